@@ -1,0 +1,19 @@
+"""Computer players. Each sees only its seat's view."""
+
+from collections.abc import Callable
+from random import Random
+from typing import NamedTuple
+
+from games.engine import Action, SeatView
+
+from . import normal
+
+
+class Bot(NamedTuple):
+    choose: Callable[[SeatView, Random], Action]  # called on the bot's turn; never returns a catch
+    catches: bool
+
+
+LEVELS = {
+    "normal": Bot(normal.choose, catches=True),
+}
