@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from games.engine import Action, SeatView
 
-from . import normal
+from . import easy, expert, normal
 
 
 class Bot(NamedTuple):
@@ -15,5 +15,7 @@ class Bot(NamedTuple):
 
 
 LEVELS = {
+    "easy": Bot(easy.choose, catches=False),
     "normal": Bot(normal.choose, catches=True),
+    "expert": Bot(expert.choose, catches=True),
 }

@@ -1,0 +1,6 @@
+"""Takes the move that leaves the best position, by weights that ``scripts/tune-expert`` learns."""
+
+from .appraisal import Appraisal, tuned_weights
+from .choice import candidates, choose
+
+__all__ = ["Appraisal", "candidates", "choose", "tuned_weights"]
