@@ -1,4 +1,4 @@
-"""A forgiving opponent: one card at a time, picked at random, and an attack only for want of anything else."""
+"""A forgiving opponent: one card at a time, picked at random, and a penalty only as a last resort."""
 
 from random import Random
 

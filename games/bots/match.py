@@ -1,6 +1,6 @@
 """Whole games between bots, with no database or clock."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from random import Random
 
@@ -11,9 +11,11 @@ from . import LEVELS, Bot
 MAX_MOVES = 20_000
 
 
-def play_match(levels: Sequence[str], seed: str, rules: HouseRules) -> Record:
+def play_match(
+    levels: Sequence[str], seed: str, rules: HouseRules, bots: Mapping[str, Bot] = LEVELS
+) -> Record:
     """Play one level a seat until a win or ``MAX_MOVES``. The same arguments give the same record."""
-    moves = tuple(action for action, _ in match_steps([LEVELS[level] for level in levels], seed, rules))
+    moves = tuple(action for action, _ in match_steps([bots[level] for level in levels], seed, rules))
     return Record(players=tuple(levels), seed=seed, rules=rules, moves=moves)
 
 

@@ -1,0 +1,111 @@
+import json
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.utils.translation import gettext as _
+from tqdm import tqdm
+
+from games.bots import LEVELS
+from games.bots.series import Results, Series
+from games.engine import PRESETS, HouseRules
+from games.engine.house_rules import RANGES
+from games.engine.state import MAX_PLAYERS, MIN_PLAYERS
+
+
+class Command(BaseCommand):
+    help = "Play games between bots, with no database, and report each level's win rate."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument(
+            "--bots",
+            required=True,
+            metavar="LEVEL,LEVEL,...",
+            help=_("One level for each seat, among: %(levels)s.") % {"levels": ", ".join(LEVELS)},
+        )
+        parser.add_argument(
+            "--games", type=int, required=True, metavar="N", help=_("How many games to play.")
+        )
+        parser.add_argument("--preset", choices=PRESETS, default="suit-only", help=_("The rules to play by."))
+        parser.add_argument(
+            "--first-round",
+            type=int,
+            choices=RANGES["first_round"],
+            default=HouseRules().first_round,
+            help=_("The round in which everyone starts."),
+        )
+        parser.add_argument("--seed", help=_("Any text. The same seed plays the same games again."))
+        parser.add_argument("--save", metavar="DIR", help=_("Write each game's record in this folder."))
+        parser.add_argument("--json", action="store_true", help=_("Print the results as JSON."))
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        levels, games = _read_levels(options["bots"]), options["games"]
+        if games < 1:
+            raise CommandError(_("--games must be at least 1."))
+        rules = replace(PRESETS[options["preset"]], first_round=options["first_round"])
+        series = Series(levels, _read_seed(options["seed"]), rules)
+        folder = None if options["save"] is None else Path(options["save"]).expanduser()
+        if folder:
+            with _saving_in(folder):
+                folder.mkdir(parents=True, exist_ok=True)
+        quiet = not options["verbosity"]
+        with tqdm(range(1, games + 1), file=options.get("stderr"), disable=quiet, leave=False) as numbers:
+            for number in numbers:
+                record = series.play_next()
+                if folder:
+                    with _saving_in(folder):
+                        file = folder / f"game-{number:0{len(str(games))}}.json"
+                        file.write_text(json.dumps(record.as_json()) + "\n", encoding="utf-8")
+        results = series.results()
+        self.stdout.write(json.dumps(results) if options["json"] else "\n".join(_report(results, levels)))
+
+
+def _read_levels(text: str) -> list[str]:
+    levels = text.lower().replace(",", " ").split()
+    for level in levels:
+        if level not in LEVELS:
+            message = _("There is no bot level “%(level)s”. The levels are: %(levels)s.")
+            raise CommandError(message % {"level": level, "levels": ", ".join(LEVELS)})
+    if not MIN_PLAYERS <= len(levels) <= MAX_PLAYERS:
+        message = _("--bots needs %(fewest)d to %(most)d levels, separated by commas, not %(given)d.")
+        raise CommandError(message % {"fewest": MIN_PLAYERS, "most": MAX_PLAYERS, "given": len(levels)})
+    return levels
+
+
+def _read_seed(seed: object) -> str:
+    # A shell can pass bytes that are not UTF-8, which the shuffle could not hash.
+    return secrets.token_hex(4) if seed is None else str(seed).encode(errors="backslashreplace").decode()
+
+
+@contextmanager
+def _saving_in(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        message = _("Cannot save records in %(folder)s: %(cause)s.")
+        raise CommandError(message % {"folder": folder, "cause": error.strerror}) from error
+
+
+def _report(results: Results, levels: list[str]) -> Iterator[str]:
+    yield _("Games: %(games)d. Median turns: %(median_turns)d. Seed: %(seed)s") % results
+    for level, wins in results["wins"].items():
+        yield _(
+            "%(level)s ×%(seats)d: won %(wins)d, or %(rate).1f%% ± %(margin).1f (par %(par).1f%%), "
+            "at %(ms).2f ms a decision"
+        ) % {
+            "level": level,
+            "seats": levels.count(level),
+            "wins": wins,
+            "rate": 100 * results["win_rates"][level],
+            "margin": 100 * results["margins"][level],
+            "par": 100 * levels.count(level) / len(levels),
+            "ms": results["ms_per_decision"][level],
+        }
+    if results["unfinished"]:
+        yield _("Games stopped without a winner: %(unfinished)d") % results
+    yield _("Margins are in points, at 95 percent confidence.")
