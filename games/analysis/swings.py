@@ -1,0 +1,32 @@
+"""The moves that changed someone's chance of winning most."""
+
+from collections.abc import Sequence
+from heapq import nlargest
+from typing import TypedDict
+
+SWINGS_SHOWN = 3
+
+
+class Swing(TypedDict):
+    """The move that led to ``step`` changed this seat's chance from ``before`` to ``after``."""
+
+    step: int
+    seat: int
+    before: float
+    after: float
+
+
+def biggest_swings(chances: Sequence[Sequence[float]]) -> list[Swing]:
+    """In step order. A move counts once, for the seat that it affected most."""
+    swings = [_swing(step, chances[step - 1], chances[step]) for step in range(1, len(chances))]
+    biggest = nlargest(SWINGS_SHOWN, filter(_size, swings), key=_size)
+    return sorted(biggest, key=lambda swing: swing["step"])
+
+
+def _swing(step: int, before: Sequence[float], after: Sequence[float]) -> Swing:
+    seat = max(range(len(before)), key=lambda seat: abs(after[seat] - before[seat]))
+    return {"step": step, "seat": seat, "before": before[seat], "after": after[seat]}
+
+
+def _size(swing: Swing) -> float:
+    return abs(swing["after"] - swing["before"])
