@@ -1,0 +1,56 @@
+import logging
+from typing import Any
+
+from allauth.account.adapter import DefaultAccountAdapter
+from django.conf import settings
+from django.db.models import F, QuerySet
+from django.http import HttpRequest
+
+from .models import Invitation, User
+from .names import clean_name
+
+INVITATION_KEY = "invitation"
+logger = logging.getLogger(__name__)
+
+
+class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
+    def is_open_for_signup(self, request: HttpRequest) -> bool:
+        return not settings.SIGNUP_BY_INVITATION or _invitation(request).exists()
+
+    def new_user(self, request: HttpRequest) -> User:
+        """A guest who signs up stays the same user, and so keeps their games."""
+        return _guest(request) or User()
+
+    def save_user(self, request: HttpRequest, user: User, form: Any, commit: bool = True) -> User:
+        _invitation(request).update(uses_left=F("uses_left") - 1)
+        request.session.pop(INVITATION_KEY, None)
+        user.is_guest = False
+        super().save_user(request, user, form, commit)
+        return user
+
+    def clean_username(self, username: str, shallow: bool = False) -> str:
+        return clean_name(username, owner=_guest(self.request))
+
+    def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
+        """A mail server that is down must not undo a sign-up."""
+        try:
+            super().send_mail(template_prefix, email, context)
+        except OSError as error:
+            logger.error("Could not send mail: %s", error)
+
+    def add_message(
+        self, request: HttpRequest, level: int, template: str = "", *args: Any, **kw: Any
+    ) -> None:
+        # The header already shows who is logged in.
+        if not template.endswith(("logged_in.txt", "logged_out.txt")):
+            super().add_message(request, level, template, *args, **kw)
+
+
+def _guest(request: HttpRequest) -> User | None:
+    if request.user.is_authenticated and request.user.is_guest:
+        return User.objects.get(pk=request.user.pk)
+    return None
+
+
+def _invitation(request: HttpRequest) -> QuerySet[Invitation]:
+    return Invitation.objects.filter(token=request.session.get(INVITATION_KEY, ""), uses_left__gt=0)

@@ -1,0 +1,36 @@
+from datetime import timedelta
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+from django.utils.deprecation import MiddlewareMixin
+
+from .models import Sanction, User
+
+# A banned player keeps their rights over their data.
+OPEN_WHEN_BANNED = {"account_logout", "set_language", "privacy", "download_data", "delete_account", "favicon"}
+
+
+class VisitMiddleware(MiddlewareMixin):
+    """Notes that a user came by, and shows a banned one why instead of the site."""
+
+    def process_view(self, request: HttpRequest, *args: Any) -> HttpResponse | None:
+        user, now = request.user, timezone.now()
+        if not user.is_authenticated:
+            return None
+        if now - user.last_seen > timedelta(minutes=1):
+            User.objects.filter(pk=user.pk).update(last_seen=now)
+        # Renewed daily, so that a guest who keeps coming is never logged out.
+        if request.session.get("renewed") != (today := now.date().isoformat()):
+            request.session["renewed"] = today
+        if (
+            user.is_banned
+            and request.resolver_match
+            and request.resolver_match.url_name not in OPEN_WHEN_BANNED
+        ):
+            ban = (
+                Sanction.objects.in_force().filter(user=user, kind=Sanction.Kind.BAN).order_by("until").last()
+            )
+            return render(request, "account/banned.html", {"ban": ban}, status=403)
+        return None

@@ -1,0 +1,62 @@
+from datetime import UTC, datetime
+from typing import Self
+
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from .user import User
+
+FOR_GOOD = datetime(9000, 1, 1, tzinfo=UTC)
+
+
+class SanctionQuerySet(models.QuerySet["Sanction"]):
+    def in_force(self) -> Self:
+        return self.filter(until__gt=timezone.now(), lifted_at=None)
+
+
+class Sanction(models.Model):
+    class Kind(models.TextChoices):
+        WARNING = "warning", _("Warning")
+        MUTE = "mute", _("Mute")
+        BAN = "ban", _("Ban")
+        RENAME = "rename", _("Name reset")
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="sanctions", verbose_name=_("player"))
+    kind = models.CharField(_("kind"), max_length=7, choices=Kind)
+    reason = models.TextField(_("reason"))
+    created_at = models.DateTimeField(_("date"), default=timezone.now)
+    until = models.DateTimeField(_("until"), null=True, blank=True)  # mutes and bans only
+    lifted_at = models.DateTimeField(_("lifted"), null=True, blank=True)
+
+    objects = SanctionQuerySet.as_manager()
+
+    class Meta:
+        verbose_name = _("sanction")
+        verbose_name_plural = _("sanctions")
+
+    def __str__(self) -> str:
+        return f"{self.get_kind_display()}: {self.user}"
+
+    @property
+    def is_for_good(self) -> bool:
+        return self.until == FOR_GOOD
+
+
+class Notice(models.Model):
+    """Something the moderators have to tell a user. It is shown on every page until dismissed."""
+
+    class Kind(models.TextChoices):
+        SANCTIONED = "sanctioned"
+        LIFTED = "lifted"
+        REPORT_HANDLED = "report_handled"
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="notices")
+    kind = models.CharField(max_length=14, choices=Kind)
+    sanction = models.ForeignKey(Sanction, models.CASCADE, null=True, blank=True, related_name="+")
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.kind

@@ -1,0 +1,84 @@
+from typing import Any, ClassVar
+
+from django.contrib.auth.models import AbstractBaseUser, BaseUserManager, PermissionsMixin
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from accounts.text import fold, skeleton, tidy
+
+NAME_LENGTH = 20
+
+
+class UserManager(BaseUserManager["User"]):
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.get(name_key=fold(username or ""))
+
+    def create_user(
+        self, username: str, email: str = "", password: str | None = None, **fields: Any
+    ) -> "User":
+        user = self.model(username=tidy(username), email=self.normalize_email(email), **fields)
+        user.set_password(password)
+        user.save()
+        return user
+
+    def create_superuser(self, username: str, email: str = "", password: str | None = None) -> "User":
+        return self.create_user(username, email, password, is_staff=True, is_superuser=True)
+
+
+class User(AbstractBaseUser, PermissionsMixin):
+    class Theme(models.TextChoices):
+        AUTO = "auto", _("Same as my device")
+        LIGHT = "light", _("Light")
+        DARK = "dark", _("Dark")
+
+    username = models.CharField(_("name"), max_length=NAME_LENGTH, unique=True)
+    # Both databases compare these byte for byte, so they agree on which names are the same.
+    name_key = models.TextField(unique=True, editable=False)
+    name_skeleton = models.TextField(db_index=True, editable=False)
+    email = models.EmailField(_("email address"), blank=True)
+    is_guest = models.BooleanField(_("guest"), default=False)
+    is_active = models.BooleanField(_("active"), default=True)
+    is_staff = models.BooleanField(_("may open the admin"), default=False)
+    date_joined = models.DateTimeField(_("joined"), default=timezone.now)
+    last_seen = models.DateTimeField(_("last seen"), default=timezone.now, db_index=True)
+    # The latest end among the sanctions in force, kept here so that no request has to look them up.
+    muted_until = models.DateTimeField(_("muted until"), null=True, blank=True)
+    banned_until = models.DateTimeField(_("banned until"), null=True, blank=True)
+
+    theme = models.CharField(_("theme"), max_length=5, choices=Theme, default=Theme.AUTO)
+    four_colours = models.BooleanField(_("Four-colour deck"), default=False)
+    sort_by_rank = models.BooleanField(_("Sort my hand by rank instead of suit"), default=False)
+    auto_draw = models.BooleanField(_("Draw for me when nothing fits"), default=False)
+    sound = models.BooleanField(_("Sounds"), default=True)
+    hints = models.BooleanField(_("Hints for new players"), default=True)
+    last_table_options = models.JSONField(default=dict, editable=False)
+
+    objects: ClassVar[UserManager] = UserManager()
+
+    USERNAME_FIELD = "username"
+    EMAIL_FIELD = "email"
+    REQUIRED_FIELDS = ["email"]
+    PREFERENCES = ("theme", "four_colours", "sort_by_rank", "auto_draw", "sound", "hints")
+
+    class Meta:
+        verbose_name = _("user")
+        verbose_name_plural = _("users")
+
+    def save(self, **kwargs: Any) -> None:
+        self.name_key, self.name_skeleton = fold(self.username), skeleton(self.username)
+        if "username" in (fields := kwargs.get("update_fields") or ()):
+            kwargs["update_fields"] = [*fields, "name_key", "name_skeleton"]
+        super().save(**kwargs)
+
+    def get_absolute_url(self) -> str:
+        return reverse("profile", args=[self.username])
+
+    @property
+    def is_muted(self) -> bool:
+        return bool(self.muted_until and self.muted_until > timezone.now())
+
+    @property
+    def is_banned(self) -> bool:
+        return bool(self.banned_until and self.banned_until > timezone.now())

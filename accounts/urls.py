@@ -1,0 +1,34 @@
+from allauth.account import views as allauth_views
+from django.urls import path, re_path
+from django.views.generic import RedirectView
+
+from . import views
+
+# allauth's pages are listed one by one: it also ships flows, such as login by code, that the site lacks.
+urlpatterns = [
+    path("", views.account, name="account"),
+    path("signup/", views.SignupView.as_view(), name="account_signup"),
+    path("invitation/<slug:token>/", views.accept_invitation, name="invitation"),
+    path("login/", allauth_views.login, name="account_login"),
+    path("logout/", allauth_views.logout, name="account_logout"),
+    path("inactive/", allauth_views.account_inactive, name="account_inactive"),
+    path("preferences/", views.save_preferences, name="preferences"),
+    path("notices/<int:pk>/dismiss/", views.dismiss_notice, name="dismiss_notice"),
+    path("email/", allauth_views.email, name="account_email"),
+    re_path(r"^confirm-email/(?P<key>[-:\w]+)/$", allauth_views.confirm_email, name="account_confirm_email"),
+    path("password/change/", allauth_views.password_change, name="account_change_password"),
+    # Only guests have no password, and they get one by signing up.
+    path("password/set/", RedirectView.as_view(pattern_name="account_signup"), name="account_set_password"),
+    path("password/reset/", views.reset_password, name="account_reset_password"),
+    path("password/reset/done/", allauth_views.password_reset_done, name="account_reset_password_done"),
+    path(
+        "password/reset/key/done/",
+        allauth_views.password_reset_from_key_done,
+        name="account_reset_password_from_key_done",
+    ),
+    re_path(
+        r"^password/reset/key/(?P<uidb36>[0-9A-Za-z]+)-(?P<key>.+)/$",
+        allauth_views.password_reset_from_key,
+        name="account_reset_password_from_key",
+    ),
+]

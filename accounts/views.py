@@ -1,0 +1,76 @@
+from typing import Any
+
+from allauth.account import views as allauth_views
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.db import IntegrityError
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST, require_safe
+
+from .adapter import INVITATION_KEY
+from .forms import PreferencesForm
+from .models import Invitation, User
+
+
+def current_user(request: HttpRequest) -> User:
+    """For views behind ``login_required``."""
+    assert request.user.is_authenticated
+    return request.user
+
+
+class SignupView(allauth_views.SignupView):  # type: ignore[misc]
+    def get_initial(self) -> dict[str, Any]:
+        user = self.request.user
+        return {"username": user.username} if user.is_authenticated and user.is_guest else {}
+
+    def form_valid(self, form: Any) -> Any:
+        try:
+            return super().form_valid(form)
+        except IntegrityError:  # two people asked for the name at once
+            form.add_error("username", _("That name is taken."))
+            return self.form_invalid(form)
+
+
+def reset_password(request: HttpRequest) -> Any:
+    if settings.MAIL_CONFIGURED:
+        return allauth_views.password_reset(request)
+    return render(request, "account/password_reset_without_mail.html")
+
+
+@require_safe
+def accept_invitation(request: HttpRequest, token: str) -> HttpResponse:
+    if not Invitation.objects.filter(token=token, uses_left__gt=0).exists():
+        raise Http404
+    request.session[INVITATION_KEY] = token
+    return redirect("account_signup")
+
+
+@require_safe
+@login_required
+def account(request: HttpRequest) -> HttpResponse:
+    user = current_user(request)
+    context = {"preferences": PreferencesForm(instance=user), "blocks": user.blocks.select_related("blocked")}
+    return render(request, "account/home.html", context)
+
+
+@require_POST
+@login_required
+def save_preferences(request: HttpRequest) -> HttpResponse:
+    form = PreferencesForm(request.POST, instance=current_user(request))
+    if not form.is_valid():
+        return HttpResponse(form.errors.as_text(), status=400, content_type="text/plain; charset=utf-8")
+    form.instance.save(update_fields=User.PREFERENCES)
+    if request.headers.get("HX-Request"):
+        return HttpResponse(status=204)
+    messages.success(request, _("Preferences saved."))
+    return redirect("account")
+
+
+@require_POST
+@login_required
+def dismiss_notice(request: HttpRequest, pk: int) -> HttpResponse:
+    current_user(request).notices.filter(pk=pk).delete()
+    return HttpResponse()

@@ -1,0 +1,38 @@
+from collections.abc import Callable
+from typing import TypeAlias
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
+
+View: TypeAlias = Callable[[HttpRequest], HttpResponse]
+
+POLICY = (
+    "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
+    "form-action 'self'; frame-ancestors 'none'"
+)
+
+
+def content_security_policy(get_response: View) -> View:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        response.headers.setdefault("Content-Security-Policy", POLICY)
+        return response
+
+    return middleware
+
+
+def refuse_unreadable_requests(get_response: View) -> View:
+    """Stops oversized bodies, and NUL characters, which PostgreSQL cannot even be asked about."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        length, limit = request.headers.get("Content-Length", ""), settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        if length.isdecimal() and int(length) > limit:
+            text = _("This request is too large: the limit is %(limit)d kB.") % {"limit": limit // 1000}
+            return HttpResponse(text, status=413, content_type="text/plain; charset=utf-8")
+        if "%00" in request.get_full_path():
+            text = _("This address holds a character that is not allowed.")
+            return HttpResponse(text, status=400, content_type="text/plain; charset=utf-8")
+        return get_response(request)
+
+    return middleware

@@ -1,0 +1,248 @@
+"""The environment variables read here are public, and listed in docs/hosting.md. The rest is internal."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from django.core.exceptions import ImproperlyConfigured
+from django.utils.functional import lazy
+from environ import Env
+
+from . import environment as env
+from .addresses import own_hosts
+from .secret_key import kept_secret_key
+
+PACKAGE_DIR = Path(__file__).resolve().parent
+
+# What the host chooses
+
+LANGUAGES = [("en", "English"), ("fr", "Français")]
+_data_home = Path(env.text("XDG_DATA_HOME", "~/.local/share"))
+DATA_DIR = Path(env.text("CRAZY8_DATA_DIR", str(_data_home / "crazy8"))).expanduser().resolve()
+DEBUG = env.switch("CRAZY8_DEBUG", False)
+GUESTS_ALLOWED = env.switch("CRAZY8_GUESTS", True)
+SIGNUP_BY_INVITATION = env.choice("CRAZY8_SIGNUP", ("open", "invite"), "open") == "invite"
+RATE_LIMITED = env.switch("CRAZY8_RATE_LIMITS", True)
+CONTACT = env.text("CRAZY8_CONTACT")
+LANGUAGE_CODE = env.choice("CRAZY8_LANGUAGE", dict(LANGUAGES), "en")
+TIME_ZONE = env.text("CRAZY8_TIME_ZONE", "America/Toronto")
+_site = env.url("CRAZY8_URL", ("https", "http"))
+_https = bool(_site and _site.scheme == "https")
+ALLAUTH_TRUSTED_PROXY_COUNT = int(env.choice("CRAZY8_PROXY_COUNT", tuple("0123"), "1" if _https else "0"))
+_database = env.url("DATABASE_URL", ("postgres", "postgresql"))
+_redis = env.url("REDIS_URL", ("redis", "rediss", "unix"))
+_mail = env.url("EMAIL_URL", ("smtp", "smtp+tls", "smtp+ssl", "consolemail", "filemail"))
+DEFAULT_FROM_EMAIL = env.text("CRAZY8_MAIL_FROM", f"crazy8@{_site.hostname if _site else 'localhost'}")
+# Lazy, so that commands which sign nothing, such as replay, work where nothing can be written.
+SECRET_KEY = env.text("CRAZY8_SECRET_KEY") or lazy(kept_secret_key, str)(DATA_DIR / "secret-key")
+env.refuse_unread("CRAZY8_")
+
+try:
+    ZoneInfo(TIME_ZONE)
+except (ZoneInfoNotFoundError, ValueError, OSError):
+    raise ImproperlyConfigured(f"CRAZY8_TIME_ZONE must be like America/Toronto, not {TIME_ZONE!r}.") from None
+if _site and (not _site.hostname or _site.path.strip("/") or _site.query or _site.username):
+    raise ImproperlyConfigured("CRAZY8_URL must be a host with no path, like https://cards.example.org.")
+with suppress(OSError):  # `serve` explains a folder that cannot be written
+    DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+# Address and transport
+
+SITE_URL = f"{_site.scheme}://{_site.netloc.lower()}" if _site else ""
+if _site:
+    ALLOWED_HOSTS = [str(_site.hostname)]
+    CSRF_TRUSTED_ORIGINS = [SITE_URL]
+else:
+    # A mailed link is built from the Host header, so with mail the header cannot be taken on trust.
+    ALLOWED_HOSTS = own_hosts() if _mail else ["*"]
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = SECURE_SSL_REDIRECT = _https
+if _https:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+else:
+    SECURE_CROSS_ORIGIN_OPENER_POLICY = None  # browsers ignore it over plain HTTP, with a console error
+DATA_UPLOAD_MAX_MEMORY_SIZE = 100_000
+CSRF_FAILURE_VIEW = "crazy8site.views.csrf_failure"
+
+# Storage and broadcast
+
+DATABASES: dict[str, dict[str, Any]]
+if _database:
+    DATABASES = {"default": {**Env.db_url_config(env.text("DATABASE_URL")), "CONN_HEALTH_CHECKS": True}}
+    DATABASES["default"]["OPTIONS"] = {
+        "connect_timeout": 5,
+        "pool": {"min_size": 2, "max_size": 20, "timeout": 5},
+        **DATABASES["default"].get("OPTIONS", {}),
+    }
+else:
+    DATABASES = {
+        "default": {
+            "ENGINE": "django.db.backends.sqlite3",
+            "NAME": DATA_DIR / "crazy8.sqlite3",
+            "OPTIONS": {
+                "transaction_mode": "IMMEDIATE",  # a read that turns into a write would not wait for the lock
+                "timeout": 10,
+                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            },
+        }
+    }
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+REDIS_URL = env.text("REDIS_URL")
+CHANNEL_LAYERS: dict[str, dict[str, Any]] = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
+CACHES: dict[str, dict[str, Any]] = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "OPTIONS": {"MAX_ENTRIES": 10_000},
+    }
+}
+if _redis:
+    # The other Redis layer drops idle sockets, and goes deaf when Redis is flushed.
+    CHANNEL_LAYERS["default"] = {
+        "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
+        "CONFIG": {"hosts": [{"address": REDIS_URL, "socket_connect_timeout": 2}], "prefix": "crazy8"},
+    }
+    CACHES["default"] = {
+        "BACKEND": "crazy8site.cache.ForgivingRedisCache",
+        "LOCATION": REDIS_URL,
+        "OPTIONS": {"socket_connect_timeout": 1, "socket_timeout": 1},
+    }
+
+MAIL_CONFIGURED = bool(_mail)
+EMAIL_BACKEND = "django.core.mail.backends.dummy.EmailBackend"
+EMAIL_TIMEOUT = 10
+if _mail:
+    vars().update(Env.email_url_config(env.text("EMAIL_URL")))
+
+# Django
+
+INSTALLED_APPS = [
+    "crazy8site",
+    "accounts",
+    "games",
+    "daphne",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "django.forms",
+    "allauth",
+    "allauth.account",
+    "django_htmx",
+    "servestatic",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "servestatic.middleware.ServeStaticMiddleware",
+    "django.middleware.gzip.GZipMiddleware",
+    "crazy8site.middleware.content_security_policy",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "crazy8site.middleware.refuse_unreadable_requests",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "accounts.middleware.VisitMiddleware",
+    "games.views.refusals.RefusalMiddleware",
+]
+ROOT_URLCONF = "crazy8site.urls"
+ASGI_APPLICATION = "crazy8site.asgi.application"
+FORM_RENDERER = "crazy8site.forms.SiteFormRenderer"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        # A wheel carries the templates inside this package.
+        "DIRS": [
+            next(d for d in (PACKAGE_DIR / "templates", PACKAGE_DIR.parent / "templates") if d.is_dir())
+        ],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.template.context_processors.i18n",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "accounts.context.site",
+            ],
+            "builtins": [
+                "django.templatetags.i18n",
+                "django.templatetags.static",
+                "games.templatetags.crazy8",
+            ],
+        },
+    }
+]
+STATIC_URL = "/static/"
+STATIC_ROOT = DATA_DIR / "static"
+STORAGES = {"staticfiles": {"BACKEND": "crazy8site.static_files.HashedOnceCollected"}}
+SERVESTATIC_USE_FINDERS = True
+SERVESTATIC_USE_MANIFEST = False
+SERVESTATIC_USE_STATIC_ROOT = STATIC_ROOT.parent.is_dir()
+LOCALE_PATHS = [PACKAGE_DIR / "locale"]
+LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
+LANGUAGE_COOKIE_SAMESITE = "Lax"
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"line": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "handlers": {
+        "out": {"class": "logging.StreamHandler", "stream": "ext://sys.stdout", "formatter": "line"}
+    },
+    "root": {"handlers": ["out"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        "games": {"level": "INFO"},
+    },
+}
+
+# Accounts
+
+AUTH_USER_MODEL = "accounts.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+SESSION_COOKIE_AGE = 60 * 24 * 3600
+LOGIN_URL = "account_login"
+LOGIN_REDIRECT_URL = "home"
+ACCOUNT_ADAPTER = "accounts.adapter.AccountAdapter"
+ACCOUNT_FORMS = {
+    "login": "accounts.forms.LoginForm",
+    "signup": "accounts.forms.SignupForm",
+    "reset_password": "accounts.forms.ResetPasswordForm",
+}
+ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", "email"]
+ACCOUNT_AUTHENTICATED_LOGIN_REDIRECTS = False  # a guest is logged in, and may still sign up or log in
+ACCOUNT_SESSION_REMEMBER = True
+ACCOUNT_CHANGE_EMAIL = True
+ACCOUNT_UNIQUE_EMAIL = False  # a family may share an address, and sign-up reveals none
+ACCOUNT_EMAIL_VERIFICATION = "optional" if _mail else "none"
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
+ACCOUNT_EMAIL_SUBJECT_PREFIX = "[Crazy 8] "
+# Limits by address leave room for a class of 30 behind one router, typing mistakes included.
+ACCOUNT_RATE_LIMITS = RATE_LIMITED and {
+    "signup": "120/m/ip,600/h/ip",
+    "login": "180/m/ip",
+    "login_failed": "90/m/ip,8/5m/key",
+    "guest": "60/m/ip,300/h/ip",
+    "table_code": "90/m/ip",
+    "new_lobby": "20/m/user",
+    "table_request": "100/5s/user",
+    "report": "10/h/user",
+    "download_data": "5/m/user",
+}
+
+# The pace of a game, in seconds
+
+BOT_PAUSES = {"slow": 1.5, "normal": 0.7, "fast": 0.25, "instant": 0.0}
+CATCH_GRACE = 3.0
+HAND_OVER_AFTER = 30.0
+PAUSE_WHEN_UNSEEN = 60.0
