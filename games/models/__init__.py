@@ -1,0 +1,21 @@
+from .audit import AuditEntry
+from .career import Career
+from .chat import ChatMessage
+from .game import Game, Seat
+from .lobby import Lobby, Member
+from .move import Move
+from .report import Report
+from .seat_link import SeatLink
+
+__all__ = [
+    "AuditEntry",
+    "Career",
+    "ChatMessage",
+    "Game",
+    "Lobby",
+    "Member",
+    "Move",
+    "Report",
+    "Seat",
+    "SeatLink",
+]

@@ -1,0 +1,33 @@
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+
+class AuditEntry(models.Model):
+    """What a moderator did. It holds names, not keys, since a database trigger refuses every update."""
+
+    class Deed(models.TextChoices):
+        DISMISS = "dismiss", _("Dismiss the reports")
+        HIDE = "hide", _("Hide the message")
+        WARN = "warn", _("Warn")
+        MUTE = "mute", _("Mute the player")
+        BAN = "ban", _("Ban the player")
+        RENAME = "rename", _("Reset the name")
+        LIFT = "lift", _("Lift the sanctions")
+        CLOSE_LOBBY = "close_lobby", _("Close the lobby")
+        END_GAME = "end_game", _("End the game")
+
+    moderator = models.CharField(_("moderator"), max_length=60)
+    deed = models.CharField(_("action"), max_length=11, choices=Deed)
+    subject = models.CharField(_("subject"), max_length=300)
+    reason = models.TextField(_("reason"))
+    until = models.DateTimeField(_("until"), null=True, blank=True)
+    created_at = models.DateTimeField(_("date"), default=timezone.now)
+
+    class Meta:
+        verbose_name = _("audit entry")
+        verbose_name_plural = _("audit log")
+        default_permissions = ["view"]
+
+    def __str__(self) -> str:
+        return f"{self.get_deed_display()}: {self.subject}"

@@ -1,0 +1,105 @@
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import User
+from games.engine import HouseRules
+from games.engine.record import FORMAT
+
+from .lobby import Lobby
+
+
+class Game(models.Model):
+    """The seed, the rules and the moves are the truth. ``snapshot`` only saves replaying them."""
+
+    class Status(models.TextChoices):
+        PLAYING = "playing", _("In progress")
+        PAUSED = "paused", _("Paused")
+        IDLE = "idle", _("Waiting for its players")
+        WON = "won", _("Finished")
+        AGREED = "agreed", _("Ended by agreement")
+        ABANDONED = "abandoned", _("Abandoned")
+        UNFINISHED = "unfinished", _("Closed at the move limit")
+        STOPPED = "stopped", _("Ended by a moderator")
+
+    RUNNING = (Status.PLAYING.value, Status.PAUSED.value, Status.IDLE.value)
+
+    lobby = models.OneToOneField(Lobby, models.PROTECT, primary_key=True, verbose_name=_("lobby"))
+    format = models.CharField(_("record format"), max_length=16, default=FORMAT)
+    seed = models.TextField(_("seed"))
+    rules = models.JSONField(_("house rules"))
+    rated = models.BooleanField(_("rated"), default=False)
+    shared = models.BooleanField(_("shared by link"), default=False)
+    status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.PLAYING)
+    pace = models.CharField(max_length=7, default="normal")
+    revision = models.PositiveIntegerField(default=0)
+    move_count = models.PositiveIntegerField(_("moves"), default=0)
+    snapshot = models.TextField(blank=True)
+    due_at = models.FloatField(null=True)  # Unix time of the next timeout, bot move or closing
+    started_at = models.DateTimeField(_("started"), default=timezone.now)
+    ended_at = models.DateTimeField(_("ended"), null=True)
+
+    class Meta:
+        verbose_name = _("game")
+        verbose_name_plural = _("games")
+        indexes = [
+            models.Index(fields=["due_at"], condition=models.Q(due_at__isnull=False), name="game_due"),
+            models.Index(fields=["status", "lobby"], name="game_by_status"),
+        ]
+
+    def __str__(self) -> str:
+        return str(self.lobby)
+
+    def get_absolute_url(self) -> str:
+        return self.lobby.get_absolute_url()
+
+    @property
+    def is_over(self) -> bool:
+        return self.status not in self.RUNNING
+
+    @property
+    def house_rules(self) -> HouseRules:
+        return HouseRules(**self.rules)
+
+
+class Seat(models.Model):
+    """A seat with neither user nor bot belonged to someone who has deleted their account."""
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="seats", db_index=False)
+    index = models.PositiveSmallIntegerField(_("seat"))
+    user = models.ForeignKey(
+        User, models.SET_NULL, null=True, related_name="seats", db_index=False, verbose_name=_("player")
+    )
+    bot = models.CharField(_("bot"), max_length=6, blank=True)  # its level
+    bot_name = models.CharField(max_length=20, blank=True)
+    contribution = models.CharField(max_length=32, blank=True)
+    ranked = models.BooleanField(default=False)  # dealt to a signed-up player
+    stand_in = models.BooleanField(_("a bot stands in"), default=False)
+    timeouts = models.PositiveSmallIntegerField(default=0)  # in a row
+    wants_to_end = models.BooleanField(default=False)
+    place = models.PositiveSmallIntegerField(_("place"), null=True)  # None until the game is over
+    rating = models.IntegerField(_("rating"), null=True)
+    rating_change = models.IntegerField(null=True)
+
+    class Meta:
+        verbose_name = _("seat")
+        verbose_name_plural = _("seats")
+        ordering = ["index"]
+        constraints = [
+            models.UniqueConstraint(fields=["game", "index"], name="one_player_a_seat"),
+            models.UniqueConstraint(fields=["user", "game"], name="one_seat_a_player"),
+        ]
+        indexes = [
+            models.Index(fields=["user", "game"], condition=models.Q(place=None), name="seat_in_play"),
+            models.Index(
+                fields=["user", "game"], condition=models.Q(rating__isnull=False), name="seat_rated"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.name or gettext("Anonymous")
+
+    @property
+    def name(self) -> str:
+        return self.user.username if self.user else self.bot_name

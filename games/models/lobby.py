@@ -1,0 +1,106 @@
+import secrets
+from datetime import timedelta
+from typing import Self
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import User
+from games.engine import HouseRules
+from games.engine.state import MAX_PLAYERS, MIN_PLAYERS
+
+# No vowels, so that no word appears, and nothing that reads as something else (0 and O, 5 and S).
+CODE_ALPHABET = "CDFHJKLMNPRTVWX234679"
+CODE_LENGTH = 6
+LISTED_WHILE_SEEN = timedelta(minutes=2)
+REMATCH_KEPT_FOR = timedelta(minutes=2)
+
+
+def new_slug() -> str:
+    return secrets.token_urlsafe(12)
+
+
+def new_secret() -> str:
+    return secrets.token_hex(32)
+
+
+class LobbyQuerySet(models.QuerySet["Lobby"]):
+    def listed(self) -> Self:
+        """Open to strangers. A rematch is not, at first: its seats are kept for the same group."""
+        now = timezone.now()
+        alive = self.filter(status=Lobby.Status.OPEN, public=True, seen_at__gt=now - LISTED_WHILE_SEEN)
+        return alive.exclude(is_rematch=True, created_at__gt=now - REMATCH_KEPT_FOR)
+
+
+class Lobby(models.Model):
+    """Where people gather. It lives on through its game, as the home of the chat and the invite link."""
+
+    class Status(models.TextChoices):
+        OPEN = "open", _("Open")
+        STARTED = "started", _("Started")
+        CLOSED = "closed", _("Closed")
+
+    slug = models.CharField(_("identifier"), max_length=16, unique=True, default=new_slug, editable=False)
+    code = models.CharField(max_length=CODE_LENGTH, unique=True, null=True, editable=False)  # noqa: DJ001
+    title = models.CharField(_("title"), max_length=40, blank=True)
+    host = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+", verbose_name=_("host"))
+    public = models.BooleanField(_("public"), default=True)
+    size = models.PositiveSmallIntegerField(_("seats"), default=4)
+    rules = models.JSONField(_("house rules"), default=dict)
+    turn_seconds = models.PositiveSmallIntegerField(_("seconds a turn"), null=True, blank=True)
+    phrases_only = models.BooleanField(_("one-tap phrases only"), default=False)
+    starts_at_once = models.BooleanField(default=False)
+    is_rematch = models.BooleanField(default=False)
+    status = models.CharField(_("status"), max_length=7, choices=Status, default=Status.OPEN)
+    revision = models.PositiveIntegerField(default=0)
+    secret = models.CharField(max_length=64, default=new_secret, editable=False)
+    rematch = models.OneToOneField("self", models.SET_NULL, null=True, blank=True, related_name="+")
+    removed = models.ManyToManyField(User, related_name="+", blank=True)
+    created_at = models.DateTimeField(_("created"), default=timezone.now)
+    seen_at = models.DateTimeField(_("last seen"), default=timezone.now)  # when a player last had it open
+
+    objects = LobbyQuerySet.as_manager()
+
+    class Meta:
+        verbose_name = _("lobby")
+        verbose_name_plural = _("lobbies")
+        indexes = [models.Index(fields=["status", "seen_at"])]
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(size__range=(MIN_PLAYERS, MAX_PLAYERS)), name="lobby_seats_3_to_6"
+            ),
+            models.CheckConstraint(
+                condition=models.Q(public=False) | models.Q(turn_seconds__isnull=False),
+                name="public_lobby_has_a_timer",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.title or self.slug
+
+    def get_absolute_url(self) -> str:
+        return reverse("table", args=[self.slug])
+
+    @property
+    def house_rules(self) -> HouseRules:
+        return HouseRules(**self.rules)
+
+
+class Member(models.Model):
+    """A person or a bot waiting in an open lobby."""
+
+    lobby = models.ForeignKey(Lobby, models.CASCADE, related_name="members")
+    user = models.ForeignKey(User, models.CASCADE, null=True, related_name="memberships")
+    bot = models.CharField(max_length=6, blank=True)  # its level
+    bot_name = models.CharField(max_length=20, blank=True)
+    contribution = models.CharField(max_length=32, blank=True)  # the browser's share of the shuffle
+    seen_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["lobby", "user"], name="one_place_a_lobby")]
+
+    def __str__(self) -> str:
+        return self.user.username if self.user else self.bot_name

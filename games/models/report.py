@@ -1,0 +1,38 @@
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import User
+
+from .chat import ChatMessage
+from .lobby import Lobby
+
+
+class Report(models.Model):
+    """``accused_name`` and ``evidence`` are copies, which outlive the message and the account."""
+
+    class About(models.TextChoices):
+        MESSAGE = "message", _("A message")
+        NAME = "name", _("Their name")
+        CONDUCT = "conduct", _("Their conduct")
+
+    reporter = models.ForeignKey(
+        User, models.SET_NULL, null=True, related_name="+", verbose_name=_("reporter")
+    )
+    accused = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    accused_name = models.CharField(_("player"), max_length=20)
+    about = models.CharField(_("about"), max_length=7, choices=About)
+    reason = models.CharField(_("reason"), max_length=500)
+    message = models.ForeignKey(ChatMessage, models.SET_NULL, null=True, blank=True, related_name="+")
+    lobby = models.ForeignKey(Lobby, models.SET_NULL, null=True, blank=True, related_name="+")
+    evidence = models.JSONField(default=list)  # the chat around it: author, text, at, reported
+    created_at = models.DateTimeField(_("date"), default=timezone.now)
+    handled_at = models.DateTimeField(_("handled"), null=True, blank=True, db_index=True)
+
+    class Meta:
+        verbose_name = _("report")
+        verbose_name_plural = _("reports")
+        permissions = [("moderate", "Can act on reports, players, messages, lobbies and games")]
+
+    def __str__(self) -> str:
+        return f"{self.accused_name}: {self.get_about_display()}"

@@ -1,0 +1,21 @@
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from accounts.models.invitation import new_token
+
+from .game import Seat
+
+
+class SeatLink(models.Model):
+    """A one-use way back to a guest's seat from another browser."""
+
+    seat = models.OneToOneField(Seat, models.CASCADE, related_name="+")
+    token = models.CharField(max_length=22, unique=True, default=new_token)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return str(self.seat)
+
+    def get_absolute_url(self) -> str:
+        return reverse("seat_link", args=[self.token])

@@ -1,0 +1,1 @@
+"""Turns codes into sentences in the active language."""

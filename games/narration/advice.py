@@ -1,0 +1,17 @@
+from django.utils.translation import gettext_lazy as _
+
+SENTENCES = {
+    "go_out": _("That would have emptied your hand and finished the round."),
+    "answer_penalty": _("You could have answered the penalty instead of drawing it."),
+    "play_instead_of_draw": _("A card fitted, so there was no need to draw."),
+    "play_instead_of_pass": _("A card fitted, so there was no need to pass."),
+    "keep_wild": _("Your wild card fits almost anywhere: keep it for when you are stuck."),
+    "attack_leader": _("The next player was your closest rival, and this would have slowed them down."),
+    "shed_more": _("That gets rid of more cards in one turn."),
+    "keep_group": _("Cards of one rank in several suits are easy to play later, all at once."),
+    "keep_defence": _("A 2 or a one-eyed jack is worth keeping to answer a penalty."),
+    "block_next": _("The next player had drawn on that suit, so they probably had none."),
+    "better_suit": _("That leaves a suit in force that you hold more of."),
+    "keep_suits": _("That keeps more suits in your hand, so you are less likely to get stuck."),
+    "announce": _("Calling your last card would have saved you from being caught."),
+}

@@ -1,0 +1,63 @@
+from collections.abc import Sequence
+from html import escape
+
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, ngettext_lazy
+
+from games.engine import Event
+
+from .cards import SUIT_NAMES, card_name
+
+_SENTENCES = {
+    "played": gettext_lazy("%(name)s plays %(cards)s."),
+    "requested": gettext_lazy("%(name)s plays %(cards)s and asks for %(suit)s."),
+    "drew": gettext_lazy("%(name)s draws a card."),
+    "drew_penalty": ngettext_lazy(
+        "%(name)s takes %(number)d penalty card.", "%(name)s takes %(number)d penalty cards.", "number"
+    ),
+    "passed": gettext_lazy("%(name)s passes."),
+    "announced": gettext_lazy("%(name)s calls “Last card!”"),
+    "caught": ngettext_lazy(
+        "%(name)s catches %(target)s, who draws %(number)d card.",
+        "%(name)s catches %(target)s, who draws %(number)d cards.",
+        "number",
+    ),
+    "skipped": gettext_lazy("%(name)s misses a turn."),
+    "reversed": gettext_lazy("Play changes direction."),
+    "threatened": gettext_lazy("%(name)s must answer or draw %(number)d."),
+    "cancelled": gettext_lazy("%(name)s cancels the penalty."),
+    "reshuffled": gettext_lazy("The pile is shuffled into a new stock."),
+    "new_round": gettext_lazy("%(name)s starts round %(number)d."),
+    "won": gettext_lazy("%(name)s wins the game!"),
+    # The table's own events
+    "timed_out": gettext_lazy("%(name)s runs out of time."),
+    "stood_in": gettext_lazy("A bot stands in for %(name)s."),
+    "came_back": gettext_lazy("%(name)s is back."),
+    "sat_down": gettext_lazy("%(name)s takes a seat."),
+    "paused": gettext_lazy("%(name)s pauses the game."),
+    "resumed": gettext_lazy("%(name)s resumes the game."),
+}
+
+
+def shown_name(name: str) -> str:
+    return name or _("Anonymous")
+
+
+def tell(event: Event, names: Sequence[str]) -> str:
+    return _fill(event, [shown_name(name) for name in names], ", ".join(map(card_name, event.cards)))
+
+
+def tell_in_html(event: Event, names: Sequence[str], cards: SafeString) -> SafeString:
+    """``cards`` stands for the event's cards. The sentences themselves hold no markup."""
+    return SafeString(_fill(event, [escape(shown_name(name)) for name in names], cards))
+
+
+def _fill(event: Event, names: Sequence[str], cards: str) -> str:
+    return _SENTENCES["requested" if event.suit else event.kind] % {
+        "name": names[event.seat],
+        "target": "" if event.target is None else names[event.target],
+        "cards": cards,
+        "suit": SUIT_NAMES[event.suit] if event.suit else "",
+        "number": event.number,
+    }

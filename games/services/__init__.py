@@ -1,0 +1,1 @@
+"""Everything that writes. Each service checks, commits, and only then broadcasts."""

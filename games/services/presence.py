@@ -1,0 +1,38 @@
+"""Who has a table open. Nothing here waits for a socket to say goodbye."""
+
+from collections.abc import Collection
+from datetime import timedelta
+
+from django.utils import timezone
+
+from accounts.models import User
+from games.gathering import Gathering
+from games.models import Game, Lobby, Member
+from games.table import Table
+
+from . import broadcast, play, tables
+
+
+def mark_seen(at_tables: Collection[tuple[int, int]], online: Collection[int] = ()) -> None:
+    """``at_tables`` holds (lobby, user) for people who have a place there."""
+    now = timezone.now()
+    if online:
+        User.objects.filter(pk__in=online).update(last_seen=now)
+    if not (lobby_ids := {lobby_id for lobby_id, _user in at_tables}):
+        return
+    members = Member.objects.filter(lobby__in=lobby_ids).values_list("pk", "lobby", "user")
+    if present := [pk for pk, lobby_id, user in members if (lobby_id, user) in at_tables]:
+        Member.objects.filter(pk__in=present).update(seen_at=now)
+    Lobby.objects.filter(pk__in=lobby_ids).update(seen_at=now)
+    for game_id in Game.objects.filter(pk__in=lobby_ids, status=Game.Status.IDLE).values_list(
+        "pk", flat=True
+    ):
+        tables.change(game_id, play.wake)
+        broadcast.after_commit(broadcast.Changed("listing"))
+
+
+def mark_seen_if_due(gathering: Gathering, table: Table | None, user_id: int) -> None:
+    """For a page that polls, which would otherwise write every second."""
+    last_seen = (gathering.member(user_id) or gathering.lobby).seen_at
+    if timezone.now() - last_seen > timedelta(seconds=10) or (table and table.status == Game.Status.IDLE):
+        mark_seen({(gathering.lobby.pk, user_id)})

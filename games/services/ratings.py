@@ -1,0 +1,63 @@
+from collections import Counter
+from collections.abc import Iterable
+from datetime import timedelta
+
+from django.db.models import Count, Q
+from django.utils import timezone
+from openskill.models import PlackettLuce
+
+from games.engine.state import MAX_PLAYERS
+from games.models import Career, Game, Lobby, Member, Move, Seat
+from games.narration.house_rules import preset_of
+
+RATED_LENGTHS = (8, 5)
+PAIR_LIMIT = 3  # rated games between the same two people in 24 hours
+LAST = MAX_PLAYERS + 1
+
+_model = PlackettLuce()
+
+
+def has_rated_options(lobby: Lobby) -> bool:
+    rules = lobby.house_rules
+    return lobby.public and preset_of(rules) is not None and rules.first_round in RATED_LENGTHS
+
+
+def would_be_rated(lobby: Lobby, members: Iterable[Member]) -> bool:
+    return has_rated_options(lobby) and sum(bool(m.user and not m.user.is_guest) for m in members) >= 2
+
+
+def rate(game: Game, seats: list[Seat], careers: dict[int, Career]) -> bool:
+    """Update the seats and careers in memory. Returns whether anyone's rating moved."""
+    ranked = {seat.user_id: seat for seat in seats if seat.ranked and seat.user_id}
+    absent = _mostly_automatic(game)
+    rank = {user: LAST if s.stand_in or s.index in absent else s.place or LAST for user, s in ranked.items()}
+    before = {user: (careers[user].mu, careers[user].sigma) for user in ranked}
+    meetings = _recent_meetings(list(ranked))
+    for user, seat in ranked.items():
+        # Each player is rated against those they have not already met too often today.
+        field = [user, *(other for other in ranked if other != user and meetings[user, other] < PAIR_LIMIT)]
+        if len(field) < 2:
+            continue
+        teams = [[_model.rating(*before[player])] for player in field]
+        [mine], *_others = _model.rate(teams, ranks=[rank[player] for player in field])
+        career = careers[user]
+        old_rating = career.rating
+        career.mu, career.sigma, career.rated_games = mine.mu, mine.sigma, career.rated_games + 1
+        seat.rating, seat.rating_change = career.rating, career.rating - old_rating
+    return any(seat.rating is not None for seat in seats)
+
+
+def _mostly_automatic(game: Game) -> set[int]:
+    """The seats where the timer or a bot ended over a quarter of the turns."""
+    turns = game.moves.filter(verb__in=("play", "pass")).values("seat")
+    counts = turns.annotate(total=Count("pk"), automatic=Count("pk", filter=~Q(by=Move.By.PLAYER)))
+    return {row["seat"] for row in counts if 4 * row["automatic"] > row["total"]}
+
+
+def _recent_meetings(users: list[int]) -> Counter[tuple[int, int]]:
+    since = timezone.now() - timedelta(days=1)
+    recent = Seat.objects.filter(user__in=users, rating__isnull=False, game__ended_at__gt=since)
+    by_game: dict[int, list[int]] = {}
+    for game_id, user in recent.order_by().values_list("game", "user"):
+        by_game.setdefault(game_id, []).append(user)
+    return Counter((one, other) for met in by_game.values() for one in met for other in met)
