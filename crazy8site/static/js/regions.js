@@ -1,0 +1,44 @@
+// Puts the server's regions into the page, each in place of the element with its id.
+import { $ } from "./page.js";
+
+const lastShown = new Map();
+const listeners = [];
+let leaving = false;
+
+/** `listener` gets the ids that were replaced, before focus is put back. */
+export function onRegions(listener) {
+  listeners.push(listener);
+}
+
+export function reload() {
+  if (!leaving) location.reload();
+  leaving = true;
+}
+// A page on its way somewhere else must not be called back by its socket closing.
+addEventListener("beforeunload", () => {
+  leaving = true;
+  setTimeout(() => (leaving = false), 5000); // a download leaves the page where it is
+});
+
+export function showRegions(html) {
+  const parsed = document.createElement("template");
+  parsed.innerHTML = html;
+  const phase = $("#phase", parsed.content);
+  if (phase && phase.dataset.phase !== $("#phase").dataset.phase) return reload();
+  const revision = (within) => Number($("#now", within)?.dataset.revision);
+  if (revision(parsed.content) < revision(document)) return;
+
+  const focused = document.activeElement;
+  const replaced = new Set();
+  for (const { id, outerHTML } of parsed.content.children) {
+    const old = document.getElementById(id);
+    if (!old || lastShown.get(id) === outerHTML) continue;
+    lastShown.set(id, outerHTML);
+    htmx.swap(old, outerHTML, { swapStyle: "outerHTML" });
+    replaced.add(id);
+  }
+  for (const listener of listeners) listener(replaced, focused);
+  if (focused?.id && document.activeElement === document.body) {
+    document.getElementById(focused.id)?.focus({ preventScroll: true });
+  }
+}

@@ -1,0 +1,64 @@
+import "./fairness.js";
+import { $, $$, on, speak } from "./page.js";
+import { markSeats } from "./seats.js";
+
+const AUTOPLAY_MS = 800;
+const slider = $("#move");
+const last = Number(slider.max);
+let autoplay = null;
+
+function goTo(move) {
+  slider.value = move;
+  $("#move-number").textContent = slider.value;
+  htmx.trigger("#controls", "step");
+}
+
+const step = (by) => goTo(Number(slider.value) + by);
+
+function setAutoplay(playing) {
+  clearInterval(autoplay);
+  autoplay = playing ? setInterval(() => (Number(slider.value) < last ? step(1) : setAutoplay(false)), AUTOPLAY_MS) : null;
+  $("#autoplay").setAttribute("aria-pressed", playing);
+}
+
+function showPosition() {
+  const { move } = $("#position").dataset;
+  const url = new URL(location);
+  url.search = new URLSearchParams({ move, ...($("#viewpoint").value && { seat: $("#viewpoint").value }) });
+  $(".copy-link input").value = url;
+  try {
+    history.replaceState(null, "", url);
+  } catch {} // Safari allows only so many of these a minute
+  for (const cursor of $$(".cursor")) cursor.setAttribute("transform", `translate(${(1000 * move) / (last || 1)})`);
+  markSeats();
+}
+
+on("input", "#move", () => goTo(slider.value));
+on("change", "#viewpoint", () => goTo(slider.value));
+on("click", "#autoplay", () => setAutoplay(!autoplay));
+on("click", "[data-by]", (button) => step(Number(button.dataset.by)));
+on("click", "[data-go]", (link, event) => {
+  event.preventDefault();
+  goTo(link.dataset.go);
+  $("#replay").scrollIntoView({ block: "nearest" });
+});
+on("click", "[data-seek]", (chart, { clientX }) => {
+  const { left, width } = chart.getBoundingClientRect();
+  goTo(Math.round((last * (clientX - left)) / width));
+  $("#replay").scrollIntoView({ block: "nearest" });
+});
+
+document.addEventListener("keydown", (event) => {
+  if (event.target.closest("input, select, .scrolls") || event.altKey || event.ctrlKey || event.metaKey) return;
+  const by = { ArrowLeft: -1, ArrowRight: 1, Home: -last, End: last }[event.key];
+  if (by) step(event.shiftKey ? 10 * by : by);
+  else if (event.key === " " && event.target === document.body) setAutoplay(!autoplay);
+  else return;
+  event.preventDefault();
+});
+
+document.addEventListener("htmx:afterSettle", ({ target }) => {
+  showPosition();
+  if (target.id === "position") speak($("#position .feed li:last-child"));
+});
+showPosition();

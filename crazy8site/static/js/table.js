@@ -1,0 +1,10 @@
+// The live table. The server says what is legal; these modules only select, show and send.
+import "./fairness.js";
+import "./table/attention.js";
+import "./table/buttons.js";
+import "./table/clock.js";
+import "./table/feed.js";
+import "./table/hand.js";
+import "./table/hints.js";
+import "./table/keys.js";
+import "./table/sheets.js";

@@ -1,0 +1,96 @@
+"""What every list in the admin shares."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+from django import forms
+from django.contrib import admin, messages
+from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
+from django.core.paginator import Paginator
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.template.response import TemplateResponse
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import User
+from games import access
+from games.refused import Refused
+
+PAGES_AHEAD = 10
+
+
+class NearSightedPaginator(Paginator):  # type: ignore[type-arg]
+    """Counts only a few pages past the one asked for: counting millions of moves takes seconds."""
+
+    page_asked = 1
+
+    @cached_property
+    def count(self) -> int:
+        return int(self.object_list.values("pk")[: (self.page_asked + PAGES_AHEAD) * self.per_page].count())  # type: ignore[attr-defined]
+
+
+class SiteAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+    ordering = ["-pk"]
+    list_per_page = 50
+    list_max_show_all = 200
+    show_full_result_count = False
+    show_facets = admin.ShowFacets.NEVER
+    sortable_by = ()
+    lookups: tuple[str, ...] = ()  # allowed in the address, besides the filters' own
+
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        """Django allows any of a model's own fields, so ?seed__startswith= would spell out a secret."""
+        filters = [name for name in self.list_filter if isinstance(name, str)]
+        return lookup in self.lookups or lookup in [f"{name}__exact" for name in filters]
+
+    def get_paginator(
+        self, request: HttpRequest, queryset: Any, per_page: int, *args: Any, **kwargs: Any
+    ) -> Any:
+        paginator, page = NearSightedPaginator(queryset, per_page), request.GET.get("p", "")
+        paginator.page_asked = int(page) if page.isdecimal() and len(page) < 9 else 1
+        return paginator
+
+    def has_moderate_permission(self, request: HttpRequest) -> bool:
+        return access.is_moderator(request.user)
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+
+class ReadOnlyAdmin(SiteAdmin):
+    """Changes go through the services, by actions, and never through a form on the row."""
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+
+class ReasonForm(forms.Form):
+    reason = forms.CharField(label=_("Reason"), max_length=500, widget=forms.Textarea({"rows": 3}))
+
+
+def action_with_reason(deed: Callable[[User, Any, str], None], description: Any) -> Any:
+    """A list action that asks for a reason, then does the deed to each chosen row."""
+
+    @admin.action(description=description, permissions=["moderate"])
+    def action(model_admin: SiteAdmin, request: HttpRequest, chosen: QuerySet[Any]) -> HttpResponse | None:
+        assert request.user.is_authenticated
+        form = ReasonForm(request.POST if "confirmed" in request.POST else None)
+        rows = chosen[: model_admin.list_per_page]
+        if not form.is_valid():
+            context = {"title": description, "form": form, "rows": rows, "action": deed.__name__}
+            context |= {"checkbox": ACTION_CHECKBOX_NAME, **model_admin.admin_site.each_context(request)}
+            return TemplateResponse(request, "admin/ask_reason.html", context)
+        for row in rows:
+            try:
+                deed(request.user, row, form.cleaned_data["reason"])
+                messages.success(request, f"{description}: {row}")
+            except Refused as refused:
+                messages.error(request, f"{row}: {refused.message}")
+        return None
+
+    action.__name__ = deed.__name__
+    return action

@@ -1,0 +1,118 @@
+"""Everything about one player on one page, with every deed one step away."""
+
+from datetime import timedelta
+from functools import partial
+from typing import Any
+
+from django import forms
+from django.contrib import admin, messages
+from django.db import transaction
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.template.response import TemplateResponse
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import Sanction, User
+from games import access
+from games.models import AuditEntry, Game, Lobby, Report
+from games.refused import Refused
+from games.services import moderation
+
+from .base import ReasonForm
+
+Deed = AuditEntry.Deed
+DURATIONS = [
+    ("1", _("1 hour")),
+    ("24", _("1 day")),
+    ("168", _("1 week")),
+    ("720", _("30 days")),
+    ("0", _("For good")),
+]
+REPORTS_SHOWN = 50
+
+
+class CaseForm(ReasonForm):
+    deed = forms.ChoiceField(label=_("Action"), widget=forms.RadioSelect)
+    hours = forms.TypedChoiceField(
+        label=_("Length of a mute or ban"), choices=DURATIONS, coerce=int, initial="24"
+    )
+    field_order = ["deed", "hours", "reason"]
+
+
+class Case:
+    def __init__(self, player: User | None, report: Report | None) -> None:
+        self.player = player
+        about = (
+            Report.objects.filter(accused=player)
+            if player
+            else Report.objects.filter(pk=report.pk if report else 0)
+        )
+        self.reports: QuerySet[Report] = about.select_related(
+            "reporter", "message__author", "lobby__game"
+        ).order_by("-pk")
+        self.waiting = [r for r in self.reports[:REPORTS_SHOWN] if not r.handled_at]
+        # What a deed acts on: the report that was opened, and any others still waiting.
+        at_hand = [*self.waiting, *([report] if report else [])]
+        self.messages = {r.message for r in at_hand if r.message and not r.message.hidden}
+        lobbies = {r.lobby for r in at_hand if r.lobby}
+        self.lobbies = [lobby for lobby in lobbies if lobby.status == Lobby.Status.OPEN]
+        self.games = list(Game.objects.filter(lobby__in=lobbies, status__in=Game.RUNNING))
+        self.in_force = list(Sanction.objects.in_force().filter(user=player)) if player else []
+
+    def deeds(self) -> list[tuple[str, Any]]:
+        possible = {
+            Deed.DISMISS: self.waiting,
+            Deed.HIDE: self.messages,
+            **dict.fromkeys((Deed.WARN, Deed.MUTE, Deed.BAN, Deed.RENAME), self.player),
+            Deed.LIFT: self.in_force,
+            Deed.CLOSE_LOBBY: self.lobbies,
+            Deed.END_GAME: self.games,
+        }
+        return [(deed.value, deed.label) for deed, subject in possible.items() if subject]
+
+    @transaction.atomic
+    def act(self, moderator: User, deed: str, hours: int, reason: str) -> None:
+        access.require_moderator(moderator, self.player)
+        waiting = Report.objects.filter(pk__in=[report.pk for report in self.waiting])
+        duration = timedelta(hours=hours) if hours else None
+        deeds: dict[str, tuple[Any, Any]] = {
+            Deed.DISMISS: (moderation.dismiss, [waiting]),
+            Deed.HIDE: (moderation.hide_message, self.messages),
+            Deed.WARN: (moderation.warn, [self.player]),
+            Deed.MUTE: (partial(moderation.mute, duration=duration), [self.player]),
+            Deed.BAN: (partial(moderation.ban, duration=duration), [self.player]),
+            Deed.RENAME: (moderation.reset_name, [self.player]),
+            Deed.LIFT: (moderation.lift, self.in_force),
+            Deed.CLOSE_LOBBY: (moderation.close_lobby, self.lobbies),
+            Deed.END_GAME: (moderation.end_game, self.games),
+        }
+        service, subjects = deeds[deed]
+        for subject in subjects:
+            service(moderator, subject, reason)
+        if deed != Deed.LIFT:
+            moderation.mark_handled(waiting)
+
+
+def case_page(request: HttpRequest, player: User | None, report: Report | None) -> HttpResponse:
+    assert request.user.is_authenticated
+    access.require_moderator(request.user)
+    case = Case(player, report)
+    form = CaseForm(request.POST if request.method == "POST" else None)
+    form.fields["deed"].choices = case.deeds()  # type: ignore[attr-defined]
+    if form.is_valid():
+        try:
+            case.act(request.user, **form.cleaned_data)
+        except Refused as refused:
+            form.add_error(None, str(refused.message))
+        else:
+            messages.success(request, _("Done: %(deed)s.") % {"deed": Deed(form.cleaned_data["deed"]).label})
+            return redirect(request.path)
+    context = {
+        "title": _("Case file: %(name)s") % {"name": player or (report and report.accused_name)},
+        "player": player,
+        "reports": case.reports[:REPORTS_SHOWN],
+        "sanctions": player.sanctions.order_by("-pk") if player else [],
+        "form": form if case.deeds() else None,
+    }
+    return TemplateResponse(request, "admin/case.html", admin.site.each_context(request) | context)

@@ -1,0 +1,77 @@
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.urls import URLPattern, path, reverse
+from django.utils.html import format_html
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import Sanction, User
+from accounts.text import fold
+from games.models import AuditEntry
+from games.services import moderation
+
+from .base import ReadOnlyAdmin, SiteAdmin, action_with_reason
+from .case import case_page
+
+FACTS = ["username", "is_guest", "date_joined", "last_seen", "muted_until", "banned_until", "case"]
+
+
+@admin.register(User)
+class UserAdmin(SiteAdmin):
+    """No page here holds a password hash. Only the owner sees addresses, and changes rights."""
+
+    list_display = ["username", "is_guest", "is_staff", "last_seen", "muted_until", "banned_until", "case"]
+    list_filter = ["is_guest", "is_staff"]
+    search_fields = ["name_key"]
+    readonly_fields = FACTS
+
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
+        return (
+            [*FACTS, "email", "is_active", "is_staff", "is_superuser", "groups"]
+            if _is_owner(request)
+            else FACTS
+        )
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return _is_owner(request)
+
+    def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        return super().formfield_for_manytomany(
+            db_field, request, widget=forms.CheckboxSelectMultiple, **kwargs
+        )
+
+    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
+        found = Q(name_key__contains=fold(search_term))
+        if _is_owner(request):
+            found |= Q(email__iexact=search_term.strip())
+        return queryset.filter(found) if search_term.strip() else queryset, False
+
+    def get_urls(self) -> list[URLPattern]:
+        case = path("<int:pk>/case/", self.admin_site.admin_view(self.case_view), name="accounts_user_case")
+        return [case, *super().get_urls()]
+
+    def case_view(self, request: HttpRequest, pk: int) -> HttpResponse:
+        return case_page(request, get_object_or_404(User, pk=pk), None)
+
+    @admin.display(description=_("moderation"))
+    def case(self, user: User) -> str:
+        return format_html(
+            '<a href="{}">{}</a>', reverse("admin:accounts_user_case", args=[user.pk]), _("Case file")
+        )
+
+
+def _is_owner(request: HttpRequest) -> bool:
+    return request.user.is_superuser
+
+
+@admin.register(Sanction)
+class SanctionAdmin(ReadOnlyAdmin):
+    list_display = ["user", "kind", "reason", "created_at", "until", "lifted_at"]
+    list_select_related = ["user"]
+    list_filter = ["kind"]
+    search_fields = ["user__username"]
+    actions = [action_with_reason(moderation.lift, AuditEntry.Deed.LIFT.label)]

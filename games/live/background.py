@@ -1,0 +1,65 @@
+"""Starts everything that a server process does besides answering."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from contextvars import Context
+from functools import partial
+
+from games.services import broadcast, housekeeping, retention, schedule
+from games.table import Table
+
+from . import checks
+from .hub import hub
+from .ticker import ticker
+from .workers import OUTAGE, errands
+
+logger = logging.getLogger(__name__)
+_tasks: list[asyncio.Task[None]] = []
+
+
+def start() -> None:
+    """Call it on the running loop. Only the first call counts."""
+    if _tasks:
+        return
+    loop = asyncio.get_running_loop()
+    broadcast.deliver = partial(_hand_to_loop, loop)
+    # Each job, and the seconds between its runs. The "keep" jobs return only if they fail.
+    jobs: list[tuple[Callable[[], Awaitable[object]], float]] = [
+        (hub.keep_delivering, 0),
+        (hub.keep_checking_changed_users, 0),
+        (ticker.keep_ticking, 1),
+        (checks.keep_lines_alive, 2),
+        (checks.catch_up, 2),
+        (checks.renew_subscriptions, 2),
+        (checks.check_identities, 6),
+        (checks.note_presence, 10),
+        (checks.refresh_front_page, 10),
+        (partial(errands.run, housekeeping.sweep), 5),
+        (partial(errands.run, retention.delete_expired), 3600),
+    ]
+    if hub.relay:
+        jobs += [(hub.relay.keep_sending, 1), (hub.relay.keep_receiving, 1)]
+    _tasks.extend(loop.create_task(_repeat(job, pause), context=Context()) for job, pause in jobs)
+
+
+def _hand_to_loop(loop: asyncio.AbstractEventLoop, news: broadcast.News) -> None:
+    if not loop.is_closed():
+        loop.call_soon_threadsafe(_publish, news)
+
+
+def _publish(news: broadcast.News) -> None:
+    hub.publish(news)
+    if isinstance(news, Table):
+        ticker.expect(schedule.due_at(news))
+
+
+async def _repeat(job: Callable[[], Awaitable[object]], pause: float) -> None:
+    while True:
+        try:
+            await job()
+        except OUTAGE:
+            pass  # the ticker reports it
+        except Exception:
+            logger.exception("A background job failed, and will run again")
+        await asyncio.sleep(pause)

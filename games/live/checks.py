@@ -1,0 +1,49 @@
+"""The hub's periodic rounds. Each is a few batched queries, however many sockets are open."""
+
+from games.models import Lobby
+from games.services import presence
+
+from .hub import hub
+from .workers import errands
+
+
+async def keep_lines_alive() -> None:
+    for line in hub.all_lines():
+        await line.keep_alive()
+
+
+async def catch_up() -> None:
+    """Makes up for lost broadcasts."""
+    if not hub.rooms:
+        return
+    stored = Lobby.objects.filter(pk__in=list(hub.rooms)).values_list("pk", "revision", "game__revision")
+    for lobby_id, lobby_revision, game_revision in await errands.run(list, stored):
+        if room := hub.rooms.get(lobby_id):
+            lobby_shown, game_shown = room.revisions
+            if lobby_revision > lobby_shown or (game_revision or 0) > (game_shown or 0):
+                room.reload_soon()
+
+
+async def renew_subscriptions() -> None:
+    if hub.relay:
+        await hub.relay.subscribe_only_to(hub.groups)
+
+
+async def check_identities() -> None:
+    await hub.check_identities(hub.all_lines())
+
+
+async def note_presence() -> None:
+    at_tables = {
+        (room.id, user_id)
+        for room in hub.rooms.values()
+        for line in room.lines
+        if line.open and (user_id := line.identity.viewer.user_id) and room.has_place_for(user_id)
+    }
+    if online := [owner for owner in hub.lines_by_owner if isinstance(owner, int)]:
+        await errands.run(presence.mark_seen, at_tables, online)
+
+
+async def refresh_front_page() -> None:
+    """Lobbies also leave the list just by going quiet."""
+    hub.front_page.reload_soon()

@@ -1,0 +1,44 @@
+"""What a socket's opening request says about it."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+from urllib.parse import parse_qs, urlsplit
+
+from django.conf import settings
+from django.http import parse_cookie
+
+
+class Handshake(NamedTuple):
+    from_our_page: bool
+    session_key: str | None
+    language: str
+    address: str
+
+
+def read_handshake(scope: Mapping[str, Any]) -> Handshake:
+    headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
+    language = parse_qs(scope["query_string"].decode("latin-1")).get("language", [""])[0]
+    return Handshake(
+        _is_our_origin(headers.get("origin", ""), headers.get("host", "")),
+        parse_cookie(headers.get("cookie", "")).get(settings.SESSION_COOKIE_NAME),
+        language if language in dict(settings.LANGUAGES) else settings.LANGUAGE_CODE,
+        _client_address(headers.get("x-forwarded-for", ""), scope["client"]),
+    )
+
+
+def _is_our_origin(origin: str, host: str) -> bool:
+    """Channels' validator goes by ALLOWED_HOSTS, which on a home network allows everything."""
+    if settings.SITE_URL:
+        return origin == settings.SITE_URL
+    try:
+        return bool(host) and urlsplit(origin).netloc == host
+    except ValueError:
+        return False
+
+
+def _client_address(forwarded: str, peer: list[Any] | None) -> str:
+    """Counted from the right, as allauth does: a client can write anything on the left."""
+    hops, proxies = forwarded.split(","), settings.ALLAUTH_TRUSTED_PROXY_COUNT
+    if forwarded and 0 < proxies <= len(hops):
+        return hops[-proxies].strip()
+    return str(peer[0]) if peer else ""

@@ -1,0 +1,26 @@
+from typing import Any
+
+from channels.generic.websocket import AsyncWebsocketConsumer
+from channels.routing import URLRouter
+from django.urls import path, re_path
+
+from .consumers import PageConsumer, TableConsumer
+
+
+class NotFound(AsyncWebsocketConsumer):
+    channel_layer_alias = "none"
+
+    async def connect(self) -> None:
+        await self.close()
+
+
+def _view(consumer: type[AsyncWebsocketConsumer]) -> Any:
+    return consumer.as_asgi()
+
+
+routes: list[Any] = [
+    path("live/", _view(PageConsumer)),
+    path("table/<slug:slug>/live/", _view(TableConsumer)),
+    re_path("", _view(NotFound)),
+]
+application = URLRouter(routes)

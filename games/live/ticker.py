@@ -1,0 +1,88 @@
+"""Submits what is due. Every process runs one, and a second attempt at the same thing loses harmlessly."""
+
+import asyncio
+import logging
+import time
+from contextlib import suppress
+
+from games.models import Game
+from games.services import housekeeping, schedule, tables
+
+from .workers import OUTAGE, Workers, moves
+
+LONGEST_SLEEP = 1.0  # other processes' commits do not wake this one
+STALL = 5.0  # a step this late means that the process or the database was frozen
+RETRY_BROKEN_GAME_AFTER = 30
+BATCH = 50
+
+logger = logging.getLogger(__name__)
+
+
+class Ticker:
+    def __init__(self) -> None:
+        self.last_tick = 0.0  # monotonic time of the last step that worked
+        self._clocks_restarted = 0.0
+        self._wakes_at = 0.0
+        self._woken = asyncio.Event()
+
+    @property
+    def is_healthy(self) -> bool:
+        return bool(self.last_tick) and time.monotonic() - self.last_tick < STALL
+
+    def expect(self, due_at: float | None) -> None:
+        if due_at is not None and due_at < self._wakes_at:
+            self._woken.set()
+
+    async def keep_ticking(self) -> None:
+        while True:
+            self._woken.clear()
+            self._wakes_at = time.time() + LONGEST_SLEEP
+            try:
+                await self._tick()
+            except OUTAGE as error:
+                logger.warning("The database is away, so games wait: %s", str(error).partition("\n")[0])
+                await asyncio.sleep(LONGEST_SLEEP / 2)
+                continue
+            with suppress(TimeoutError):
+                async with asyncio.timeout(self._wakes_at - time.time()):
+                    await self._woken.wait()
+
+    async def _tick(self) -> None:
+        upcoming = await moves.run(_due_before, self._wakes_at)
+        await self._make_up_for_any_outage()
+        for game_id, due_at in upcoming:
+            if due_at > time.time():
+                self._wakes_at = due_at
+                return
+            await moves.run(_advance, game_id)
+            await self._make_up_for_any_outage()
+        if len(upcoming) == BATCH:
+            self._woken.set()
+
+    async def _make_up_for_any_outage(self) -> None:
+        """Runs before any timeout can, so that nobody loses a turn to the site being away."""
+        if not self.is_healthy or Workers.last_outage > self._clocks_restarted:
+            started = time.monotonic()
+            await moves.run(housekeeping.restart_clocks)
+            self._clocks_restarted = started
+        self.last_tick = time.monotonic()
+
+
+def _due_before(moment: float) -> list[tuple[int, float]]:
+    due = Game.objects.filter(due_at__lte=moment).order_by("due_at").values_list("pk", "due_at")
+    return [(game_id, due_at or 0) for game_id, due_at in due[:BATCH]]
+
+
+def _advance(game_id: int) -> None:
+    try:
+        tables.change(game_id, schedule.do_what_is_due)
+    except OUTAGE:
+        raise
+    except Exception:
+        logger.exception("Game %s could not move on, and will be tried again", game_id)
+        Game.objects.filter(pk=game_id).exclude(due_at=None).update(
+            due_at=time.time() + RETRY_BROKEN_GAME_AFTER
+        )
+
+
+ticker = Ticker()

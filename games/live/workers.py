@@ -1,0 +1,41 @@
+"""Threads for database work, each keeping its connection.
+
+Channels' own helper shares one thread among all sockets and checks the connection at every call.
+"""
+
+import asyncio
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar, TypeVarTuple
+
+from django.db import InterfaceError, OperationalError, connection
+
+T = TypeVar("T")
+Args = TypeVarTuple("Args")
+
+OUTAGE = (OperationalError, InterfaceError)
+
+
+class Workers:
+    last_outage = 0.0  # when any of them last found the database away
+
+    def __init__(self, name: str, threads: int) -> None:
+        self._pool = ThreadPoolExecutor(threads, thread_name_prefix=name)
+
+    def run(self, work: Callable[[*Args], T], *args: *Args) -> "asyncio.Future[T]":
+        def guarded() -> T:
+            try:
+                return work(*args)
+            except OUTAGE:
+                Workers.last_outage = time.monotonic()
+                connection.close()  # the next call opens a new one
+                raise
+
+        return asyncio.get_running_loop().run_in_executor(self._pool, guarded)
+
+
+# SQLite takes one writer at a time, so a second thread would only wait for the first.
+moves = Workers("moves", 1 if connection.vendor == "sqlite" else 4)
+# Everything that may be slow, so that no move waits behind it.
+errands = Workers("errands", 2)

@@ -1,0 +1,65 @@
+"""The regions that come from a lobby: its seats before the game, its chat and rematch throughout."""
+
+from games import access
+from games.access import Viewer
+from games.engine.proof import digest
+from games.engine.state import MIN_PLAYERS
+from games.gathering import Gathering
+from games.models import Lobby
+from games.services import ratings
+from games.table import Table
+
+from .region import Region, Regions, region
+
+
+def phase(viewer: Viewer, gathering: Gathering, table: Table | None) -> Region:
+    """Which page the viewer should be on. The page reloads when this changes."""
+    if table:
+        name = f"game-{table.seat_of(viewer.user_id)}" if access.may_watch(viewer, table) else "private"
+    else:
+        name = f"{gathering.lobby.status}-{bool(gathering.member(viewer.user_id))}"
+    return region("phase", name=name)
+
+
+def lobby_regions(viewer: Viewer, gathering: Gathering, table: Table | None) -> Regions:
+    lobby = gathering.lobby
+    regions = {}
+    if not table and lobby.status == Lobby.Status.OPEN:
+        regions["lobby"] = _waiting_room(viewer, gathering)
+    if access.may_read_chat(viewer, gathering, table):
+        regions["messages"] = _chat(viewer, gathering)
+        if table:
+            offer = lobby.rematch if lobby.rematch and lobby.rematch.status != Lobby.Status.CLOSED else None
+            regions["rematch"] = region("rematch", slug=lobby.slug, offered=bool(offer))
+    return regions
+
+
+def _waiting_room(viewer: Viewer, gathering: Gathering) -> Region:
+    lobby, members = gathering.lobby, gathering.members
+    me = gathering.member(viewer.user_id)
+    return region(
+        "lobby",
+        slug=lobby.slug,
+        members=tuple(
+            (m.pk, str(m), m.bot, m.user_id is not None and m.user_id == lobby.host_id, m == me)
+            for m in members
+        ),
+        free=range(lobby.size - len(members)),
+        missing=max(0, MIN_PLAYERS - len(members)),
+        hosting=bool(me) and lobby.host_id == viewer.user_id,
+        seated=bool(me),
+        rated=ratings.would_be_rated(lobby, members),
+        could_be_rated=ratings.has_rated_options(lobby),
+        hash=digest(lobby.secret),
+        contributed=bool(me and me.contribution),
+        starts_at_once=lobby.starts_at_once,
+    )
+
+
+def _chat(viewer: Viewer, gathering: Gathering) -> Region:
+    lines = tuple(
+        (line.pk, line.author.username, line.text, line.phrase, line.author_id == viewer.user_id)
+        for line in gathering.chat
+        if (viewer.user_id, line.author_id) not in gathering.blocks
+    )
+    return region("chat", lines=lines)

@@ -1,0 +1,185 @@
+"""The regions of a table. Cards reach them only through a ``SeatView``."""
+
+import time
+from typing import Any
+
+from django.conf import settings
+from django.utils.safestring import SafeString
+
+from games import access
+from games.engine import SeatView, places, seat_view
+from games.engine.cards import JACK_OF_CLUBS, ONE_EYED_JACKS, wild_rank
+from games.engine.legal import companions, fullest_play
+from games.models import Game
+from games.services.schedule import catchable_at
+from games.table import PLAYING, Table
+
+from .region import Region, Regions, region
+
+STATUS_NAMES = dict(Game.Status.choices)
+
+
+def public_regions(table: Table, news_from: int = 0) -> Regions:
+    """The same for everyone. ``news_from`` is how many of the table's events they have already had."""
+    view = seat_view(table.state, None)
+    top = view.pile[-1]
+    regions = {
+        "stock": region("stock", count=view.stock_size),
+        "pile": region("pile", top=top),
+        "force": region(
+            "force",
+            suit=view.suit,
+            differs=view.suit != top[1],
+            requested=view.requested,
+            penalty=view.penalty,
+            clockwise=view.direction == 1,
+        ),
+    }
+    for seat, player in enumerate(table.players):
+        regions[f"who-{seat}"] = region(
+            "who", seat=seat, name=player.name, bot=player.bot, stand_in=player.stand_in
+        )
+        regions[f"seat-{seat}"] = region(
+            "seat",
+            seat=seat,
+            cards=view.hand_sizes[seat],
+            round=view.rounds[seat],
+            wild=wild_rank(view.rounds[seat]),
+            announced=view.announced[seat],
+        )
+    regions["now"] = _now(table, view, news_from)
+    return regions
+
+
+def seat_regions(table: Table, seat: int | None, slug: str) -> Regions:
+    """What depends on who is looking. A spectator's seat is None."""
+    view = seat_view(table.state, seat)
+    regions = {"status": _status(table, view), "panel": _panel(table, seat, slug)}
+    if seat is None:
+        return regions
+    acting = table.status == PLAYING and not table.players[seat].stand_in
+    on_turn = acting and view.turn == seat
+    return {
+        **regions,
+        "hand": _hand(view, on_turn),
+        "act": region(
+            "act",
+            do="" if not on_turn else "draw" if view.can_draw else "pass" if view.can_pass else "",
+            penalty=view.penalty if on_turn else 0,
+            stuck=on_turn and not view.leads,
+        ),
+        "last": region("last", due=acting and view.can_announce, done=view.announced[seat]),
+        "offers": _offers(table, view) if acting else region("offers"),
+        "choices": region(
+            "choices",
+            running=not table.is_over,
+            acting=acting,
+            may_pause_or_end=access.may_pause_or_end(table),
+            pace=table.pace if table.against_bots_alone else "",
+        ),
+    }
+
+
+def _hand(view: SeatView, on_turn: bool) -> Region:
+    # For each card that fits: the play to propose, and the companions left out of it.
+    plans = []
+    for lead in view.leads if on_turn else ():
+        proposed = fullest_play(view, lead)
+        spare = [card for card in companions(view, lead) if card not in proposed]
+        plans.append((lead, (" ".join(proposed), " ".join(spare))))
+    hints = _hints(view) if on_turn else ""
+    final = view.wild == wild_rank(1) and len(view.hand) == 1  # no suit is worth asking for after this card
+    return region(
+        "hand", cards=view.hand, wild=view.wild, plans=tuple(plans), on_turn=on_turn, hints=hints, final=final
+    )
+
+
+def _now(table: Table, view: SeatView, news_from: int) -> Region:
+    first = table.feed_count - len(table.feed)
+    running = table.status == PLAYING
+    deadline = table.deadline
+    return region(
+        "now",
+        revision=table.revision,
+        moves=table.move_count,
+        token=table.token,
+        turn=view.turn if running else "",
+        next=view.next_seat if running else "",
+        time=f"{time.time():.2f}",
+        since=f"{table.since:.2f}",
+        deadline=f"{deadline:.2f}" if deadline else "",
+        news=tuple(enumerate(table.feed, first))[max(0, news_from - first) :],
+        names=tuple([player.name for player in table.players]),
+    )
+
+
+def _status(table: Table, view: SeatView) -> Region:
+    if table.status != PLAYING:
+        return region("status", stopped=STATUS_NAMES[table.status])
+    if view.turn != view.seat or table.players[view.turn].stand_in:
+        upcoming = table.players[view.next_seat].name
+        return region(
+            "status", name=table.players[view.turn].name, next=upcoming, i_am_next=view.next_seat == view.seat
+        )
+    return region("status", mine=True, fits=bool(view.leads), penalty=view.penalty, drew=view.drew)
+
+
+def _panel(table: Table, seat: int | None, slug: str) -> Region:
+    if table.is_over:
+        view = seat_view(table.state, None)
+        rows = zip(places(table.state), range(len(table.players)), view.rounds, view.hand_sizes, strict=True)
+        return region(
+            "result",
+            slug=slug,
+            ending=STATUS_NAMES[table.status],
+            won=view.winner is not None,
+            i_won=seat is not None and view.winner == seat,
+            standings=tuple(
+                (place, table.players[s].name, s == seat, *rest) for place, s, *rest in sorted(rows)
+            ),
+        )
+    seated = seat is not None
+    return region(
+        "panel",
+        seated=seated,
+        paused=table.status == Game.Status.PAUSED,
+        idle=table.status == Game.Status.IDLE and not seated,
+        stand_in=seat is not None and table.players[seat].stand_in,
+        asking=tuple([player.name for player in table.players if player.wants_to_end and seated]),
+        i_agreed=seat is not None and table.players[seat].wants_to_end,
+    )
+
+
+def _offers(table: Table, view: SeatView) -> Region:
+    """Buttons that the page shows only once their moment has come."""
+    catches = tuple([(s, table.players[s].name, f"{catchable_at(table, s):.2f}") for s in view.catchable])
+    waited_for = table.players[view.turn]
+    if table.turn_seconds or view.turn == view.seat or waited_for.is_automatic:
+        return region("offers", catches=catches)
+    return region(
+        "offers", catches=catches, turn=view.turn, absent=waited_for.name, after=settings.HAND_OVER_AFTER
+    )
+
+
+def _hints(view: SeatView) -> str:
+    """The hints that matter on this turn, the most pressing first."""
+    top_rank, ranks = view.pile[-1][0], {card[0] for card in view.leads}
+    cues = {
+        "facing-two": view.penalty and top_rank == "2",
+        "facing-jack": view.penalty and top_rank == "J",
+        "last-card": len(view.hand) == 2 and view.leads,
+        "request": view.bound,
+        "wild": view.wild in ranks,
+        "jack": JACK_OF_CLUBS in view.leads,
+        "one-eye": any(jack in view.leads for jack in ONE_EYED_JACKS),
+        "two": "2" in ranks,
+        "ace": "A" in ranks,
+        "four": "4" in ranks,
+    }
+    return " ".join([cue for cue, matters in cues.items() if matters])
+
+
+def seating(rendered: dict[str, SafeString], seats: int, bottom: int) -> list[dict[str, Any]]:
+    """The seats in playing order from the one at the bottom of the screen, each with its regions."""
+    order = [(bottom + offset) % seats for offset in range(seats)]
+    return [{"index": s, "who": rendered[f"who-{s}"], "status": rendered[f"seat-{s}"]} for s in order]

@@ -1,0 +1,140 @@
+"""Tags that every template can use without loading them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
+from datetime import datetime
+from functools import lru_cache
+from typing import Any
+
+from django import template
+from django.conf import settings
+from django.utils.safestring import SafeString
+from django.utils.translation import get_language, gettext_lazy
+
+from games.engine import PRESETS, Event, HouseRules
+from games.engine.cards import RANKS, Card
+from games.models import ChatMessage
+from games.narration import advice, cards, events, house_rules
+from games.screens.region import region, render
+
+register = template.Library()
+
+LEVEL_NAMES = {
+    "easy": gettext_lazy("Easy"),
+    "normal": gettext_lazy("Normal"),
+    "expert": gettext_lazy("Expert"),
+}
+
+register.filter("face", cards.face)
+register.filter("card_name", cards.card_name)
+register.filter("shown_name", events.shown_name)
+register.filter("rules_name", house_rules.rules_name)
+register.simple_tag(house_rules.estimated_minutes, name="estimated_minutes")
+
+
+@register.filter
+def suit_name(suit: str) -> str:
+    return str(cards.SUIT_NAMES[suit])
+
+
+@register.filter
+def level_name(level: str) -> str:
+    return str(LEVEL_NAMES[level])
+
+
+@register.filter
+def from_iso(moment: str) -> datetime:
+    return datetime.fromisoformat(moment)
+
+
+@register.filter
+def phrase(code: str) -> str:
+    return str(ChatMessage.Phrase(code).label)
+
+
+@register.filter
+def coaching(reason: str) -> str:
+    return str(advice.SENTENCES[reason])
+
+
+@register.filter
+def percent(chance: float) -> int:
+    return round(100 * chance)
+
+
+@register.simple_tag
+def levels() -> Iterable[tuple[str, Any]]:
+    return LEVEL_NAMES.items()
+
+
+@register.simple_tag
+def notices_for(user: Any) -> SafeString:
+    signed_in = getattr(user, "is_authenticated", False)  # an error page has no user at all
+    notices = tuple(user.notices.select_related("sanction")) if signed_in else ()
+    return render(region("notices", notices=notices), get_language())
+
+
+@register.simple_tag
+def contact() -> str:
+    return settings.CONTACT
+
+
+@register.simple_tag
+def presets() -> list[tuple[str, Any, Any, dict[str, Any]]]:
+    return [
+        (key, house_rules.PRESET_NAMES[key], house_rules.PRESET_LINES[key], asdict(r))
+        for key, r in PRESETS.items()
+    ]
+
+
+@register.simple_tag
+def rule_rows(rules: HouseRules) -> list[tuple[Any, Any, bool | int, bool]]:
+    """Each house rule's name, explanation and value, and whether that is the default."""
+    usual = asdict(HouseRules())
+    return [
+        (house_rules.RULE_NAMES[key], house_rules.RULE_LINES[key], value, value == usual[key])
+        for key, value in asdict(rules).items()
+    ]
+
+
+@register.simple_tag
+def pictures(shown: str | Iterable[Card], wild: str = "", in_order: bool = False) -> SafeString:
+    """Cards to look at. A text lists them with spaces; ``in_order`` sorts them as a hand."""
+    listed = shown.split() if isinstance(shown, str) else list(shown)
+    language = get_language()
+    parts = (
+        region("picture", card=c, wild=c[0] == wild)
+        for c in (sorted(listed, key=_by_suit) if in_order else listed)
+    )
+    return SafeString("".join(render(part, language) for part in parts))
+
+
+@register.simple_tag
+def chips(shown: Iterable[Card]) -> SafeString:
+    """Cards small enough to stand in a sentence."""
+    return SafeString(" ".join([render(region("chip", card=card), get_language()) for card in shown]))
+
+
+@register.simple_tag
+def tell(event: Event, names: Sequence[str]) -> SafeString:
+    return events.tell_in_html(event, names, chips(event.cards))
+
+
+@register.simple_tag
+def hand_cards(hand: Iterable[Card], wild: str, plans: Iterable[tuple[Card, tuple[str, str]]]) -> SafeString:
+    language, plan_of = get_language(), dict(plans)
+    html, previous = [], ""
+    for card in sorted(hand, key=_by_suit):
+        html.append(_hand_card(card, card == previous, card[0] == wild, plan_of.get(card), language))
+        previous = card
+    return SafeString("".join(html))
+
+
+@lru_cache(maxsize=4096)
+def _hand_card(card: Card, twin: bool, wild: bool, plan: tuple[str, str] | None, language: str) -> str:
+    proposed, spare = plan or ("", "")
+    return render(region("card", card=card, twin=twin, wild=wild, proposed=proposed, spare=spare), language)
+
+
+def _by_suit(card: Card) -> tuple[int, int]:
+    return "CDSH".index(card[1]), RANKS.index(card[0])  # colours alternate

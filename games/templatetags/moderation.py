@@ -1,0 +1,39 @@
+from datetime import timedelta
+from typing import Any
+
+from django import template
+from django.db.models import Count, Max, Prefetch
+from django.utils import timezone
+
+from accounts.models import User
+from games import access
+from games.models import Game, Report, Seat
+
+register = template.Library()
+
+ONLINE_WITHIN = timedelta(minutes=2)
+SHOWN = 20
+
+
+@register.inclusion_tag("admin/overview.html")
+def moderation_overview(user: User) -> dict[str, Any]:
+    if not access.is_moderator(user):
+        return {}
+    waiting = Report.objects.filter(handled_at=None)
+    live = Game.objects.filter(status=Game.Status.PLAYING)
+    online = User.objects.filter(last_seen__gt=timezone.now() - ONLINE_WITHIN)
+    seats = Prefetch("seats", Seat.objects.select_related("user"))
+    return {
+        "shown": True,
+        "report_count": waiting.count(),
+        "cases": waiting.values("accused")
+        .annotate(reports=Count("pk"), latest=Max("pk"), name=Max("accused_name"))
+        .order_by("-reports", "latest")[:SHOWN],
+        "game_count": live.count(),
+        "games": live.select_related("lobby")
+        .defer("snapshot")
+        .prefetch_related(seats)
+        .order_by("-pk")[:SHOWN],
+        "online_count": online.count(),
+        "online": online.order_by("-last_seen")[: SHOWN * 3],
+    }

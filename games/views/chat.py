@@ -1,0 +1,56 @@
+"""Talking, blocking and reporting."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_http_methods, require_POST
+
+from games import access
+from games.forms import ReportForm
+from games.models import ChatMessage
+from games.services import chat, reports
+
+from .shortcuts import acting_user, done, limit, lobby_at, number, player_named
+
+
+@require_POST
+def say(request: HttpRequest, slug: str) -> HttpResponse:
+    lobby = lobby_at(slug)
+    chat.say(lobby.pk, acting_user(request), request.POST.get("text", ""), request.POST.get("phrase", ""))
+    return done(request, lobby)
+
+
+@require_POST
+def block(request: HttpRequest, name: str) -> HttpResponse:
+    other = player_named(name)
+    chat.set_blocked(acting_user(request), other, blocked="undo" not in request.POST)
+    return redirect(lobby_at(request.POST["table"]) if "table" in request.POST else other)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@login_required
+def report(request: HttpRequest, name: str) -> HttpResponse:
+    user, accused = acting_user(request), player_named(name)
+    message, lobby = None, None
+    query = request.GET
+    if "message" in query:
+        message = get_object_or_404(ChatMessage, pk=number(query, "message", 0, 2**62), author=accused)
+        lobby = message.lobby
+    elif "table" in query:
+        lobby = lobby_at(query["table"])
+    access.require_may_report(user, accused, message, lobby)
+    form = ReportForm(request.POST if request.method == "POST" else None, about_a_message=bool(message))
+    if form.is_valid():
+        limit(request, "report")
+        reports.file_report(
+            user, accused, form.cleaned_data["about"], form.cleaned_data["reason"], message, lobby
+        )
+        if form.cleaned_data["block"]:
+            chat.set_blocked(user, accused, blocked=True)
+        messages.success(request, _("Thank you. A moderator will look at your report."))
+        return redirect(lobby or accused)
+    return render(
+        request, "games/report.html", {"form": form, "accused": accused, "message": message, "lobby": lobby}
+    )

@@ -1,0 +1,100 @@
+"""My games, and a game's log, outcome and record."""
+
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.db.models import Prefetch, QuerySet
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from accounts.models import User
+from games.history import history_of
+from games.models import Move, Seat
+from games.services import seats, store
+
+from .shortcuts import acting_user, finished_game, number, watched_game
+
+GAMES_A_PAGE, MOVES_A_PAGE = 20, 200
+
+
+def games_of(user: User) -> QuerySet[Seat]:
+    """A user's seats, newest first, with all that a list of games shows."""
+    everyone = Prefetch("game__seats", Seat.objects.select_related("user"))
+    return (
+        user.seats.select_related("game__lobby")
+        .defer("game__snapshot")
+        .prefetch_related(everyone)
+        .order_by("-game")
+    )
+
+
+@require_safe
+@login_required
+def my_games(request: HttpRequest) -> HttpResponse:
+    # Paged by position, not by number, so that no page has to count or skip the others.
+    mine = games_of(acting_user(request))
+    if before := number(request.GET, "before", 0, 2**62):
+        mine = mine.filter(game__lt=before)
+    page = list(mine[: GAMES_A_PAGE + 1])
+    older = page[GAMES_A_PAGE - 1].game_id if len(page) > GAMES_A_PAGE else None
+    return render(
+        request, "games/my_games.html", {"seats": page[:GAMES_A_PAGE], "older": older, "paged": before}
+    )
+
+
+@require_safe
+def log(request: HttpRequest, slug: str) -> HttpResponse:
+    game, table = watched_game(request, slug)
+    history = history_of(game, len(table.players), table.move_count)
+    seat, kind = request.GET.get("seat", ""), request.GET.get("kind", "")
+    lines = [
+        (step.number, step.by, step.events)
+        for step in history.steps
+        if seat in ("", str(step.action.seat))
+        and kind in ("", step.action.do, step.action.announce and "announce")
+    ]
+    context = {
+        "lobby": game.lobby,
+        "is_over": table.is_over,
+        "names": [player.name for player in table.players],
+        "first_card": history.start.pile[-1],
+        "page": Paginator(lines, MOVES_A_PAGE).get_page(request.GET.get("page")),
+        "seat": seat,
+        "kind": kind,
+        "kinds": Move.Verbs.choices,
+    }
+    return render(request, "games/log.html", context)
+
+
+@require_safe
+def outcome(request: HttpRequest, slug: str) -> HttpResponse:
+    """The ratings and the proof of the deal, under the standings."""
+    game, table = finished_game(request, slug)
+    context = {
+        "game": game,
+        "seats": game.seats.select_related("user"),
+        "my_seat": table.seat_of(request.user.pk),
+    }
+    return render(request, "games/parts/outcome.html", context)
+
+
+@require_safe
+def record(request: HttpRequest, slug: str) -> HttpResponse:
+    game, table = finished_game(request, slug)
+    data = store.record_of(game).as_json()
+    for move, step in zip(
+        data["moves"], history_of(game, len(table.players), table.move_count).steps, strict=True
+    ):
+        if step.by in (Move.By.STAND_IN, Move.By.TIMEOUT):
+            move["by"] = step.by
+    headers = {"Content-Disposition": f'attachment; filename="crazy8-{slug}.json"'}
+    return JsonResponse(
+        {**data, "ended": table.status}, headers=headers, json_dumps_params={"ensure_ascii": False}
+    )
+
+
+@require_POST
+def share(request: HttpRequest, slug: str) -> HttpResponse:
+    game, _table = finished_game(request, slug)
+    seats.set_shared(game.lobby, acting_user(request), shared="undo" not in request.POST)
+    return redirect("review", slug)

@@ -1,0 +1,120 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_http_methods, require_POST
+
+from accounts.forms import GuestForm
+from games.engine import PRESETS
+from games.engine.state import MAX_PLAYERS
+from games.forms import BotGameForm, LobbyForm
+from games.models import Lobby
+from games.refused import Malformed
+from games.services import lobbies, seats, start
+
+from . import table
+from .shortcuts import acting_user, done, go_to, limit, lobby_at, needs_an_account, number, user_or_new_guest
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def create(request: HttpRequest) -> HttpResponse:
+    if login := needs_an_account(request, request.get_full_path()):
+        return login
+    initial = LobbyForm.DEFAULTS | getattr(request.user, "last_table_options", {})
+    if "private" in request.GET and initial["visibility"] != "private":
+        initial |= {"visibility": "private", "timer": "none"}
+    data = request.POST if request.method == "POST" else None
+    form = LobbyForm(data, initial=initial)
+    guest_form = None if request.user.is_authenticated else GuestForm(data)
+    if all([form.is_valid(), not guest_form or guest_form.is_valid()]):
+        user = user_or_new_guest(request, guest_form.cleaned_data["name"] if guest_form else "")
+        limit(request, "new_lobby")
+        lobby = lobbies.create(user, **form.lobby_options())
+        user.last_table_options = form.choices_to_remember()
+        user.save(update_fields=["last_table_options"])
+        return redirect(lobby)
+    return render(request, "games/new_lobby.html", {"form": form, "guest_form": guest_form})
+
+
+@require_POST
+def against_bots(request: HttpRequest) -> HttpResponse:
+    if login := needs_an_account(request, reverse("home")):
+        return login
+    form = BotGameForm(request.POST)
+    if not form.is_valid():
+        raise Malformed("options", _("There is no such length, preset or level."))
+    user, chosen = user_or_new_guest(request), form.cleaned_data
+    limit(request, "new_lobby")
+    return redirect(
+        start.against_bots(user, PRESETS[chosen["preset"] or "suit-only"], chosen["length"], chosen["level"])
+    )
+
+
+@require_POST
+def quick_game(request: HttpRequest) -> HttpResponse:
+    if login := needs_an_account(request, reverse("home")):
+        return login
+    user = user_or_new_guest(request)
+    limit(request, "new_lobby")
+    return redirect(lobbies.quick_game(user))
+
+
+@require_POST
+def join(request: HttpRequest, slug: str) -> HttpResponse:
+    lobby, name = lobby_at(slug), ""
+    if login := needs_an_account(request, lobby.get_absolute_url()):
+        return login
+    if not request.user.is_authenticated:
+        if "name" not in request.POST:
+            return redirect(lobby)  # which asks for one
+        form = GuestForm(request.POST)
+        if not form.is_valid():
+            return table.show(request, slug, form)
+        name = form.cleaned_data["name"]
+    user = user_or_new_guest(request, name)
+    if lobby.status == Lobby.Status.STARTED and not lobby.public:
+        seats.take_bot_seat(lobby, user)
+    else:
+        lobbies.join(lobby.pk, user)
+    return redirect(lobby)
+
+
+@require_POST
+def leave(request: HttpRequest, slug: str) -> HttpResponse:
+    lobbies.leave(lobby_at(slug).pk, acting_user(request))
+    return go_to(request, reverse("home"))
+
+
+@require_POST
+def add_bot(request: HttpRequest, slug: str) -> HttpResponse:
+    lobby = lobby_at(slug)
+    lobbies.add_bot(lobby.pk, acting_user(request), request.POST.get("level", "normal"))
+    return done(request, lobby)
+
+
+@require_POST
+def remove(request: HttpRequest, slug: str, member: int) -> HttpResponse:
+    lobby = lobby_at(slug)
+    lobbies.remove(lobby.pk, acting_user(request), member)
+    return done(request, lobby)
+
+
+@require_POST
+def contribute(request: HttpRequest, slug: str) -> HttpResponse:
+    lobby = lobby_at(slug)
+    lobbies.contribute(lobby.pk, acting_user(request), request.POST.get("contribution", ""))
+    return done(request, lobby)
+
+
+@require_POST
+def start_game(request: HttpRequest, slug: str) -> HttpResponse:
+    lobby = lobby_at(slug)
+    start.start(lobby.pk, acting_user(request), number(request.POST, "fill_to", 0, MAX_PLAYERS))
+    return done(request, lobby)
+
+
+@require_POST
+def rematch(request: HttpRequest, slug: str) -> HttpResponse:
+    user = acting_user(request)
+    limit(request, "new_lobby")
+    return go_to(request, start.rematch(lobby_at(slug).pk, user).get_absolute_url())

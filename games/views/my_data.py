@@ -1,0 +1,41 @@
+from django.contrib import messages
+from django.contrib.auth import logout
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from accounts.forms import DeleteAccountForm
+from games.personal_data import personal_data
+from games.services import people
+from games.services.retention import DAYS_KEPT
+
+from .shortcuts import acting_user, limit
+
+
+@require_safe
+def privacy(request: HttpRequest) -> HttpResponse:
+    return render(request, "games/privacy.html", {"days": DAYS_KEPT})
+
+
+@require_POST
+def download(request: HttpRequest) -> HttpResponse:
+    user = acting_user(request)
+    limit(request, "download_data")
+    headers = {"Content-Disposition": 'attachment; filename="crazy8-my-data.json"'}
+    return JsonResponse(personal_data(user), headers=headers, json_dumps_params={"ensure_ascii": False})
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@login_required
+def delete(request: HttpRequest) -> HttpResponse:
+    user = acting_user(request)
+    limit(request, "reauthenticate")
+    form = DeleteAccountForm(user, request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        people.delete_account(user)
+        logout(request)
+        messages.success(request, _("Your account has been deleted."))
+        return redirect("home")
+    return render(request, "account/delete.html", {"form": form})

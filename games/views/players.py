@@ -1,0 +1,49 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+from django.views.decorators.http import require_safe
+
+from games.models import Career
+from games.models.career import PROVISIONAL_UNDER, STARTING_RATING
+from games.screens import charts
+
+from .history import games_of
+from .shortcuts import player_named
+
+LEADERS, RATINGS_CHARTED, GAMES_SHOWN, GAMES_SEARCHED = 50, 100, 10, 100
+
+
+@require_safe
+def leaderboard(request: HttpRequest) -> HttpResponse:
+    rated = Career.objects.filter(rated_games__gt=0, user__is_active=True).select_related("user")
+    leaders = rated.exclude(user__banned_until__gt=timezone.now()).order_by("-mu")[:LEADERS]
+    return render(
+        request, "games/leaderboard.html", {"leaders": leaders, "provisional_under": PROVISIONAL_UNDER}
+    )
+
+
+@require_safe
+def profile(request: HttpRequest, name: str) -> HttpResponse:
+    player = player_named(name)
+    latest = list(player.seats.order_by("-game").values_list("pk", flat=True)[:GAMES_SEARCHED])
+    recent = games_of(player).filter(pk__in=latest)
+    if player != request.user:
+        recent = recent.filter(game__lobby__public=True)
+    rated = player.seats.filter(rating__isnull=False).order_by("-game").values_list("rating", flat=True)
+    ratings = [rating or 0 for rating in rated[:RATINGS_CHARTED]][::-1]
+    context = {
+        "player": player,
+        "career": Career.objects.filter(user=player).first() or Career(user=player),
+        "seats": recent[:GAMES_SHOWN],
+        "blocked": request.user.is_authenticated and request.user.blocks.filter(blocked=player).exists(),
+    }
+    if ratings:
+        ratings = ratings if len(ratings) == RATINGS_CHARTED else [STARTING_RATING, *ratings]
+        low, high = min(ratings) - 10, max(ratings) + 10
+        context["chart"] = {
+            "line": charts.polyline(ratings, low, high),
+            "low": low,
+            "high": high,
+            "first": ratings[0],
+        }
+    return render(request, "games/profile.html", context)

@@ -1,0 +1,118 @@
+"""A finished game, move by move."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from games.engine import seat_view
+from games.history import History, analysis_of, history_of
+from games.screens import charts
+from games.screens.region import render_all
+from games.screens.table import public_regions, seating
+from games.table import PLAYING, Table
+
+from .shortcuts import absolute_url, finished_game, number
+
+MOVES_TOLD = 3
+
+
+@require_safe
+def page(request: HttpRequest, slug: str) -> HttpResponse:
+    game, table = finished_game(request, slug)
+    history = history_of(game, len(table.players), table.move_count)
+    rounds = [
+        (step.number, event)
+        for step in history.steps
+        for event in step.events
+        if event.kind in ("new_round", "won")
+    ]
+    context = {
+        "game": game,
+        "lobby": game.lobby,
+        "rules": game.house_rules,
+        "rounds": rounds,
+        "my_seat": table.seat_of(request.user.pk),
+        "link": absolute_url(request, request.path),
+    }
+    return render(request, "games/review.html", context | _position(request, table, history))
+
+
+@require_safe
+def step(request: HttpRequest, slug: str) -> HttpResponse:
+    game, table = finished_game(request, slug)
+    history = history_of(game, len(table.players), table.move_count)
+    return render(request, "games/parts/position.html", _position(request, table, history))
+
+
+@require_safe
+def analysis(request: HttpRequest, slug: str) -> HttpResponse:
+    game, table = finished_game(request, slug)
+    history, found = history_of(game, len(table.players), table.move_count), analysis_of(game)
+    names, first_round = [player.name for player in table.players], game.house_rules.first_round
+    states = [history.start, *(step.state for step in history.steps)]
+    marks = sorted({round(table.move_count * quarter / 4) for quarter in range(5)})
+    players = [
+        {
+            "name": name,
+            "race": charts.polyline([state.rounds[seat] for state in states], bottom=first_round, top=0),
+            "chance": charts.polyline([chances[seat] for chances in found["chances"]], bottom=0, top=1),
+            "at_marks": [(states[n].rounds[seat], found["chances"][n][seat]) for n in marks],
+            **found["players"][seat],
+        }
+        for seat, name in enumerate(names)
+    ]
+    swings = [
+        {**swing, "name": names[swing["seat"]], "events": history.steps[swing["step"] - 1].events}
+        for swing in found["swings"]
+    ]
+    coached = _viewpoint(request, table)
+    if coached is None:
+        coached = table.seat_of(request.user.pk)
+    advice = [
+        {**tip, "played": history.steps[tip["step"]].action}
+        for tip in (found["advice"][coached] if coached is not None else [])
+        if history.steps[tip["step"]].by in ("player", "bot")
+    ]
+    context = {
+        "slug": slug,
+        "names": names,
+        "players": players,
+        "marks": marks,
+        "moves": table.move_count,
+        "round_labels": range(1, first_round + 1),
+        "swings": swings,
+        "coached": coached,
+        "coached_name": None if coached is None else names[coached],
+        "advice": advice,
+    }
+    return render(request, "games/parts/analysis.html", context)
+
+
+def _viewpoint(request: HttpRequest, table: Table) -> int | None:
+    """The seat whose view is asked for. None shows every hand."""
+    return number(request.GET, "seat", 0, len(table.players) - 1) if request.GET.get("seat") else None
+
+
+def _position(request: HttpRequest, table: Table, history: History) -> dict[str, Any]:
+    move = number(request.GET, "move", 0, table.move_count)
+    viewpoint, state = _viewpoint(request, table), history.state_at(move)
+    players = tuple(player._replace(stand_in=False) for player in table.players)
+    status = PLAYING if state.winner is None else table.status
+    then = table._replace(state=state, status=status, players=players, turn_seconds=None, feed=())
+    regions = render_all(public_regions(then))
+    bottom = viewpoint if viewpoint is not None else table.seat_of(request.user.pk) or 0
+    seats = seating(regions, len(players), bottom)
+    for seat in seats:
+        if viewpoint in (None, seat["index"]):
+            seat["view"] = seat_view(state, seat["index"])
+    return {
+        "move": move,
+        "moves": table.move_count,
+        "viewpoint": viewpoint,
+        "regions": regions,
+        "seats": seats,
+        "names": [player.name for player in players],
+        "told": [step.events for step in history.steps[max(0, move - MOVES_TOLD) : move]],
+    }

@@ -1,0 +1,90 @@
+from allauth.core import ratelimit
+from django.conf import settings
+from django.contrib.auth.views import redirect_to_login
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext_lazy as _
+from django_htmx.http import HttpResponseClientRedirect
+
+from accounts.guests import log_in_as_guest
+from accounts.models import User
+from accounts.text import fold
+from games import access
+from games.models import Game, Lobby
+from games.refused import Forbidden, Malformed, TooFast
+from games.screens.region import Regions, render_all
+from games.services import store
+from games.table import Table
+
+
+def lobby_at(slug: str) -> Lobby:
+    return get_object_or_404(Lobby, slug=slug)
+
+
+def player_named(name: str) -> User:
+    return get_object_or_404(User, name_key=fold(name))
+
+
+def watched_game(request: HttpRequest, slug: str) -> tuple[Game, Table]:
+    game = Game.objects.select_related("lobby").defer("snapshot").filter(lobby__slug=slug).first()
+    if not game:
+        raise Http404
+    table = store.load(game.pk)
+    if not access.may_watch(access.Viewer.of(request.user), table):
+        raise Forbidden("private", _("This game is private."))
+    return game, table
+
+
+def finished_game(request: HttpRequest, slug: str) -> tuple[Game, Table]:
+    game, table = watched_game(request, slug)
+    access.require_secrets_revealed(table)
+    game.move_count = table.move_count  # it may have ended between the two reads
+    return game, table
+
+
+def acting_user(request: HttpRequest) -> User:
+    """For htmx requests, which cannot follow a redirect to the login page."""
+    if not request.user.is_authenticated:
+        raise Forbidden("anonymous", _("Log in first."))
+    return request.user
+
+
+def needs_an_account(request: HttpRequest, then: str) -> HttpResponse | None:
+    return None if request.user.is_authenticated or settings.GUESTS_ALLOWED else redirect_to_login(then)
+
+
+def user_or_new_guest(request: HttpRequest, name: str = "") -> User:
+    if request.user.is_authenticated:
+        return request.user
+    limit(request, "guest")
+    return log_in_as_guest(request, name)
+
+
+def limit(request: HttpRequest, action: str) -> None:
+    if not ratelimit.consume(request, action=action):
+        raise TooFast(action, _("That was too many requests in a short time. Wait a little and try again."))
+
+
+def number(data: QueryDict, name: str, default: int, most: int) -> int:
+    """A whole number from a query or a form, held between 0 and ``most``."""
+    text = data.get(name, "").strip()
+    if text and not (text.isdecimal() and len(text) < 19):
+        raise Malformed("number", _("“%(name)s” must be a whole number.") % {"name": name})
+    return min(int(text), most) if text else default
+
+
+def go_to(request: HttpRequest, url: str) -> HttpResponse:
+    return HttpResponseClientRedirect(url) if request.headers.get("HX-Request") else redirect(url)
+
+
+def done(request: HttpRequest, lobby: Lobby) -> HttpResponse:
+    """The change itself reaches the page as every other does, by its socket or its next poll."""
+    return HttpResponse(status=204) if request.headers.get("HX-Request") else redirect(lobby)
+
+
+def regions_response(regions: Regions) -> HttpResponse:
+    return HttpResponse("".join(render_all(regions).values()), headers={"Cache-Control": "no-store"})
+
+
+def absolute_url(request: HttpRequest, path: str) -> str:
+    return settings.SITE_URL + path if settings.SITE_URL else request.build_absolute_uri(path)

@@ -1,0 +1,92 @@
+"""One address for a lobby and then its game, and the requests that stand in for a blocked socket."""
+
+import segno
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.safestring import SafeString
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from accounts.forms import GuestForm, PreferencesForm
+from games import access
+from games.access import Viewer
+from games.gathering import Gathering
+from games.models import ChatMessage, Lobby
+from games.screens.region import region, render_all
+from games.screens.room import all_regions, load_room
+from games.screens.table import seating
+from games.services import play, presence
+from games.services.commands import parse_command
+from games.table import Table
+
+from .shortcuts import absolute_url, acting_user, limit, lobby_at, regions_response
+
+
+@require_safe
+def page(request: HttpRequest, slug: str) -> HttpResponse:
+    return show(request, slug, GuestForm())
+
+
+@never_cache
+def show(request: HttpRequest, slug: str, guest_form: GuestForm) -> HttpResponse:
+    viewer = Viewer.of(request.user)
+    gathering, table = _room(slug)
+    lobby = gathering.lobby
+    if lobby.status == Lobby.Status.CLOSED:
+        return render(request, "games/lobby_closed.html", status=410)
+    if table and not access.may_watch(viewer, table):
+        open_seat = not table.is_over and any(player.bot for player in table.players)
+        context = {"lobby": lobby, "open_seat": open_seat, "guest_form": guest_form}
+        return render(request, "games/private.html", context, status=200 if open_seat else 403)
+    regions = render_all(all_regions(viewer, gathering, table))
+    link = absolute_url(request, lobby.get_absolute_url())
+    context = {
+        "lobby": lobby,
+        "rules": lobby.house_rules,
+        "regions": regions,
+        "link": link,
+        "has_place": access.may_read_chat(viewer, gathering, table),
+        "may_type": access.may_type(viewer.guest, lobby),
+        "phrases": ChatMessage.Phrase.choices,
+        "guest_form": guest_form,
+    }
+    if not table:
+        qr_code = segno.make(link, error="m").svg_inline(omitsize=True, light="#fff", border=2)
+        return render(request, "games/lobby.html", {**context, "qr_code": SafeString(qr_code)})
+    seat = table.seat_of(viewer.user_id)
+    context |= {
+        "seat": seat,
+        "alone": table.against_bots_alone,
+        "seats": seating(regions, len(table.players), seat or 0),
+        "preferences": PreferencesForm(instance=request.user) if request.user.is_authenticated else None,
+    }
+    return render(request, "games/table.html", context)
+
+
+@require_safe
+def poll(request: HttpRequest, slug: str) -> HttpResponse:
+    viewer = Viewer.of(request.user)
+    gathering, table = _room(slug)
+    if viewer.user_id and access.may_read_chat(viewer, gathering, table):
+        presence.mark_seen_if_due(gathering, table, viewer.user_id)
+    regions = all_regions(viewer, gathering, table)
+    if request.user.is_authenticated:
+        regions["notices"] = region("notices", notices=tuple(request.user.notices.select_related("sanction")))
+    return regions_response(regions)
+
+
+@require_POST
+def command(request: HttpRequest, slug: str) -> HttpResponse:
+    user, lobby = acting_user(request), lobby_at(slug)
+    limit(request, "table_request")
+    if lobby.status != Lobby.Status.STARTED:
+        raise Http404
+    play.submit(lobby.pk, user.pk, parse_command(request.POST.get("command", "")))
+    return regions_response(all_regions(Viewer.of(user), *_room(slug)))
+
+
+def _room(slug: str) -> tuple[Gathering, Table | None]:
+    try:
+        return load_room(slug=slug)
+    except Lobby.DoesNotExist:
+        raise Http404 from None

@@ -1,0 +1,68 @@
+import asyncio
+import inspect
+import os
+from functools import wraps
+
+import pytest
+from django.core.cache import cache
+from hypothesis import settings as hypothesis_settings
+
+from games import history
+from games.screens import region
+from games.services import store
+from tests.support.servers import MissingProgram, PostgreSQL, Redis, find_program
+
+hypothesis_settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=300
+)
+hypothesis_settings.load_profile("seeded")
+
+pytest_plugins = ["tests.support.cast"]
+
+
+def require(*names):
+    """The path of a program. Without it the test is skipped, except in CI, where that is a failure."""
+    try:
+        return find_program(*names)
+    except MissingProgram as missing:
+        if os.environ.get("CI", "").lower() == "true":
+            pytest.fail(str(missing))
+        pytest.skip(str(missing))
+
+
+def pytest_collection_modifyitems(items):
+    """Run each ``async def`` test on a loop of its own."""
+    for item in items:
+        if inspect.iscoroutinefunction(getattr(item, "obj", None)):
+            item.obj = _blocking(item.obj)
+
+
+def _blocking(test):
+    @wraps(test)
+    def run(*args, **kwargs):
+        asyncio.run(test(*args, **kwargs))
+
+    return run
+
+
+@pytest.fixture(autouse=True)
+def _forget_earlier_tests():
+    """Row ids come round again from one test to the next."""
+    cache.clear()
+    store._cache.clear()
+    history._history.cache_clear()
+    region._render_recurring.cache_clear()
+
+
+@pytest.fixture
+def redis():
+    require("redis-server")
+    with Redis() as server:
+        yield server
+
+
+@pytest.fixture
+def postgresql():
+    require("postgres")
+    with PostgreSQL() as server:
+        yield server

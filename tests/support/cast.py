@@ -1,0 +1,115 @@
+"""The same few people, and ways to put them at a table, for tests inside pytest's own process."""
+
+import time
+from dataclasses import asdict
+
+import pytest
+from django.contrib.auth.models import Group
+from django.test import Client
+
+from accounts.models import User
+from games.bots import LEVELS
+from games.engine import HouseRules, seat_view
+from games.engine.state import Position, arrange
+from games.services import lobbies, play, schedule, start, store, tables
+from games.services.commands import Command
+from tests.support.visitor import PASSWORD
+
+
+def _person(name, **fields):
+    @pytest.fixture(name=name.lower().replace("é", "e"))
+    def person(db):
+        return User.objects.create_user(name, password=None if fields.get("is_guest") else PASSWORD, **fields)
+
+    return person
+
+
+_ana, _ben, _cleo, _stranger = map(_person, ["Ana", "Ben", "Cléo", "Stranger"])
+_guest = _person("Guest", is_guest=True)
+_owner = _person("Owner", is_staff=True, is_superuser=True)
+
+
+@pytest.fixture
+def moderator(db):
+    user = User.objects.create_user("Maude", password=PASSWORD, is_staff=True)
+    user.groups.add(Group.objects.get(name="Moderators"))
+    return user
+
+
+def browser(user=None, **options):
+    client = Client(**options)
+    if user:
+        client.force_login(user)
+    return client
+
+
+def open_lobby(*people, bots=(), public=True, timer=30, size=None, **rules):
+    host, *others = people
+    lobby = lobbies.create(
+        host,
+        tuple(bots),
+        public=public,
+        size=size or max(3, len(people) + len(bots)),
+        turn_seconds=timer,
+        rules=asdict(HouseRules(**rules)),
+    )
+    for person in others:
+        lobbies.join(lobby.pk, person)
+    lobby.refresh_from_db()
+    return lobby
+
+
+def start_game(*people, **options):
+    lobby = open_lobby(*people, **options)
+    game = start.start(lobby.pk, people[0], fill_to=3)
+    game.refresh_from_db()
+    return game
+
+
+def table_of(game):
+    return store.load(game.pk)
+
+
+def user_at(game, seat):
+    return User.objects.get(pk=table_of(game).players[seat].user_id)
+
+
+def arrange_table(game, hands, top="5C", stock="3D 3D 3H 3H 3S 3S 9D 9D TD TD QD QD", rounds=None, turn=0):
+    """Replace the deal. The log no longer explains such a game, so only use it to test what happens next."""
+
+    def replace_state(table, now):
+        position = Position(
+            tuple(tuple(hand.split()) for hand in hands),
+            rounds or (8,) * len(hands),
+            (top,),
+            tuple(stock.split()),
+            turn,
+        )
+        return table._replace(state=arrange(position, "seed", table.state.rules)).with_new_turn(now)
+
+    return tables.change(game.pk, replace_state)
+
+
+def send(game, seat, do, cards="", **fields):
+    table = table_of(game)
+    command = Command(do, **{"token": table.token, "cards": tuple(cards.split()), **fields})
+    return play.submit(game.pk, table.players[seat].user_id, command)
+
+
+def after(game, seconds):
+    """Do the one thing that would be due this many seconds from now."""
+    return tables.change(game.pk, lambda table, _now: schedule.do_what_is_due(table, time.time() + seconds))
+
+
+def play_out(game, moves=20_000):
+    """People play as the normal bot would, through their own commands."""
+    while not (table := table_of(game)).is_over and table.move_count < moves:
+        seat = table.state.turn
+        if table.players[seat].is_automatic:
+            tables.change(game.pk, lambda table, _now: schedule.do_what_is_due(table, schedule.due_at(table)))
+        else:
+            action = LEVELS["normal"].choose(seat_view(table.state, seat), None)
+            command = Command(action.do, table.token, action.cards, action.suit, action.announce)
+            play.submit(game.pk, table.players[seat].user_id, command)
+    game.refresh_from_db()
+    return table

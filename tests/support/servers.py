@@ -1,0 +1,198 @@
+"""Real Daphne, Redis and PostgreSQL processes on free loopback ports."""
+
+import json
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import psycopg
+
+ROOT = Path(__file__).resolve().parents[2]
+QUICK_SETTINGS = "tests.support.quick_settings"
+PATIENCE = 60
+
+
+class MissingProgram(Exception):
+    pass
+
+
+def find_program(*names):
+    debian_postgresql = sorted(map(str, Path("/usr/lib/postgresql").glob("*/bin")), reverse=True)
+    search_path = os.pathsep.join([*debian_postgresql, os.environ.get("PATH", "")])
+    for name in names:
+        if found := shutil.which(name, path=search_path):
+            return found
+    raise MissingProgram(f"{names[0]} is not installed")
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def wait_until(condition, what, patience=PATIENCE):
+    deadline = time.monotonic() + patience
+    while not (result := condition()):
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"gave up waiting for {what}")
+        time.sleep(0.03)
+    return result
+
+
+class Server:
+    """A child process that can be stopped and started again on the same port and folder."""
+
+    stop_signal = signal.SIGTERM
+
+    def __init__(self, folder=None):
+        self.port = free_port()
+        self.own_folder = None if folder else tempfile.mkdtemp(prefix="crazy8-")
+        self.folder = Path(folder or self.own_folder)
+        self.log_path = self.folder / f"{type(self).__name__}-{self.port}.log"
+        self.process = None
+
+    def __enter__(self):
+        try:
+            self.start()
+        except BaseException:
+            self.__exit__()
+            raise
+        return self
+
+    def __exit__(self, *_error):
+        self.stop()
+        if self.own_folder:
+            shutil.rmtree(self.own_folder, ignore_errors=True)
+
+    @property
+    def log(self):
+        return self.log_path.read_text(errors="replace")
+
+    def launch(self, command, **options):
+        with self.log_path.open("ab") as log:
+            self.process = subprocess.Popen(
+                command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, **options
+            )
+
+        def ready():
+            if self.process.poll() is not None:
+                raise RuntimeError(f"{command[0]} stopped:\n{self.log}")
+            return self.is_ready()
+
+        wait_until(ready, command[0])
+
+    def is_ready(self):
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", self.port)) == 0
+
+    def stop(self, how=None):
+        if self.process and self.process.poll() is None:
+            self.process.send_signal(signal.SIGCONT)
+            self.process.send_signal(how or self.stop_signal)
+            try:
+                self.process.wait(20)
+            except subprocess.TimeoutExpired:
+                self.process.kill()
+                raise
+
+
+class Redis(Server):
+    @property
+    def url(self):
+        return f"redis://127.0.0.1:{self.port}/0"
+
+    def start(self):
+        options = ["--port", str(self.port), "--bind", "127.0.0.1", "--save", "", "--dir", str(self.folder)]
+        self.launch([find_program("redis-server"), *options])
+
+
+class PostgreSQL(Server):
+    stop_signal = signal.SIGINT  # does not wait for its clients
+
+    @property
+    def url(self):
+        return f"postgresql://crazy8@127.0.0.1:{self.port}/postgres"
+
+    def start(self):
+        initdb, postgres, data = find_program("initdb"), find_program("postgres"), self.folder / "data"
+        options = {"cwd": self.folder}
+        if os.geteuid() == 0:  # PostgreSQL refuses to run as root
+            options["user"] = "nobody"
+            shutil.chown(self.folder, "nobody")
+        if not data.exists():
+            command = [
+                initdb,
+                "-D",
+                data,
+                "-U",
+                "crazy8",
+                "-A",
+                "trust",
+                "-E",
+                "UTF8",
+                "--no-locale",
+                "--no-sync",
+            ]
+            subprocess.run(command, check=True, capture_output=True, **options)
+        self.launch([postgres, "-D", data, "-h", "127.0.0.1", "-p", str(self.port), "-k", ""], **options)
+
+    def is_ready(self):
+        try:
+            psycopg.connect(self.url, connect_timeout=2).close()
+        except psycopg.OperationalError:
+            return False
+        return True
+
+
+class Site(Server):
+    """``manage.py serve``. Capitals are environment variables; ``settings`` overrides Django's settings.
+
+    Two sites given one folder share their secret key. ``quick=False`` runs the settings that ship.
+    """
+
+    def __init__(self, folder=None, quick=True, settings=None, **environment):
+        super().__init__(folder)
+        ours = ("CRAZY8_", "DATABASE_URL", "REDIS_URL", "EMAIL_URL")
+        self.environment = {
+            **{name: value for name, value in os.environ.items() if not name.startswith(ours)},
+            "DJANGO_SETTINGS_MODULE": QUICK_SETTINGS if quick else "crazy8site.settings",
+            "TEST_SETTINGS": json.dumps(settings or {}),
+            "CRAZY8_DATA_DIR": str(self.folder),
+            **environment,
+        }
+
+    @property
+    def url(self):
+        return f"http://127.0.0.1:{self.port}"
+
+    def start(self):
+        self.launches = self.log.count("is running at") + 1 if self.log_path.exists() else 1
+        self.launch(self.command("serve", "--port", str(self.port)), env=self.environment)
+
+    def is_ready(self):
+        return self.log.count("is running at") >= self.launches and super().is_ready()
+
+    def command(self, *arguments):
+        return [sys.executable, str(ROOT / "manage.py"), *map(str, arguments)]
+
+    def manage(self, *arguments, **options):
+        return subprocess.run(
+            self.command(*arguments),
+            env=self.environment,
+            capture_output=True,
+            text=True,
+            timeout=120,
+            **options,
+        )
+
+    def run(self, code):
+        """Run Python against this site's database, with every model imported, and return what it prints."""
+        result = self.manage("shell", "-v", "0", "-c", code)
+        assert result.returncode == 0, result.stderr
+        return result.stdout.strip()
