@@ -19,6 +19,9 @@ Features: TypeAlias = dict[str, float]
 
 WEIGHTS_FILE = Path(__file__).with_name("chances.json")
 
+# Left as fitted, the weights overrate a clear favourite by up to 5 points. Shrinking them evens that out.
+SHRINKAGE = 0.93
+
 
 def chances_of_winning(state: State) -> list[float]:
     if state.winner is not None:
@@ -78,5 +81,8 @@ def _hand_summary(hand: Cards, wild: str) -> tuple[int, int, int]:
 
 @cache
 def _weights_by_preset() -> dict[str, dict[str, float]]:
-    weights: dict[str, dict[str, float]] = json.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
-    return weights
+    fitted = json.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
+    return {
+        preset: {name: SHRINKAGE * weight for name, weight in weights.items()}
+        for preset, weights in fitted.items()
+    }
