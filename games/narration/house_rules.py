@@ -26,7 +26,7 @@ RULE_LINES = {
     "first_round": _("Everyone starts in this round with that many cards, from 1 to 8."),
 }
 # Median turns of four normal bots (see docs/bots.md), at the few seconds a turn that people take.
-_TURNS_FROM_ROUND = {8: 660, 5: 310, 3: 110}
+_TURNS_FROM_ROUND = {"suit-only": {8: 700, 5: 320, 3: 130}, "suit-or-rank": {8: 330, 5: 150, 3: 55}}
 _SECONDS_A_TURN = 4
 
 
@@ -42,5 +42,5 @@ def rules_name(rules: HouseRules) -> str:
 
 
 def estimated_minutes(preset: str, first_round: int) -> int:
-    minutes = _TURNS_FROM_ROUND[first_round] * _SECONDS_A_TURN / 60 / (2 if preset == "suit-or-rank" else 1)
+    minutes = _TURNS_FROM_ROUND[preset][first_round] * _SECONDS_A_TURN / 60
     return round(minutes) if minutes < 10 else 5 * round(minutes / 5)

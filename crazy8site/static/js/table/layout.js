@@ -1,9 +1,10 @@
 // Fits any hand into its room: side by side while cards stay large enough, and then overlapping.
 
 const ASPECT = 1.4;
-const GAP = 4;
-const SMALLEST_CARD = 40;
+const GAP = 6;
+const SMALLEST_CARD = 38;
 const LARGEST_CARD = 96;
+const LARGEST_OVERLAPPED = 54;
 const SMALLEST_STEP = 24; // the least that a finger can hit
 
 /** Returns whether cards overlap. */
@@ -26,9 +27,9 @@ export function layOut(room, count) {
 }
 
 function overlapping(width, height, count) {
-  const card = Math.max(SMALLEST_CARD + 4, Math.min(64, Math.floor(height / 2 / ASPECT) - 2));
-  const mostInARow = Math.floor((width - card) / SMALLEST_STEP) + 1;
+  const mostInARow = Math.floor((width - LARGEST_OVERLAPPED) / SMALLEST_STEP) + 1;
   const rows = Math.max(2, Math.ceil(count / mostInARow));
+  const card = Math.max(44, Math.min(LARGEST_OVERLAPPED, Math.floor(height / (ASPECT + rows - 1))));
   const columns = Math.ceil(count / rows);
   const step = Math.min(card + GAP, (width - card) / Math.max(1, columns - 1));
   // A covered card still shows its rank and suit. If that does not fit, the room scrolls.
