@@ -1,0 +1,1 @@
+"""Measures the real server from outside. See docs/performance.md."""

@@ -1,0 +1,1 @@
+"""Each scenario takes the command line's options and returns its figures."""
