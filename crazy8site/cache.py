@@ -1,8 +1,13 @@
+import time
+from functools import partialmethod
 from typing import Any
 
 from django.core.cache.backends.locmem import LocMemCache
 from django.core.cache.backends.redis import RedisCache
 from redis import RedisError
+
+# A login makes a dozen calls, and each would wait a second for a frozen Redis.
+LEFT_ALONE_SECONDS = 5
 
 _in_this_process = LocMemCache("while-redis-is-away", {"OPTIONS": {"MAX_ENTRIES": 10_000}})
 
@@ -10,20 +15,18 @@ _in_this_process = LocMemCache("while-redis-is-away", {"OPTIONS": {"MAX_ENTRIES"
 class ForgivingRedisCache(RedisCache):
     """While Redis is away, rate limits are counted by each process, and people can still log in."""
 
-    def get(self, *args: Any, **kwargs: Any) -> Any:
-        return self._call("get", *args, **kwargs)
-
-    def set(self, *args: Any, **kwargs: Any) -> Any:
-        return self._call("set", *args, **kwargs)
-
-    def add(self, *args: Any, **kwargs: Any) -> Any:
-        return self._call("add", *args, **kwargs)
-
-    def delete(self, *args: Any, **kwargs: Any) -> Any:
-        return self._call("delete", *args, **kwargs)
+    _left_alone_until = 0.0  # on the class, since each request gets a cache object of its own
 
     def _call(self, method: str, *args: Any, **kwargs: Any) -> Any:
-        try:
-            return getattr(super(), method)(*args, **kwargs)
-        except RedisError:
-            return getattr(_in_this_process, method)(*args, **kwargs)
+        if time.monotonic() >= self._left_alone_until:
+            try:
+                return getattr(super(), method)(*args, **kwargs)
+            except RedisError:
+                ForgivingRedisCache._left_alone_until = time.monotonic() + LEFT_ALONE_SECONDS
+        return getattr(_in_this_process, method)(*args, **kwargs)
+
+
+# Every method of RedisCache that goes to Redis.
+_FOR_ONE_KEY = ("add", "get", "set", "touch", "delete", "has_key", "incr")
+for _method in (*_FOR_ONE_KEY, "get_many", "set_many", "delete_many", "clear"):
+    setattr(ForgivingRedisCache, _method, partialmethod(ForgivingRedisCache._call, _method))

@@ -30,16 +30,16 @@ def start() -> None:
         (hub.keep_checking_changed_users, 0),
         (ticker.keep_ticking, 1),
         (checks.keep_lines_alive, 2),
-        (checks.catch_up, 2),
+        (checks.catch_up, checks.CATCH_UP_SECONDS),
         (checks.renew_subscriptions, 2),
-        (checks.check_identities, 6),
+        (checks.check_identities, checks.IDENTITY_SECONDS),
         (checks.note_presence, 10),
-        (checks.refresh_front_page, 10),
+        (checks.refresh_front_page, checks.FRONT_PAGE_SECONDS),
         (partial(errands.run, housekeeping.sweep), 5),
         (partial(errands.run, retention.delete_expired), 3600),
     ]
     if hub.relay:
-        jobs += [(hub.relay.keep_sending, 1), (hub.relay.keep_receiving, 1)]
+        jobs += [(hub.relay.keep_sending, 1), (hub.relay.keep_listening, 1)]
     _tasks.extend(loop.create_task(_repeat(job, pause), context=Context()) for job, pause in jobs)
 
 

@@ -6,6 +6,9 @@ from games.services import presence
 from .hub import hub
 from .workers import errands
 
+# Between rounds, and so the longest that a lost broadcast, or a logout, goes unnoticed.
+CATCH_UP_SECONDS, IDENTITY_SECONDS, FRONT_PAGE_SECONDS = 2, 5, 10
+
 
 async def keep_lines_alive() -> None:
     for line in hub.all_lines():

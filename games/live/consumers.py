@@ -4,6 +4,7 @@ import time
 from typing import Any
 
 from channels.consumer import get_handler_name
+from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 from django.utils import translation
@@ -44,6 +45,9 @@ class PageConsumer(AsyncWebsocketConsumer):
     async def dispatch(self, message: Any) -> None:
         # Channels would first queue for its one database thread, at every frame.
         await getattr(self, get_handler_name(message))(message)
+
+    async def websocket_disconnect(self, message: Any) -> None:
+        raise StopConsumer  # Channels would queue for that thread here too
 
     async def connect(self) -> None:
         handshake = read_handshake(self.scope)
@@ -128,11 +132,12 @@ class TableConsumer(PageConsumer):
             raise Forbidden("no_table", _("There is no such table.")) from None
         if table and not access.may_watch(viewer, table):
             raise Forbidden("private", _("This game is private."))
+        if lagging := hub.rooms.get(gathering.lobby.pk):
+            await lagging.update(gathering, table)  # or the first frame could be older than the page
         self.require_a_free_socket()
         is_first = gathering.lobby.pk not in hub.rooms
         room = hub.room_for(gathering, table)
         await self.join(room)
-        await room.update(gathering, table)
         if is_first:
             if hub.relay:
                 await hub.relay.subscribe(broadcast.table_group(room.id))

@@ -18,9 +18,10 @@ class Handshake(NamedTuple):
 def read_handshake(scope: Mapping[str, Any]) -> Handshake:
     headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
     language = parse_qs(scope["query_string"].decode("latin-1")).get("language", [""])[0]
+    session_key = parse_cookie(headers.get("cookie", "")).get(settings.SESSION_COOKIE_NAME, "")
     return Handshake(
         _is_our_origin(headers.get("origin", ""), headers.get("host", "")),
-        parse_cookie(headers.get("cookie", "")).get(settings.SESSION_COOKIE_NAME),
+        session_key if session_key.isalnum() else None,  # a quoted cookie can spell a NUL
         language if language in dict(settings.LANGUAGES) else settings.LANGUAGE_CODE,
         _client_address(headers.get("x-forwarded-for", ""), scope["client"]),
     )
@@ -29,7 +30,8 @@ def read_handshake(scope: Mapping[str, Any]) -> Handshake:
 def _is_our_origin(origin: str, host: str) -> bool:
     """Channels' validator goes by ALLOWED_HOSTS, which on a home network allows everything."""
     if settings.SITE_URL:
-        return origin == settings.SITE_URL
+        usual_port = ":443" if settings.SITE_URL.startswith("https:") else ":80"
+        return origin == settings.SITE_URL.removesuffix(usual_port)  # browsers leave it out
     try:
         return bool(host) and urlsplit(origin).netloc == host
     except ValueError:

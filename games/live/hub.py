@@ -85,7 +85,7 @@ class Hub:
         return [line for lines in self.lines_by_owner.values() for line in lines]
 
     def groups(self) -> set[str]:
-        return {broadcast.EVERY_PROCESS, *map(broadcast.table_group, self.rooms)}
+        return {broadcast.site_group(), *map(broadcast.table_group, self.rooms)}
 
 
 hub = Hub()

@@ -11,7 +11,7 @@ from django.http import HttpRequest
 from django.utils import timezone
 
 from accounts.models import Notice, User
-from games.access import Viewer
+from games.access import Viewer, is_moderator
 
 
 class Identity(NamedTuple):
@@ -40,6 +40,8 @@ def still_valid(identities: Collection[Identity]) -> dict[Identity, tuple[Notice
     sessions = set(live.values_list("pk", flat=True))
     allowed = User.objects.filter(pk__in=user_ids, is_active=True).exclude(banned_until__gt=now)
     users = set(allowed.values_list("pk", "password", "is_staff"))
+    staff_ids = {identity.viewer.user_id for identity in identities if identity.staff}
+    moderators = {user.pk for user in allowed.filter(pk__in=staff_ids) if is_moderator(user)}
     notices = defaultdict(list)
     for notice in Notice.objects.filter(user__in=user_ids).select_related("sanction"):
         notices[notice.user_id].append(notice)
@@ -48,4 +50,5 @@ def still_valid(identities: Collection[Identity]) -> dict[Identity, tuple[Notice
         for identity in identities
         if identity.session_key in sessions
         and (identity.viewer.user_id, identity.password, identity.staff) in users
+        and identity.viewer.moderator == (identity.viewer.user_id in moderators)
     }

@@ -5,6 +5,8 @@ import time
 from collections.abc import Awaitable, Callable
 from typing import Any
 
+from autobahn.exception import Disconnected
+
 from games.screens.region import Regions, render
 
 from .identity import Identity
@@ -53,7 +55,13 @@ class Line:
             return
         self._sent_at = time.monotonic()
         self._unread += 1
-        await self._send({"type": "websocket.send", "text": text})
+        try:
+            await self._send({"type": "websocket.send", "text": text})
+        except Disconnected:
+            # Daphne raises this from a client's goodbye until its connection is gone. The others at the
+            # table must still get their frame.
+            self.open = False
+            return
         if self._unread >= MOST_UNREAD_FRAMES:
             await self.close(RECONNECT)
         elif self._unread >= PING_EVERY_FRAMES and not self._ping:

@@ -8,10 +8,12 @@ from contextlib import suppress
 from typing import Any
 
 from channels.layers import get_channel_layer
+from redis import RedisError
 
 from games.services import broadcast
 
 BACKLOG, PATIENCE = 5000, 1.0
+ECHO_EVERY, DEAF_AFTER = 1.0, 4.0
 logger = logging.getLogger(__name__)
 
 
@@ -23,15 +25,18 @@ class Relay:
         self._channel = ""
         self._groups: set[str] = set()
         self._outbox: asyncio.Queue[broadcast.News] = asyncio.Queue(BACKLOG)
+        self._echoed = asyncio.Event()
+        self._redis_is_away = False
 
     def send(self, news: broadcast.News) -> None:
         with suppress(asyncio.QueueFull):
             self._outbox.put_nowait(news)
 
     async def subscribe(self, group: str) -> bool:
-        if group not in self._groups and self._channel and await self._try("group_add", group, self._channel):
-            self._groups.add(group)
-        return group in self._groups
+        groups = self._groups  # replaced, if the relay starts afresh meanwhile
+        if group not in groups and self._channel and await self._try("group_add", group, self._channel):
+            groups.add(group)
+        return group in groups
 
     async def subscribe_only_to(self, wanted: Callable[[], set[str]]) -> None:
         """Also makes up for subscriptions that failed while Redis was away."""
@@ -53,23 +58,57 @@ class Relay:
                 while not self._outbox.empty():
                     self._outbox.get_nowait()
 
-    async def keep_receiving(self) -> None:
-        while not self._channel:
-            if channel := await self._try("new_channel"):
-                self._channel = channel
-                await self.subscribe(broadcast.EVERY_PROCESS)
-            else:
-                await asyncio.sleep(PATIENCE)
+    async def keep_listening(self) -> None:
+        """Returns once it no longer hears itself, leaving the layer as new.
+
+        The layer cannot tell a quiet connection from a dead one, and logs a traceback a second without one.
+        """
+        receiver = None
+        if channel := await self._try("new_channel"):
+            self._channel = channel
+            receiver = asyncio.create_task(self._keep_receiving(channel))
+            await self.subscribe(broadcast.site_group())
+            while await self._hears_itself():
+                self._note_whether_away(False)
+                await asyncio.sleep(ECHO_EVERY)
+        self._note_whether_away(True)
+        self._channel, self._groups = "", set()
+        await self._try("flush")
+        if receiver:
+            receiver.cancel()  # after the flush, or it would try to unsubscribe
+
+    async def _keep_receiving(self, channel: str) -> None:
         while True:
-            message = await self._layer.receive(self._channel)
-            if message.get("origin") != self._origin and (news := broadcast.unpack(message)):
+            message = await self._layer.receive(channel)
+            if message["type"] == "echo":
+                self._echoed.set()
+            elif message.get("origin") != self._origin and (news := broadcast.unpack(message)):
                 self._receive(news)
+
+    async def _hears_itself(self) -> bool:
+        self._echoed.clear()
+        with suppress(TimeoutError):
+            async with asyncio.timeout(DEAF_AFTER):
+                # More than once, since the first can overtake the subscription.
+                while not self._echoed.is_set() and await self._try("send", self._channel, {"type": "echo"}):
+                    with suppress(TimeoutError):
+                        await asyncio.wait_for(self._echoed.wait(), ECHO_EVERY)
+        return self._echoed.is_set()
+
+    def _note_whether_away(self, away: bool) -> None:
+        if away and not self._redis_is_away:
+            logger.warning("Redis is not answering, so changes made by other processes will arrive late")
+        elif self._redis_is_away and not away:
+            logger.info("Redis is answering again")
+        self._redis_is_away = away
 
     async def _try(self, method: str, *args: Any) -> Any:
         """The layer's answer, or True if it has none, or None if Redis is away."""
         try:
             async with asyncio.timeout(PATIENCE):
                 return await getattr(self._layer, method)(*args) or True
-        except Exception as error:
-            logger.warning("Redis is not answering, so other processes' tables will lag: %r", error)
+        except (RedisError, OSError):
+            return None
+        except Exception:
+            logger.exception("The channel layer failed at %s", method)
             return None

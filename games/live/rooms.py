@@ -56,21 +56,14 @@ class Room(ABC):
 class FrontPage(Room):
     seconds_between_reloads = 0.5
 
-    def __init__(self) -> None:
-        super().__init__()
-        self._regions: Regions = {}
-
     async def reload(self) -> None:
         if self.lines:
-            self._regions = await errands.run(listing_regions)
+            regions = await errands.run(listing_regions)
             for line in list(self.lines):
-                await line.show(self._regions)
-        else:
-            self._regions = {}
+                await line.show(regions)
 
     async def redraw(self, line: Line) -> None:
-        await line.show(self._regions)
-        self.reload_soon()
+        self.reload_soon()  # a kept list could be older than the page
 
 
 class TableRoom(Room):

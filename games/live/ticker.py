@@ -4,8 +4,10 @@ import asyncio
 import logging
 import time
 from contextlib import suppress
+from functools import partial
 
 from games.models import Game
+from games.refused import Refused
 from games.services import housekeeping, schedule, tables
 
 from .workers import OUTAGE, Workers, moves
@@ -21,6 +23,7 @@ logger = logging.getLogger(__name__)
 class Ticker:
     def __init__(self) -> None:
         self.last_tick = 0.0  # monotonic time of the last step that worked
+        self._last_tick_by_wall_clock = 0.0
         self._clocks_restarted = 0.0
         self._wakes_at = 0.0
         self._woken = asyncio.Event()
@@ -54,18 +57,20 @@ class Ticker:
             if due_at > time.time():
                 self._wakes_at = due_at
                 return
-            await moves.run(_advance, game_id)
+            await moves.run(_advance, game_id, due_at)
             await self._make_up_for_any_outage()
         if len(upcoming) == BATCH:
             self._woken.set()
 
     async def _make_up_for_any_outage(self) -> None:
         """Runs before any timeout can, so that nobody loses a turn to the site being away."""
-        if not self.is_healthy or Workers.last_outage > self._clocks_restarted:
+        # The monotonic clock stands still while a laptop sleeps, but deadlines go by the wall clock.
+        slept = time.time() - self._last_tick_by_wall_clock >= STALL
+        if slept or not self.is_healthy or Workers.last_outage > self._clocks_restarted:
             started = time.monotonic()
             await moves.run(housekeeping.restart_clocks)
             self._clocks_restarted = started
-        self.last_tick = time.monotonic()
+        self.last_tick, self._last_tick_by_wall_clock = time.monotonic(), time.time()
 
 
 def _due_before(moment: float) -> list[tuple[int, float]]:
@@ -73,16 +78,20 @@ def _due_before(moment: float) -> list[tuple[int, float]]:
     return [(game_id, due_at or 0) for game_id, due_at in due[:BATCH]]
 
 
-def _advance(game_id: int) -> None:
+def _advance(game_id: int, due_at: float) -> None:
+    untouched = partial(Game.objects.filter, pk=game_id, due_at=due_at)
     try:
-        tables.change(game_id, schedule.do_what_is_due)
+        if not tables.change(game_id, schedule.do_what_is_due) and untouched().exists():
+            # The row says that something is due and the table does not, as when it was rebuilt from its log.
+            # Saving it makes them agree.
+            tables.change(game_id, lambda table, _now: table._replace())
     except OUTAGE:
         raise
+    except Refused:
+        pass  # other writers kept it busy, and it is still listed if it is still due
     except Exception:
         logger.exception("Game %s could not move on, and will be tried again", game_id)
-        Game.objects.filter(pk=game_id).exclude(due_at=None).update(
-            due_at=time.time() + RETRY_BROKEN_GAME_AFTER
-        )
+        untouched().update(due_at=time.time() + RETRY_BROKEN_GAME_AFTER)
 
 
 ticker = Ticker()

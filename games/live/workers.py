@@ -4,6 +4,7 @@ Channels' own helper shares one thread among all sockets and checks the connecti
 """
 
 import asyncio
+import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -17,6 +18,13 @@ Args = TypeVarTuple("Args")
 OUTAGE = (OperationalError, InterfaceError)
 
 
+class _ThreadMemory(threading.local):
+    last_outage = 0.0  # the latest one that this thread's connection is newer than
+
+
+_this_thread = _ThreadMemory()
+
+
 class Workers:
     last_outage = 0.0  # when any of them last found the database away
 
@@ -25,11 +33,17 @@ class Workers:
 
     def run(self, work: Callable[[*Args], T], *args: *Args) -> "asyncio.Future[T]":
         def guarded() -> T:
+            if _this_thread.last_outage != Workers.last_outage:
+                # Otherwise each thread would fail somebody's move, however long ago the database came back.
+                _this_thread.last_outage = Workers.last_outage
+                connection.close()
             try:
                 return work(*args)
             except OUTAGE:
                 Workers.last_outage = time.monotonic()
-                connection.close()  # the next call opens a new one
+                if pool := getattr(connection, "pool", None):
+                    pool.drain()  # it would find its dead connections one by one, pausing longer after each
+                connection.close()
                 raise
 
         return asyncio.get_running_loop().run_in_executor(self._pool, guarded)

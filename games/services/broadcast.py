@@ -5,13 +5,14 @@ A broadcast may be lost, and its failure never fails a command: each process als
 
 import logging
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from typing import Any, NamedTuple, TypeAlias
 
 from asgiref.sync import async_to_sync
 from channels.layers import get_channel_layer
 from django.conf import settings
 from django.db import transaction
+from django.utils.crypto import salted_hmac
 
 from games.table import Table
 
@@ -28,18 +29,23 @@ class Changed(NamedTuple):
 
 
 News: TypeAlias = Table | Changed
-EVERY_PROCESS = "site"
+
+
+@cache
+def site_group() -> str:
+    """Redis's pub/sub ignores database numbers, so two sites on one Redis would swap tables but for this."""
+    return salted_hmac("broadcast", "site", algorithm="sha256").hexdigest()[:16]
 
 
 def table_group(lobby_id: int) -> str:
-    return f"table.{lobby_id}"
+    return f"{site_group()}.{lobby_id}"
 
 
 def pack(news: News) -> tuple[str, dict[str, Any]]:
     """The channel layer's group and message for this news."""
     if isinstance(news, Table):
         return table_group(news.id), {"type": "table", "table": codec.dump_table(news)}
-    group = table_group(news.id) if news.kind == "lobby" else EVERY_PROCESS
+    group = table_group(news.id) if news.kind == "lobby" else site_group()
     return group, {"type": news.kind, "id": news.id}
 
 

@@ -5,10 +5,12 @@ import os
 import shutil
 import signal
 import socket
+import sqlite3
 import subprocess
 import sys
 import tempfile
 import time
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import psycopg
@@ -56,6 +58,7 @@ class Server:
         self.folder = Path(folder or self.own_folder)
         self.log_path = self.folder / f"{type(self).__name__}-{self.port}.log"
         self.process = None
+        self.last_seen_down = 0.0  # the latest start came after this moment
 
     def __enter__(self):
         try:
@@ -83,9 +86,30 @@ class Server:
         def ready():
             if self.process.poll() is not None:
                 raise RuntimeError(f"{command[0]} stopped:\n{self.log}")
-            return self.is_ready()
+            asked_at = time.time()
+            if not (is_ready := self.is_ready()):
+                self.last_seen_down = asked_at
+            return is_ready
 
         wait_until(ready, command[0])
+
+    @contextmanager
+    def frozen(self):
+        self.process.send_signal(signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            self.last_seen_down = time.time()
+            self.process.send_signal(signal.SIGCONT)
+
+    @contextmanager
+    def down(self, how=signal.SIGKILL):
+        self.stop(how)
+        self.last_seen_down = time.time()
+        try:
+            yield
+        finally:
+            self.start()
 
     def is_ready(self):
         with socket.socket() as probe:
@@ -154,10 +178,12 @@ class Site(Server):
     """``manage.py serve``. Capitals are environment variables; ``settings`` overrides Django's settings.
 
     Two sites given one folder share their secret key. ``quick=False`` runs the settings that ship.
+    ``prelude`` is Python that the server runs once Django is set up, to change what is not a setting.
     """
 
-    def __init__(self, folder=None, quick=True, settings=None, **environment):
+    def __init__(self, folder=None, quick=True, settings=None, prelude="", **environment):
         super().__init__(folder)
+        self.prelude = prelude
         ours = ("CRAZY8_", "DATABASE_URL", "REDIS_URL", "EMAIL_URL")
         self.environment = {
             **{name: value for name, value in os.environ.items() if not name.startswith(ours)},
@@ -173,7 +199,12 @@ class Site(Server):
 
     def start(self):
         self.launches = self.log.count("is running at") + 1 if self.log_path.exists() else 1
-        self.launch(self.command("serve", "--port", str(self.port)), env=self.environment)
+        command = self.command("serve", "--port", str(self.port))
+        if self.prelude:
+            serve = f"django.core.management.execute_from_command_line({command[1:]!r})"
+            setup = f"import sys; sys.path[0] = {str(ROOT)!r}; import django.core.management; django.setup()"
+            command = [sys.executable, "-c", "\n".join([setup, self.prelude, serve])]
+        self.launch(command, env=self.environment)
 
     def is_ready(self):
         return self.log.count("is running at") >= self.launches and super().is_ready()
@@ -190,6 +221,17 @@ class Site(Server):
             timeout=120,
             **options,
         )
+
+    def sql(self, statement, *values):
+        """Commit one statement, with ``%s`` for each value, and return its rows. Far quicker than ``run``."""
+        if url := self.environment.get("DATABASE_URL"):
+            database = psycopg.connect(url, autocommit=True)
+        else:
+            database = sqlite3.connect(self.folder / "crazy8.sqlite3", PATIENCE, isolation_level=None)
+            statement = statement.replace("%s", "?")
+        with closing(database):
+            cursor = database.execute(statement, values)
+            return cursor.fetchall() if cursor.description else []
 
     def run(self, code):
         """Run Python against this site's database, with every model imported, and return what it prints."""

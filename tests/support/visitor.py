@@ -1,6 +1,7 @@
 """A person at the site without a browser: ordinary requests, a real socket, and only the HTML to go by."""
 
 import asyncio
+import copy
 import json
 import re
 from html import unescape
@@ -134,6 +135,12 @@ class Visitor:
     @property
     def cookies(self):
         return {cookie.name: cookie.value for cookie in self.http.cookies.jar}
+
+    def at(self, url):
+        """The same person, with the same cookies, at another process of the site."""
+        twin = copy.copy(self)
+        twin.url = url
+        return twin
 
     async def get(self, path, **options):
         return await self.http.get(self.url + path, **options)
