@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import signal
 import socket
@@ -221,6 +222,11 @@ class Site(Server):
             timeout=120,
             **options,
         )
+
+    def errors(self):
+        """What it has logged as an error, but for the channel layer's complaint when Redis goes away."""
+        entries = re.split(r"^(?=\d{4}-\d\d-\d\d )", self.log, flags=re.MULTILINE)
+        return [entry for entry in entries if re.match(r"\S+ \S+ (ERROR|CRITICAL) (?!channels_redis)", entry)]
 
     def sql(self, statement, *values):
         """Commit one statement, with ``%s`` for each value, and return its rows. Far quicker than ``run``."""

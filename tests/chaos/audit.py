@@ -1,0 +1,70 @@
+"""Holds what the players saw and sent against what the database kept."""
+
+import json
+from itertools import accumulate
+
+from games.engine import read_record
+from games.engine.actions import TURN_VERBS
+from tests.support.truth import Truth
+from tests.support.visitor import Screen
+
+# These differ between two true screens: one holds the time, and the other comes when it is ready.
+_UNCOMPARED = {"now", "notices"}
+
+
+def read_ledger(site):
+    return json.loads(site.run("from tests.chaos.ledger import print_ledger; print_ledger()"))
+
+
+async def problems_of(run, ledger):
+    problems = [f"user {user} had a game counted twice, or never" for user in ledger["miscounted_careers"]]
+    for match in run.matches:
+        stored = ledger["games"][match.path]
+        found = [*_in_the_log(match, stored), *await _at_the_end(match, stored)]
+        problems += [f"{match.path}: {problem}" for problem in dict.fromkeys(found)]
+    problems += [f"a server logged:\n{error}" for site in run.rig.sites for error in site.errors()]
+    return problems
+
+
+def _in_the_log(match, stored):
+    if [sequence for sequence, _by, _at in stored["rows"]] != list(range(stored["move_count"])):
+        yield "the log has a gap, or moves beyond the game's count"
+        return
+    if not stored["replays"]:
+        yield "the log does not replay to the stored state"
+        return
+    record = read_record(json.dumps(stored["record"]).encode())
+    truth = Truth(record)
+    for tab in match.tabs:
+        if wrong := next((sight for sight in tab.sights() if not truth.agrees_with(tab.seat, sight)), None):
+            yield f"seat {tab.seat} was shown a table at move {wrong.moves} that the log does not hold"
+    for player in match.players:
+        for number in _moves_never_asked_for(player, record.moves, stored["rows"]):
+            yield f"move {number} was made twice, or in a position that its player had not seen"
+
+
+def _moves_never_asked_for(player, moves, rows):
+    """Each play, draw or pass must answer a command sent in that very turn, which so counts only once."""
+    turn_at = [0, *accumulate(move.do in TURN_VERBS for move in moves)]
+    asked = {
+        (turn_at[seen], command["do"], tuple(command.get("cards", ())))
+        for seen, command in player.sent
+        if seen < len(turn_at)
+    }
+    for move, (number, by, at) in zip(moves, rows, strict=True):
+        if move.seat == player.tabs[0].seat and by == "player" and move.do in TURN_VERBS:
+            came_with_its_draw = move.do == "pass" and number > 0 and rows[number - 1][2] == at
+            if not came_with_its_draw and (turn_at[number], move.do, move.cards) not in asked:
+                yield number
+
+
+async def _at_the_end(match, stored):
+    problems = [] if stored["status"] == "won" else [f"the game is {stored['status']}, not won"]
+    for tab in match.tabs:
+        true = Screen((await tab.visitor.get(f"{match.path}poll/")).text)
+        shown = tab.socket or Screen()
+        names = (true.regions.keys() | shown.regions.keys()) - _UNCOMPARED
+        differing = [name for name in sorted(names) if true.regions.get(name) != shown.regions.get(name)]
+        if differing or shown.now("moves") != stored["move_count"]:
+            problems.append(f"seat {tab.seat} did not end on the true table: {', '.join(differing)}")
+    return problems
