@@ -9,10 +9,13 @@ http_application = get_asgi_application()
 
 from games.live import background, routing  # noqa: E402 - these need Django to be set up
 
+from . import health  # noqa: E402
+
 router = ProtocolTypeRouter({"http": http_application, "websocket": routing.application})
 
 
 async def application(scope: Any, receive: Any, send: Any) -> None:
     # Daphne has no start-up event. `serve` starts these itself; any other launcher relies on this line.
     background.start()
-    await router(scope, receive, send)
+    is_probe = scope["type"] == "http" and scope["path"] == health.PATH
+    await (health.application if is_probe else router)(scope, receive, send)

@@ -44,6 +44,8 @@ def url(name: str, schemes: Collection[str]) -> SplitResult | None:
         parts.port  # noqa: B018 - raises ValueError on a bad port
     except ValueError:
         raise ImproperlyConfigured(f"{name} is not a valid URL: check its host and port.") from None
+    if "@" in parts.path + parts.fragment:  # the password would be taken for a port or a name, and shown
+        raise ImproperlyConfigured(f"{name} is not a valid URL: in a password, write / as %2F and # as %23.")
     if parts.scheme not in schemes:
         raise ImproperlyConfigured(f"{name} must start with {' or '.join(f'{s}://' for s in schemes)}.")
     return parts

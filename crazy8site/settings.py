@@ -6,6 +6,7 @@ from typing import Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from django.core.exceptions import ImproperlyConfigured
+from django.http.request import split_domain_port
 from django.utils.functional import lazy
 from environ import Env
 
@@ -34,24 +35,29 @@ _database = env.url("DATABASE_URL", ("postgres", "postgresql"))
 _redis = env.url("REDIS_URL", ("redis", "rediss", "unix"))
 _mail = env.url("EMAIL_URL", ("smtp", "smtp+tls", "smtp+ssl", "consolemail", "filemail"))
 DEFAULT_FROM_EMAIL = env.text("CRAZY8_MAIL_FROM", f"crazy8@{_site.hostname if _site else 'localhost'}")
+SECRET_KEY_FILE = DATA_DIR / "secret-key"
 # Lazy, so that commands which sign nothing, such as replay, work where nothing can be written.
-SECRET_KEY = env.text("CRAZY8_SECRET_KEY") or lazy(kept_secret_key, str)(DATA_DIR / "secret-key")
+SECRET_KEY = env.text("CRAZY8_SECRET_KEY") or lazy(kept_secret_key, str)(SECRET_KEY_FILE)
 env.refuse_unread("CRAZY8_")
 
 try:
     ZoneInfo(TIME_ZONE)
 except (ZoneInfoNotFoundError, ValueError, OSError):
     raise ImproperlyConfigured(f"CRAZY8_TIME_ZONE must be like America/Toronto, not {TIME_ZONE!r}.") from None
-if _site and (not _site.hostname or _site.path.strip("/") or _site.query or _site.username):
-    raise ImproperlyConfigured("CRAZY8_URL must be a host with no path, like https://cards.example.org.")
+if _site and (not split_domain_port(_site.netloc)[0] or _site.path.strip("/") or _site.query):
+    raise ImproperlyConfigured("CRAZY8_URL must be an ASCII host alone, like https://cards.example.org.")
+if _database and not _database.path.strip("/"):
+    raise ImproperlyConfigured("DATABASE_URL must name a database, like postgresql://user@localhost/crazy8.")
 with suppress(OSError):  # `serve` explains a folder that cannot be written
     DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
 
 # Address and transport
 
-SITE_URL = f"{_site.scheme}://{_site.netloc.lower()}" if _site else ""
+SITE_URL = ""
 if _site:
-    ALLOWED_HOSTS = [str(_site.hostname)]
+    # As a browser writes it in its Origin header.
+    SITE_URL = f"{_site.scheme}://{_site.netloc.lower()}".removesuffix(":443" if _https else ":80")
+    ALLOWED_HOSTS = [split_domain_port(_site.netloc)[0]]
     CSRF_TRUSTED_ORIGINS = [SITE_URL]
 else:
     # A mailed link is built from the Host header, so with mail the header cannot be taken on trust.
@@ -73,7 +79,8 @@ if _database:
     DATABASES = {"default": {**Env.db_url_config(env.text("DATABASE_URL")), "CONN_HEALTH_CHECKS": True}}
     DATABASES["default"]["OPTIONS"] = {
         "connect_timeout": 5,
-        "pool": {"min_size": 2, "max_size": 20, "timeout": 5},
+        # Without reconnect_timeout the pool doubles its pauses, and can stay away as long again as an outage.
+        "pool": {"min_size": 2, "max_size": 20, "timeout": 5, "reconnect_timeout": 4},
         **DATABASES["default"].get("OPTIONS", {}),
     }
 else:
@@ -192,7 +199,13 @@ LANGUAGE_COOKIE_SAMESITE = "Lax"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"line": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "formatters": {
+        "line": {
+            "class": "crazy8site.logs.DiscreetFormatter",
+            "format": "{asctime} {levelname} {name}: {message}",
+            "style": "{",
+        }
+    },
     "handlers": {
         "out": {"class": "logging.StreamHandler", "stream": "ext://sys.stdout", "formatter": "line"}
     },

@@ -7,6 +7,8 @@ from django.contrib.staticfiles.storage import staticfiles_storage
 from django.core.management import call_command
 from servestatic.storage import CompressedManifestStaticFilesStorage
 
+from .locks import folder_lock
+
 
 class HashedOnceCollected(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
     """Hashed, compressed files once `serve` has collected them, and plain names until then."""
@@ -22,7 +24,9 @@ class HashedOnceCollected(CompressedManifestStaticFilesStorage):  # type: ignore
         return super().stored_name(name) if self.hashed_files else name
 
 
+@folder_lock("collecting")
 def collect_if_changed() -> None:
+    # The first use of the storage reads its manifest, so that too must wait for the lock.
     if not isinstance(staticfiles_storage, HashedOnceCollected):
         return
     sources = sorted(

@@ -1,3 +1,4 @@
+import errno
 import os
 import socket
 import sys
@@ -7,12 +8,15 @@ from typing import Any
 from daphne.endpoints import build_endpoint_description_strings
 from daphne.server import Server, twisted_loop
 from django.conf import settings
-from django.core.management import BaseCommand, CommandError, call_command
-from django.db import DatabaseError, connection
+from django.core.management import BaseCommand, CommandError
+from django.utils.translation import gettext as _
 
+from crazy8site import preparation
+from crazy8site.greeting import greeting
 from crazy8site.static_files import collect_if_changed
 
 LARGEST_FRAME = 64 * 1024
+BACKLOG = 1024  # after a restart, every player reconnects at once
 
 
 class Command(BaseCommand):
@@ -20,41 +24,70 @@ class Command(BaseCommand):
     requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other devices in")
-        parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument("--host", default="127.0.0.1", help=_("0.0.0.0 lets other devices in."))
+        parser.add_argument(
+            "--port", type=int, default=8000, help=_("8000 unless given. 0 picks a free one.")
+        )
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
-        try:
-            with socket.create_server((host, port)) as probe:
-                port = probe.getsockname()[1]
-        except (OSError, OverflowError) as error:
-            raise CommandError(f"Cannot listen on {host}:{port}: {error}") from None
-        if not os.access(settings.DATA_DIR, os.W_OK):
-            raise CommandError(f"Cannot write to {settings.DATA_DIR}. Set CRAZY8_DATA_DIR to another folder.")
-        try:
-            call_command("migrate", interactive=False, verbosity=0)
-        except DatabaseError as error:
-            raise CommandError(f"Cannot use the database: {str(error).splitlines()[0]}") from None
-        connection.close()
-        str(settings.SECRET_KEY)
-        collect_if_changed()
+        host, port = _free_address(host, port)
+        refusal = _(
+            "Another Crazy 8 process is using this database. Stop it, or give every process the same "
+            "REDIS_URL: without Redis, one process does not hear of the moves made on another."
+        )
+        with preparation.claim_database(shared=bool(settings.REDIS_URL), refusal=refusal):
+            preparation.migrate()
+            with preparation.failures_explained():
+                str(settings.SECRET_KEY)  # made on first use
+                collect_if_changed()
+            self.run_daphne(host, port)
 
+    def run_daphne(self, host: str, port: int) -> None:
         from crazy8site.asgi import application  # reads the static files just collected
         from games.live import background
 
-        def announce() -> None:
+        def start() -> None:
             background.start()
-            self.stdout.write(f"Crazy 8 is running at http://{host}:{port}/")
-            self.stdout.write(f"Data is kept in {settings.DATA_DIR}")
-            self.stdout.write(f"To make an admin: {sys.executable} {sys.argv[0]} createsuperuser")
+            self.stdout.write("\n".join(greeting(host, port)))
             self.stdout.flush()
 
         # A thread that is rendering a page would otherwise keep a move waiting 5 ms at each step.
         sys.setswitchinterval(0.0005)
-        twisted_loop.call_soon(announce)
-        Server(
+        [endpoint] = build_endpoint_description_strings(host=host, port=port)
+        server = Server(
             application,
-            endpoints=build_endpoint_description_strings(host=host, port=port),
+            endpoints=[f"{endpoint}:backlog={BACKLOG}"],
             websocket_max_message_size=LARGEST_FRAME,
             websocket_max_frame_size=LARGEST_FRAME,
-        ).run()
+            ready_callable=lambda: twisted_loop.call_soon(start),
+        )
+        server.run()
+        if server.abort_start:  # while the database was being prepared
+            raise _port_taken(port)
+
+
+def _free_address(host: str, port: int) -> tuple[str, int]:
+    """Tried before anything slow, and because Daphne only logs a failure to listen."""
+    if not 0 <= port <= 65535:
+        raise CommandError(_("--port must be between 0 and 65535."))
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        address = socket.getaddrinfo(host.strip("[]"), port, family)[0][4]
+        with socket.create_server(address, family=family) as probe:
+            return probe.getsockname()[0], probe.getsockname()[1]
+    except (OSError, UnicodeError) as error:
+        code = None if isinstance(error, UnicodeError | socket.gaierror) else error.errno
+        if code == errno.EADDRINUSE:
+            raise _port_taken(port) from None
+        if code is None or code == errno.EADDRNOTAVAIL:
+            message = _(
+                "“%(host)s” is not an address of this machine. Try --host 127.0.0.1 or --host 0.0.0.0."
+            )
+            raise CommandError(message % {"host": host}) from None
+        message = _("Cannot listen on port %(port)d: %(cause)s.")
+        raise CommandError(message % {"port": port, "cause": os.strerror(code)}) from None
+
+
+def _port_taken(port: int) -> CommandError:
+    message = _("Port %(port)d is already in use. Stop what is using it, or choose another with --port.")
+    return CommandError(message % {"port": port})

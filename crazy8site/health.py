@@ -1,0 +1,50 @@
+"""Answers /healthz ahead of Django, whose host check and redirect to HTTPS would turn a local probe away."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from channels.layers import get_channel_layer
+from django.db import connection
+
+from games.live.ticker import ticker
+from games.live.workers import Workers
+from games.models import Game
+
+PATH = "/healthz"
+PATIENCE = 3.0
+
+# A thread of its own, so that probes of a frozen database hold up nothing else.
+_prober = Workers("health", 1)
+
+
+async def application(scope: Any, receive: Any, send: Any) -> None:
+    failing = await failing_parts()
+    headers = [(b"content-type", b"text/plain; charset=utf-8"), (b"cache-control", b"no-store")]
+    text = f"failing: {', '.join(failing)}\n" if failing else "ok\n"
+    await send({"type": "http.response.start", "status": 503 if failing else 200, "headers": headers})
+    await send({"type": "http.response.body", "body": text.encode()})
+
+
+async def failing_parts() -> list[str]:
+    database, layer = await asyncio.gather(_works(lambda: _prober.run(_read_a_game)), _works(_broadcast))
+    parts = {"database": database, "channel layer": layer, "ticker": ticker.is_healthy}
+    return [name for name, works in parts.items() if not works]
+
+
+async def _works(probe: Callable[[], Awaitable[None]]) -> bool:
+    try:
+        await asyncio.wait_for(probe(), PATIENCE)
+    except Exception:  # the ticker and the relay log the cause
+        return False
+    return True
+
+
+def _read_a_game() -> None:
+    Game.objects.exists()
+    connection.close()  # one kept since before an outage would fail a probe made after it
+
+
+async def _broadcast() -> None:
+    layer: Any = get_channel_layer()
+    await layer.group_send("health", {"type": "probe"})

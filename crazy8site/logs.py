@@ -1,0 +1,24 @@
+import logging
+import re
+
+_SECRETS = re.compile(
+    "|".join(
+        [
+            # Links that let their holder in: to a private table, a seat, the site or an account.
+            r"(/(?:table|seat|invitation|confirm-email|reset/key)/)[^/\s'\"]+",
+            r"(/\?)[^\s'\"]+",
+            # A password in a URL.
+            r"(://[^:/@\s]*:)[^/\s]+(?=@)",
+            # PostgreSQL quotes the row or statement that failed, which may hold a seed and every hand.
+            r"^((?:DETAIL|CONTEXT|LINE \d+): ).*",
+        ]
+    ),
+    re.MULTILINE,
+)
+
+
+class DiscreetFormatter(logging.Formatter):
+    """Works on the finished text, since Django, Daphne and tracebacks all quote what they were given."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        return _SECRETS.sub(lambda found: "".join(found.groups("")) + "***", super().format(record))

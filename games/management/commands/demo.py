@@ -1,0 +1,78 @@
+from dataclasses import asdict, replace
+from random import Random
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError
+from django.db import transaction
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from games.bots import LEVELS
+from games.engine import PRESETS, seat_view
+from games.models import ChatMessage, Lobby, Move, Report
+from games.services import chat, lobbies, reports, start, tables, turns
+from games.table import Table
+
+NAMES = ("Demo Alice", "Demo Benoît", "Demo Chloé", "Demo David")
+
+
+class Command(BaseCommand):
+    help = "Fill an empty site with sample players, finished games and a report. Nobody can log in as them."
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        with transaction.atomic():
+            if Lobby.objects.exists() or User.objects.filter(is_staff=False).exists():
+                raise CommandError(
+                    _("This site is not empty. To try the samples, set CRAZY8_DATA_DIR to a new folder.")
+                )
+            players = alice, benoit, chloe, david = [User.objects.create_user(name) for name in NAMES]
+            played = [
+                _play(players, "suit-only", first_round=8),
+                _play([benoit, chloe, alice], "suit-or-rank", first_round=5),
+                _play([chloe, david], "suit-only", first_round=3, bots=("expert",)),
+            ]
+            chat.say(played[0].pk, alice, phrase=ChatMessage.Phrase.GOOD_GAME)
+            rude = chat.say(played[0].pk, david, _("You only ever win by luck. (A sample message.)"))
+            reason = _("A sample report: a sore loser.")
+            reports.file_report(alice, david, Report.About.MESSAGE, reason, rude, None)
+
+        self.stdout.write(_("Added sample players, games and a report. With the site running, open:"))
+        for path in (
+            alice.get_absolute_url(),
+            reverse("review", args=[played[0].slug]),
+            reverse("leaderboard"),
+            reverse("admin:games_report_changelist"),
+        ):
+            self.stdout.write(f"  {settings.SITE_URL or 'http://127.0.0.1:8000'}{path}")
+
+
+def _play(players: list[User], preset: str, first_round: int, bots: tuple[str, ...] = ()) -> Lobby:
+    host, *others = players
+    lobby = lobbies.create(
+        host,
+        bots,
+        title=_("Sample game"),
+        size=len(players) + len(bots),
+        turn_seconds=lobbies.PUBLIC_TURN_SECONDS,
+        rules=asdict(replace(PRESETS[preset], first_round=first_round)),
+    )
+    for player in others:
+        lobbies.join(lobby.pk, player)
+    tables.change(start.start(lobby.pk, host).pk, _to_the_end)
+    return lobby
+
+
+def _to_the_end(table: Table, now: float) -> Table:
+    """People play as the easy or the normal bot would, which gives the review mistakes to point out."""
+    random = Random()
+    while not table.is_over:
+        seat = table.state.turn
+        if table.players[seat].bot:
+            table = turns.play_for_bot(table, now)
+        else:
+            level = "easy" if random.random() < 0.2 else "normal"
+            action = LEVELS[level].choose(seat_view(table.state, seat), random)
+            table = turns.move_and_pass_if_stuck(table, action, Move.By.PLAYER.value, now)
+    return table
