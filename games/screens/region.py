@@ -1,45 +1,87 @@
+"""The parts of a page that change, as values that can be compared before anything is rendered."""
+
 from collections.abc import Hashable, Mapping
 from functools import lru_cache
+from html import escape
 from typing import NamedTuple, TypeAlias
 
 from django.template import Context, Engine
 from django.utils import translation
 from django.utils.safestring import SafeString
 
+Values: TypeAlias = tuple[tuple[str, Hashable], ...]
+Blank: TypeAlias = "str | int | tuple[Region, ...]"
+
 
 class Region(NamedTuple):
     """A template in ``templates/regions`` and every value it shows. Equal regions render alike."""
 
     template: str
-    values: tuple[tuple[str, Hashable], ...]
+    values: Values
+    blanks: tuple[tuple[str, Blank], ...] = ()
+
+    def filled(self, **blanks: Blank) -> "Region":
+        """Add values that the template prints just as they are, like the blanks on a form.
+
+        One rendering then serves whatever they hold, so use this for what changes at every move or from
+        table to table. The template may ask whether a blank is empty, and nothing else about it.
+        """
+        return Region(self.template, self.values, tuple(blanks.items()))
 
 
 Regions: TypeAlias = dict[str, Region]  # by the id of the element that each renders
 
-# These seldom come round again, and would push the cards and seats that do out of the cache.
-_PASSING = frozenset({"now", "hand", "chat", "listing", "lobby"})
+# These are large and seldom come round again, so few of them are kept.
+_PASSING = frozenset({"chat", "listing", "lobby", "result"})
+_MARK = "\0"  # on either side of a blank's name, where its text will go
 
 
 def region(template: str, **values: Hashable) -> Region:
     return Region(template, tuple(values.items()))
 
 
-def render(part: Region, language: str) -> SafeString:
-    return (_render_passing if part.template in _PASSING else _render_recurring)(part, language)
+def render(part: Region, language: str) -> str:
+    template, values, blanks = part
+    if blanks:
+        return _fill(part, language)
+    return (_render_passing if template in _PASSING else _render_recurring)(template, values, language)
 
 
 def render_all(regions: Mapping[str, Region]) -> dict[str, SafeString]:
     """For a page, in the request's language."""
     language = translation.get_language()
-    return {name: render(part, language) for name, part in regions.items()}
+    return {name: SafeString(render(part, language)) for name, part in regions.items()}
 
 
-def _render(part: Region, language: str) -> SafeString:
-    template = Engine.get_default().get_template(f"regions/{part.template}.html")
+def _render(template: str, values: Values, language: str) -> str:
+    source = Engine.get_default().get_template(f"regions/{template}.html")
     with translation.override(language):
-        html = template.render(Context(dict(part.values), use_l10n=False))
-    return SafeString(" ".join(filter(None, map(str.strip, html.split("\n")))))
+        html = source.render(Context(dict(values), use_l10n=False))
+    return " ".join(filter(None, map(str.strip, html.split("\n"))))
 
 
 _render_passing = lru_cache(maxsize=64)(_render)
 _render_recurring = lru_cache(maxsize=8192)(_render)
+
+
+@lru_cache(maxsize=64)  # for the other sockets at the same table
+def _fill(part: Region, language: str) -> str:
+    texts = {name: _as_html(blank, language) for name, blank in part.blanks}
+    pieces = list(
+        _render_form(part.template, part.values, tuple([name for name in texts if texts[name]]), language)
+    )
+    pieces[1::2] = map(texts.__getitem__, pieces[1::2])
+    return "".join(pieces)
+
+
+@lru_cache(maxsize=4096)
+def _render_form(template: str, values: Values, blanks: tuple[str, ...], language: str) -> tuple[str, ...]:
+    """HTML and the names of blanks, alternately. The template is not given the empty ones."""
+    marks = tuple((name, f"{_MARK}{name}{_MARK}") for name in blanks)
+    return tuple(_render(template, values + marks, language).split(_MARK))
+
+
+def _as_html(blank: Blank, language: str) -> str:
+    if isinstance(blank, tuple):
+        return "".join([render(part, language) for part in blank])
+    return escape(blank) if isinstance(blank, str) else str(blank)

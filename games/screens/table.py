@@ -1,14 +1,16 @@
 """The regions of a table. Cards reach them only through a ``SeatView``."""
 
 import time
+from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 from django.conf import settings
 from django.utils.safestring import SafeString
 
 from games import access
-from games.engine import SeatView, places, seat_view
-from games.engine.cards import JACK_OF_CLUBS, ONE_EYED_JACKS, wild_rank
+from games.engine import Event, SeatView, places, seat_view
+from games.engine.cards import JACK_OF_CLUBS, ONE_EYED_JACKS, RANKS, Card, wild_rank
 from games.engine.legal import companions, fullest_play
 from games.models import Game
 from games.services.schedule import catchable_at
@@ -17,6 +19,8 @@ from games.table import PLAYING, Table
 from .region import Region, Regions, region
 
 STATUS_NAMES = dict(Game.Status.choices)
+# In this order of suits the colours alternate.
+_PLACE_IN_HAND = {card: place for place, card in enumerate(rank + suit for suit in "CDSH" for rank in RANKS)}
 
 
 def public_regions(table: Table, news_from: int = 0) -> Regions:
@@ -81,25 +85,37 @@ def seat_regions(table: Table, seat: int | None, slug: str) -> Regions:
 
 
 def _hand(view: SeatView, on_turn: bool) -> Region:
-    # For each card that fits: the play to propose, and the companions left out of it.
-    plans = []
-    for lead in view.leads if on_turn else ():
-        proposed = fullest_play(view, lead)
-        spare = [card for card in companions(view, lead) if card not in proposed]
-        plans.append((lead, (" ".join(proposed), " ".join(spare))))
+    wild, plans = view.wild, {lead: _plan(view, lead) for lead in view.leads} if on_turn else {}
+    cards, previous = [], ""
+    for card in by_suit(view.hand):
+        cards.append(_card(card, card == previous, card[0] == wild, plans.get(card, ("", ""))))
+        previous = card
+    final = len(view.hand) == 1 and wild == wild_rank(1)  # no suit is worth asking for after this card
     hints = _hints(view) if on_turn else ""
-    final = view.wild == wild_rank(1) and len(view.hand) == 1  # no suit is worth asking for after this card
-    return region(
-        "hand", cards=view.hand, wild=view.wild, plans=tuple(plans), on_turn=on_turn, hints=hints, final=final
-    )
+    return region("hand", on_turn=on_turn, final=final).filled(hints=hints, cards=tuple(cards))
+
+
+def _plan(view: SeatView, lead: Card) -> tuple[str, str]:
+    """The play to propose with a card that fits, and the companions left out of it."""
+    proposed = fullest_play(view, lead)
+    return " ".join(proposed), " ".join([card for card in companions(view, lead) if card not in proposed])
+
+
+@lru_cache(maxsize=4096)
+def _card(card: Card, twin: bool, wild: bool, plan: tuple[str, str]) -> Region:
+    return region("card", card=card, twin=twin, wild=wild, proposed=plan[0], spare=plan[1])
+
+
+def by_suit(cards: Iterable[Card]) -> list[Card]:
+    return sorted(cards, key=_PLACE_IN_HAND.__getitem__)
 
 
 def _now(table: Table, view: SeatView, news_from: int) -> Region:
-    first = table.feed_count - len(table.feed)
+    first = max(news_from, table.feed_count - len(table.feed))
+    news = table.feed[first - table.feed_count :] if first < table.feed_count else ()
     running = table.status == PLAYING
     deadline = table.deadline
-    return region(
-        "now",
+    return region("now").filled(
         revision=table.revision,
         moves=table.move_count,
         token=table.token,
@@ -108,8 +124,14 @@ def _now(table: Table, view: SeatView, news_from: int) -> Region:
         time=f"{time.time():.2f}",
         since=f"{table.since:.2f}",
         deadline=f"{deadline:.2f}" if deadline else "",
-        news=tuple(enumerate(table.feed, first))[max(0, news_from - first) :],
-        names=tuple([player.name for player in table.players]),
+        news=tuple([_event(table, number, event) for number, event in enumerate(news, first)]),
+    )
+
+
+def _event(table: Table, number: int, event: Event) -> Region:
+    target = "" if event.target is None else table.players[event.target].name
+    return region("event", event=event).filled(
+        number=number, name=table.players[event.seat].name, target=target
     )
 
 
@@ -118,9 +140,8 @@ def _status(table: Table, view: SeatView) -> Region:
         return region("status", stopped=STATUS_NAMES[table.status])
     if view.turn != view.seat or table.players[view.turn].stand_in:
         upcoming = table.players[view.next_seat].name
-        return region(
-            "status", name=table.players[view.turn].name, next=upcoming, i_am_next=view.next_seat == view.seat
-        )
+        waiting = region("status", i_am_next=view.next_seat == view.seat)
+        return waiting.filled(name=table.players[view.turn].name, next=upcoming)
     return region("status", mine=True, fits=bool(view.leads), penalty=view.penalty, drew=view.drew)
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from datetime import datetime
-from functools import lru_cache
 from typing import Any
 
 from django import template
@@ -12,10 +11,12 @@ from django.utils.safestring import SafeString
 from django.utils.translation import get_language, gettext_lazy
 
 from games.engine import PRESETS, Event, HouseRules
-from games.engine.cards import RANKS, Card
+from games.engine.cards import Card
+from games.engine.state import MAX_PLAYERS
 from games.models import ChatMessage
 from games.narration import advice, cards, events, house_rules
 from games.screens.region import region, render
+from games.screens.table import by_suit
 
 register = template.Library()
 
@@ -71,7 +72,7 @@ def levels() -> Iterable[tuple[str, Any]]:
 def notices_for(user: Any) -> SafeString:
     signed_in = getattr(user, "is_authenticated", False)  # an error page has no user at all
     notices = tuple(user.notices.select_related("sanction")) if signed_in else ()
-    return render(region("notices", notices=notices), get_language())
+    return SafeString(render(region("notices", notices=notices), get_language()))
 
 
 @register.simple_tag
@@ -102,10 +103,7 @@ def pictures(shown: str | Iterable[Card], wild: str = "", in_order: bool = False
     """Cards to look at. A text lists them with spaces; ``in_order`` sorts them as a hand."""
     listed = shown.split() if isinstance(shown, str) else list(shown)
     language = get_language()
-    parts = (
-        region("picture", card=c, wild=c[0] == wild)
-        for c in (sorted(listed, key=_by_suit) if in_order else listed)
-    )
+    parts = (region("picture", card=c, wild=c[0] == wild) for c in (by_suit(listed) if in_order else listed))
     return SafeString("".join(render(part, language) for part in parts))
 
 
@@ -121,20 +119,6 @@ def tell(event: Event, names: Sequence[str]) -> SafeString:
 
 
 @register.simple_tag
-def hand_cards(hand: Iterable[Card], wild: str, plans: Iterable[tuple[Card, tuple[str, str]]]) -> SafeString:
-    language, plan_of = get_language(), dict(plans)
-    html, previous = [], ""
-    for card in sorted(hand, key=_by_suit):
-        html.append(_hand_card(card, card == previous, card[0] == wild, plan_of.get(card), language))
-        previous = card
-    return SafeString("".join(html))
-
-
-@lru_cache(maxsize=4096)
-def _hand_card(card: Card, twin: bool, wild: bool, plan: tuple[str, str] | None, language: str) -> str:
-    proposed, spare = plan or ("", "")
-    return render(region("card", card=card, twin=twin, wild=wild, proposed=proposed, spare=spare), language)
-
-
-def _by_suit(card: Card) -> tuple[int, int]:
-    return "CDSH".index(card[1]), RANKS.index(card[0])  # colours alternate
+def tell_of(event: Event, name: str, target: str) -> SafeString:
+    """``tell``, given only the names of the event's own seat and its target."""
+    return tell(event, [target if seat == event.target else name for seat in range(MAX_PLAYERS)])
