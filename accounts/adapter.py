@@ -2,9 +2,12 @@ import logging
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
+from allauth.core.exceptions import ImmediateHttpResponse
 from django.conf import settings
+from django.db import transaction
 from django.db.models import F, QuerySet
 from django.http import HttpRequest
+from django.shortcuts import redirect
 
 from .models import Invitation, User
 from .names import clean_name
@@ -22,11 +25,25 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         return _guest(request) or User()
 
     def save_user(self, request: HttpRequest, user: User, form: Any, commit: bool = True) -> User:
-        _invitation(request).update(uses_left=F("uses_left") - 1)
-        request.session.pop(INVITATION_KEY, None)
         user.is_guest = False
-        super().save_user(request, user, form, commit)
+        super().save_user(request, user, form, commit=False)  # hashing is too slow to do under a lock
+        with transaction.atomic():
+            if settings.SIGNUP_BY_INVITATION and not _invitation(request).update(
+                uses_left=F("uses_left") - 1
+            ):
+                raise ImmediateHttpResponse(redirect("account_signup"))  # its last use has just gone
+            user.save()
+        request.session.pop(INVITATION_KEY, None)
         return user
+
+    def set_password(self, user: User, password: str) -> None:
+        """Someone who guessed at their old password can use the new one at once."""
+        super().set_password(user, password)
+        self._delete_login_attempts_cached_email(self.request, username=user.name_key)
+
+    def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: str) -> str:
+        """allauth would add the Host header, and whoever is guessing can vary that."""
+        return credentials.get("username", "")
 
     def clean_username(self, username: str, shallow: bool = False) -> str:
         return clean_name(username, owner=_guest(self.request))

@@ -6,10 +6,18 @@ from django.shortcuts import render
 from django.utils import timezone
 from django.utils.deprecation import MiddlewareMixin
 
-from .models import Sanction, User
+from .models import Notice, Sanction, User
 
 # A banned player keeps their rights over their data.
-OPEN_WHEN_BANNED = {"account_logout", "set_language", "privacy", "download_data", "delete_account", "favicon"}
+OPEN_WHEN_BANNED = {
+    "account_logout",
+    "set_language",
+    "privacy",
+    "download_data",
+    "delete_account",
+    "dismiss_notice",
+    "favicon",
+}
 
 
 class VisitMiddleware(MiddlewareMixin):
@@ -32,5 +40,6 @@ class VisitMiddleware(MiddlewareMixin):
             ban = (
                 Sanction.objects.in_force().filter(user=user, kind=Sanction.Kind.BAN).order_by("until").last()
             )
+            user.notices.filter(sanction=ban, kind=Notice.Kind.SANCTIONED).delete()  # this page says it all
             return render(request, "account/banned.html", {"ban": ban}, status=403)
         return None

@@ -14,7 +14,7 @@ urlpatterns = [
     path("inactive/", allauth_views.account_inactive, name="account_inactive"),
     path("preferences/", views.save_preferences, name="preferences"),
     path("notices/<int:pk>/dismiss/", views.dismiss_notice, name="dismiss_notice"),
-    path("email/", allauth_views.email, name="account_email"),
+    path("email/", views.email, name="account_email"),
     re_path(r"^confirm-email/(?P<key>[-:\w]+)/$", allauth_views.confirm_email, name="account_confirm_email"),
     path("password/change/", allauth_views.password_change, name="account_change_password"),
     # Only guests have no password, and they get one by signing up.

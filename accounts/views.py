@@ -22,9 +22,13 @@ def current_user(request: HttpRequest) -> User:
 
 
 class SignupView(allauth_views.SignupView):  # type: ignore[misc]
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        if request.user.is_authenticated and not request.user.is_guest:
+            return redirect("home")
+        return super().dispatch(request, *args, **kwargs)
+
     def get_initial(self) -> dict[str, Any]:
-        user = self.request.user
-        return {"username": user.username} if user.is_authenticated and user.is_guest else {}
+        return {"username": self.request.user.username}  # a guest's, or empty
 
     def form_valid(self, form: Any) -> Any:
         try:
@@ -32,6 +36,13 @@ class SignupView(allauth_views.SignupView):  # type: ignore[misc]
         except IntegrityError:  # two people asked for the name at once
             form.add_error("username", _("That name is taken."))
             return self.form_invalid(form)
+
+
+def email(request: HttpRequest) -> Any:
+    """A guest gives an address by signing up."""
+    if request.user.is_authenticated and request.user.is_guest:
+        return redirect("account_signup")
+    return allauth_views.email(request)
 
 
 def reset_password(request: HttpRequest) -> Any:

@@ -23,5 +23,7 @@ class Invitation(models.Model):
     def __str__(self) -> str:
         return self.note or f"#{self.pk}"
 
-    def get_absolute_url(self) -> str:
+    @property
+    def path(self) -> str:
+        """Not ``get_absolute_url``, which /admin/r/ would give to any member of staff."""
         return reverse("invitation", args=[self.token])

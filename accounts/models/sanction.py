@@ -28,6 +28,8 @@ class Sanction(models.Model):
     created_at = models.DateTimeField(_("date"), default=timezone.now)
     until = models.DateTimeField(_("until"), null=True, blank=True)  # mutes and bans only
     lifted_at = models.DateTimeField(_("lifted"), null=True, blank=True)
+    # Folded, for a name reset. Nobody can take that name again, and its owner can still log in with it.
+    former_name = models.TextField(null=True, db_index=True, editable=False)  # noqa: DJ001
 
     objects = SanctionQuerySet.as_manager()
 

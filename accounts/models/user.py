@@ -13,7 +13,9 @@ NAME_LENGTH = 20
 
 class UserManager(BaseUserManager["User"]):
     def get_by_natural_key(self, username: str | None) -> "User":
-        return self.get(name_key=fold(username or ""))
+        """Someone whose name was reset while they were away knows only the old one."""
+        key = fold(username or "")
+        return self.filter(name_key=key).first() or self.filter(sanctions__former_name=key)[:1].get()
 
     def create_user(
         self, username: str, email: str = "", password: str | None = None, **fields: Any

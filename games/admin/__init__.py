@@ -1,5 +1,6 @@
 from django.contrib import admin
 from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_safe
 
 from . import people, reports, tables
 
@@ -7,3 +8,5 @@ __all__ = ["people", "reports", "tables"]
 
 admin.site.site_header = admin.site.site_title = "Crazy 8"
 admin.site.index_title = _("Moderation")
+# This form counts no attempts, so a moderator could use it to guess the owner's password.
+admin.site.login = require_safe(admin.site.login)  # type: ignore[method-assign]

@@ -7,6 +7,7 @@ from typing import Any
 from django import forms
 from django.contrib import admin, messages
 from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
+from django.core.exceptions import BadRequest
 from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -50,6 +51,11 @@ class SiteAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         paginator, page = NearSightedPaginator(queryset, per_page), request.GET.get("p", "")
         paginator.page_asked = int(page) if page.isdecimal() and len(page) < 9 else 1
         return paginator
+
+    def response_action(self, request: HttpRequest, queryset: Any) -> Any:
+        if not all(pk.isdecimal() and len(pk) < 19 for pk in request.POST.getlist(ACTION_CHECKBOX_NAME)):
+            raise BadRequest
+        return super().response_action(request, queryset)
 
     def has_moderate_permission(self, request: HttpRequest) -> bool:
         return access.is_moderator(request.user)

@@ -7,7 +7,7 @@ from typing import Any
 from django import forms
 from django.contrib import admin, messages
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
@@ -43,14 +43,12 @@ class CaseForm(ReasonForm):
 class Case:
     def __init__(self, player: User | None, report: Report | None) -> None:
         self.player = player
-        about = (
-            Report.objects.filter(accused=player)
-            if player
-            else Report.objects.filter(pk=report.pk if report else 0)
-        )
+        about = Report.objects.filter(accused=player)
+        if report and not player:  # a deleted account is known only by its name
+            about = about.filter(accused_name=report.accused_name)
         self.reports: QuerySet[Report] = about.select_related(
             "reporter", "message__author", "lobby__game"
-        ).order_by("-pk")
+        ).order_by(F("handled_at").desc(nulls_first=True), "-pk")
         self.waiting = [r for r in self.reports[:REPORTS_SHOWN] if not r.handled_at]
         # What a deed acts on: the report that was opened, and any others still waiting.
         at_hand = [*self.waiting, *([report] if report else [])]
@@ -73,7 +71,8 @@ class Case:
 
     @transaction.atomic
     def act(self, moderator: User, deed: str, hours: int, reason: str) -> None:
-        access.require_moderator(moderator, self.player)
+        if deed != Deed.DISMISS:  # which checks each report itself
+            access.require_moderator(moderator, self.player)
         waiting = Report.objects.filter(pk__in=[report.pk for report in self.waiting])
         duration = timedelta(hours=hours) if hours else None
         deeds: dict[str, tuple[Any, Any]] = {

@@ -17,5 +17,7 @@ class SeatLink(models.Model):
     def __str__(self) -> str:
         return str(self.seat)
 
-    def get_absolute_url(self) -> str:
+    @property
+    def path(self) -> str:
+        """Not ``get_absolute_url``, which /admin/r/ would give to any member of staff."""
         return reverse("seat_link", args=[self.token])

@@ -7,7 +7,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db import IntegrityError, transaction
-from django.db.models import Count, F
+from django.db.models import Count, F, Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -17,7 +17,7 @@ from games import access
 from games.bots import LEVELS
 from games.engine.proof import CONTRIBUTION
 from games.models import Lobby, Member
-from games.models.lobby import CODE_ALPHABET, CODE_LENGTH
+from games.models.lobby import CODE_ALPHABET, CODE_LENGTH, LISTED_WHILE_SEEN
 from games.refused import Malformed, Refused, TooFast, lazy_format
 
 from . import broadcast
@@ -75,9 +75,8 @@ def quick_game(user: User) -> Lobby:
     listed = Lobby.objects.listed()
     if mine := listed.filter(members__user=user).first():
         return mine
-    with_room = (
-        listed.exclude(access.unwelcoming(user)).annotate(taken=Count("members")).filter(taken__lt=F("size"))
-    )
+    friendly = listed.exclude(access.unwelcoming(user)).exclude(host__in=user.blocks.values("blocked"))
+    with_room = friendly.annotate(taken=Count("members")).filter(taken__lt=F("size"))
     for lobby in with_room.order_by(F("size") - F("taken"), "-taken", "pk")[:5]:
         try:
             join(lobby.pk, user)
@@ -131,9 +130,10 @@ def contribute(lobby_id: int, user: User, contribution: str) -> None:
 
 
 def redraw_lobbies_of(user: User) -> None:
-    """After a change to a user that their open lobbies or running games' chats show."""
+    """After a change to a user that their tables show, those where people linger after a game included."""
     waiting = Member.objects.filter(user=user).values_list("lobby", flat=True)
-    playing = user.seats.filter(place=None).values_list("game", flat=True)
+    lingering = Q(game__lobby__seen_at__gt=timezone.now() - LISTED_WHILE_SEEN)
+    playing = user.seats.filter(Q(place=None) | lingering).values_list("game", flat=True)
     for lobby_id in sorted({*waiting, *playing}):
         with editing(lobby_id, must_be_open=False):
             pass

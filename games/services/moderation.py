@@ -24,14 +24,15 @@ Deed = AuditEntry.Deed
 
 def dismiss(moderator: User, reports: QuerySet[Report], reason: str) -> None:
     for report in reports.filter(handled_at=None):
-        with _audited(moderator, Deed.DISMISS, f"#{report.pk} {report.accused_name}", reason, report.accused):
+        over = None if moderator.is_superuser else report.accused  # who else could close one about the owner?
+        with _audited(moderator, Deed.DISMISS, f"#{report.pk} {report.accused_name}", reason, over):
             mark_handled(Report.objects.filter(pk=report.pk))
 
 
 def hide_message(moderator: User, message: ChatMessage, reason: str) -> None:
-    subject = f"{message.author}: {message}"
+    subject = f"#{message.pk} {message.author}"  # not its text, which must not outlive the chat
     with (
-        _audited(moderator, Deed.HIDE, subject, reason),
+        _audited(moderator, Deed.HIDE, subject, reason, message.author),
         lobbies.editing(message.lobby_id, must_be_open=False),
     ):
         ChatMessage.objects.filter(pk=message.pk).update(hidden=True)
@@ -46,22 +47,22 @@ def mute(moderator: User, user: User, reason: str, duration: timedelta | None) -
     """A duration of None is for good."""
     until = timezone.now() + duration if duration else FOR_GOOD
     with _audited(moderator, Deed.MUTE, user.username, reason, user, until):
-        _sanction(user, Sanction.Kind.MUTE, reason, until)
+        _sanction(user, Sanction.Kind.MUTE, reason, until=until)
 
 
 def ban(moderator: User, user: User, reason: str, duration: timedelta | None) -> None:
     until = timezone.now() + duration if duration else FOR_GOOD
     with _audited(moderator, Deed.BAN, user.username, reason, user, until):
-        _sanction(user, Sanction.Kind.BAN, reason, until)
+        _sanction(user, Sanction.Kind.BAN, reason, until=until)
         people.withdraw(user)
 
 
 def reset_name(moderator: User, user: User, reason: str) -> None:
     name = numbered(str(_("Player")), digits=4)
     with _audited(moderator, Deed.RENAME, f"{user.username} → {name}", reason, user):
+        _sanction(user, Sanction.Kind.RENAME, reason, former_name=user.name_key)
         user.username = name
         user.save(update_fields=["username"])
-        _sanction(user, Sanction.Kind.RENAME, reason)
         people.show_new_name(user)
 
 
@@ -117,8 +118,8 @@ def _audited(
         )
 
 
-def _sanction(user: User, kind: str, reason: str, until: datetime | None = None) -> None:
-    _apply_sanctions(user.sanctions.create(kind=kind, reason=reason, until=until), Notice.Kind.SANCTIONED)
+def _sanction(user: User, kind: str, reason: str, **details: object) -> None:
+    _apply_sanctions(user.sanctions.create(kind=kind, reason=reason, **details), Notice.Kind.SANCTIONED)
 
 
 def _apply_sanctions(changed: Sanction, notice: str) -> None:

@@ -23,9 +23,9 @@ def show_new_name(user: User) -> None:
 def withdraw(user: User) -> None:
     """Take a user out of their lobbies, and give their seats to bots."""
 
-    def stand_in(table: Table, now: float) -> Table:
+    def stand_in(table: Table, _now: float) -> Table:
         seat = table.seat_of(user.pk)
-        return table if seat is None else turns.stand_in(table, seat, now)
+        return table if seat is None else turns.stand_in(table, seat)
 
     for lobby_id in user.memberships.values_list("lobby", flat=True):
         with suppress(Refused):  # the game has just started, and the next line covers it

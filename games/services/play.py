@@ -46,7 +46,7 @@ def _obey(user_id: int | None, command: Command, table: Table, now: float) -> Ta
         return _move(table, seat, command, now)
     match command.do:
         case "leave":
-            return _end_if_agreed(turns.stand_in(table, seat, now))
+            return turns.stand_in(table, seat)
         case "come_back":
             return _come_back(table, seat, now)
         case "hand_over":
@@ -91,7 +91,7 @@ def _come_back(table: Table, seat: int, now: float) -> Table:
     if not table.players[seat].stand_in:
         return table
     table = table.with_player(seat, stand_in=False, timeouts=0).with_events(Event("came_back", seat))
-    return turns.after_handover(wake(table, now), seat, now)
+    return turns.after_handover(wake(table, now), seat)
 
 
 def _hand_over(table: Table, target: int | None, now: float) -> Table:
@@ -99,7 +99,7 @@ def _hand_over(table: Table, target: int | None, now: float) -> Table:
         raise Forbidden("timed", _("At this table the timer deals with absent players."))
     if target != table.state.turn or table.status != PLAYING or now < table.since + settings.HAND_OVER_AFTER:
         raise Refused("not_absent", _("A seat can go to a bot once its player has kept the table waiting."))
-    return _end_if_agreed(turns.stand_in(table, table.state.turn, now))
+    return turns.stand_in(table, table.state.turn)
 
 
 def _set_pace(table: Table, pace: str) -> Table:
@@ -118,14 +118,7 @@ def _agree(table: Table, seat: int, verb: str, now: float) -> Table:
             schedule.with_fresh_clock(table, now).with_events(Event("resumed", seat))._replace(status=PLAYING)
         )
     if verb == "end":
-        return _end_if_agreed(table.with_player(seat, wants_to_end=True))
+        return turns.end_if_agreed(table.with_player(seat, wants_to_end=True))
     if verb == "play_on":
         return table._replace(players=tuple(player._replace(wants_to_end=False) for player in table.players))
     return table
-
-
-def _end_if_agreed(table: Table) -> Table:
-    votes = [
-        player.wants_to_end for player in table.players if player.wants_to_end or not player.is_automatic
-    ]
-    return table._replace(status=Game.Status.AGREED.value) if votes and all(votes) else table

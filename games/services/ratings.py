@@ -28,19 +28,21 @@ def would_be_rated(lobby: Lobby, members: Iterable[Member]) -> bool:
 
 def rate(game: Game, seats: list[Seat], careers: dict[int, Career]) -> bool:
     """Update the seats and careers in memory. Returns whether anyone's rating moved."""
-    ranked = {seat.user_id: seat for seat in seats if seat.ranked and seat.user_id}
+    ranked = [seat for seat in seats if seat.ranked]
     absent = _mostly_automatic(game)
-    rank = {user: LAST if s.stand_in or s.index in absent else s.place or LAST for user, s in ranked.items()}
-    before = {user: (careers[user].mu, careers[user].sigma) for user in ranked}
-    meetings = _recent_meetings(list(ranked))
-    for user, seat in ranked.items():
+    rank = {s: LAST if s.stand_in or s.index in absent else s.place or LAST for s in ranked}
+    # An account deleted during the game counts as a newcomer, so that the others are still rated.
+    career_of = {seat: careers[seat.user_id] if seat.user_id else Career() for seat in ranked}
+    before = {seat: (career.mu, career.sigma) for seat, career in career_of.items()}
+    meetings = _recent_meetings([seat.user_id for seat in ranked if seat.user_id])
+    for seat, career in career_of.items():
         # Each player is rated against those they have not already met too often today.
-        field = [user, *(other for other in ranked if other != user and meetings[user, other] < PAIR_LIMIT)]
-        if len(field) < 2:
+        rivals = [s for s in ranked if s != seat and meetings[seat.user_id, s.user_id] < PAIR_LIMIT]
+        if not (seat.user_id and rivals):
             continue
+        field = [seat, *rivals]
         teams = [[_model.rating(*before[player])] for player in field]
         [mine], *_others = _model.rate(teams, ranks=[rank[player] for player in field])
-        career = careers[user]
         old_rating = career.rating
         career.mu, career.sigma, career.rated_games = mine.mu, mine.sigma, career.rated_games + 1
         seat.rating, seat.rating_change = career.rating, career.rating - old_rating
@@ -54,7 +56,7 @@ def _mostly_automatic(game: Game) -> set[int]:
     return {row["seat"] for row in counts if 4 * row["automatic"] > row["total"]}
 
 
-def _recent_meetings(users: list[int]) -> Counter[tuple[int, int]]:
+def _recent_meetings(users: list[int]) -> Counter[tuple[int | None, int | None]]:
     since = timezone.now() - timedelta(days=1)
     recent = Seat.objects.filter(user__in=users, rating__isnull=False, game__ended_at__gt=since)
     by_game: dict[int, list[int]] = {}

@@ -3,7 +3,6 @@ import logging
 from django.conf import settings
 from django.core.mail import send_mass_mail
 from django.db.models import Q
-from django.urls import reverse
 from django.utils import translation
 from django.utils.translation import gettext as _
 
@@ -22,7 +21,7 @@ def file_report(
 ) -> Report:
     access.require_may_report(reporter, accused, message, lobby)
     lobby = message.lobby if message else lobby
-    report = Report.objects.create(
+    return Report.objects.create(
         reporter=reporter,
         accused=accused,
         accused_name=accused.username,
@@ -32,9 +31,6 @@ def file_report(
         lobby=lobby,
         evidence=_chat_around(lobby, message) if lobby else [],
     )
-    if settings.MAIL_CONFIGURED:
-        _tell_moderators(report)
-    return report
 
 
 def _chat_around(lobby: Lobby, message: ChatMessage | None) -> list[dict[str, object]]:
@@ -53,11 +49,12 @@ def _chat_around(lobby: Lobby, message: ChatMessage | None) -> list[dict[str, ob
     ]
 
 
-def _tell_moderators(report: Report) -> None:
+def tell_moderators(report: Report, link: str) -> None:
     staff = User.objects.filter(
         Q(groups__name=GROUP_NAME) | Q(is_superuser=True), is_staff=True, is_active=True
     )
-    link = settings.SITE_URL + reverse("admin:games_report_change", args=[report.pk])
+    if report.accused and not report.accused.is_superuser:
+        staff = staff.exclude(pk=report.accused.pk)
     with translation.override(settings.LANGUAGE_CODE):
         subject = _("[Crazy 8] A new report")
         body = _("%(name)s has been reported. Read the report at %(link)s") % {

@@ -15,7 +15,7 @@ from games.models import Lobby, Seat, SeatLink
 from games.refused import Forbidden, Refused
 from games.table import Player, Table
 
-from . import lobbies, tables, turns
+from . import lobbies, people, tables
 
 LINK_LIFETIME = timedelta(hours=1)
 
@@ -26,6 +26,8 @@ def take_bot_seat(lobby: Lobby, user: User) -> None:
     access.require_welcome(user, lobby)
 
     def take(table: Table, now: float) -> Table:
+        if table.seat_of(user.pk) is not None:  # a double click
+            return table
         seat = next((seat for seat, player in enumerate(table.players) if player.bot), None)
         if seat is None:
             raise Refused("full", _("Sorry, the last seat has just been taken."))
@@ -59,7 +61,9 @@ def use_link(link: SeatLink, user: User, keep_name: bool) -> None:
         user.username, previous.username = previous.username, numbered(previous.username)
         previous.save(update_fields=["username"])
         user.save(update_fields=["username"])
+        people.show_new_name(previous)
     tables.change(link.seat.game_id, lambda table, now: _sit(table, link.seat.index, user, now))
+    lobbies.redraw_lobbies_of(user)
 
 
 def set_shared(lobby: Lobby, user: User, shared: bool) -> None:
@@ -78,4 +82,4 @@ def _sit(table: Table, seat: int, user: User, now: float) -> Table:
         raise Refused("seated", _("You already have a seat at this table."))
     newcomer = Player(user.pk, user.username, guest=user.is_guest)
     table = table.with_player(seat, **newcomer._asdict()).with_events(Event("sat_down", seat))
-    return turns.after_handover(table, seat, now)
+    return table.with_new_turn(now) if seat == table.state.turn else table

@@ -64,7 +64,7 @@ def rematch(lobby_id: int, user: User) -> Lobby:
     """Offer a rematch with the same group and rules, or accept the one on offer."""
     with lobbies.editing(lobby_id, must_be_open=False) as old:
         access.require_present(user, old)
-        if not old.game.is_over:
+        if old.status != Lobby.Status.STARTED or not old.game.is_over:
             raise Refused("still_running", _("Finish this game first."))
         if old.rematch and old.rematch.status != Lobby.Status.CLOSED:
             if old.rematch.status == Lobby.Status.OPEN:

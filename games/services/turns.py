@@ -62,19 +62,29 @@ def time_out(table: Table, now: float) -> Table:
             action = LEVELS[STAND_IN_LEVEL].choose(seat_view(table.state, seat), _random)
         table = move(table, action, Move.By.TIMEOUT.value, now)
     table = table.with_player(seat, timeouts=table.players[seat].timeouts + 1)
-    return stand_in(table, seat, now) if table.players[seat].timeouts >= TIMEOUTS_BEFORE_STAND_IN else table
+    return stand_in(table, seat) if table.players[seat].timeouts >= TIMEOUTS_BEFORE_STAND_IN else table
 
 
-def stand_in(table: Table, seat: int, now: float) -> Table:
+def stand_in(table: Table, seat: int) -> Table:
     if table.players[seat].is_automatic or table.is_over:
         return table
     table = table.with_player(seat, stand_in=True, wants_to_end=False).with_events(Event("stood_in", seat))
-    return after_handover(table, seat, now)
+    return end_if_agreed(after_handover(table, seat))
 
 
-def after_handover(table: Table, seat: int, now: float) -> Table:
-    """Whoever had the seat can no longer finish its turn. Other seats' turns are not disturbed."""
-    return table.with_new_turn(now) if seat == table.state.turn else table
+def after_handover(table: Table, seat: int) -> Table:
+    """Whoever had the seat can no longer finish its turn. Other seats' turns are not disturbed.
+
+    The clock runs on, or leaving and coming back would hold a table up for ever.
+    """
+    return table.with_new_turn(table.since) if seat == table.state.turn else table
+
+
+def end_if_agreed(table: Table) -> Table:
+    votes = [
+        player.wants_to_end for player in table.players if player.wants_to_end or not player.is_automatic
+    ]
+    return table._replace(status=Game.Status.AGREED.value) if votes and all(votes) else table
 
 
 def _exposed(state: State, before: tuple[float, ...], now: float) -> tuple[float, ...]:

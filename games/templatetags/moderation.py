@@ -2,7 +2,7 @@ from datetime import timedelta
 from typing import Any
 
 from django import template
-from django.db.models import Count, Max, Prefetch
+from django.db.models import Case, Count, Max, Prefetch, When
 from django.utils import timezone
 
 from accounts.models import User
@@ -26,7 +26,7 @@ def moderation_overview(user: User) -> dict[str, Any]:
     return {
         "shown": True,
         "report_count": waiting.count(),
-        "cases": waiting.values("accused")
+        "cases": waiting.values("accused", deleted=Case(When(accused=None, then="accused_name")))
         .annotate(reports=Count("pk"), latest=Max("pk"), name=Max("accused_name"))
         .order_by("-reports", "latest")[:SHOWN],
         "game_count": live.count(),

@@ -1,15 +1,18 @@
 """Talking, blocking and reporting."""
 
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST
 
+from accounts.links import absolute_url
+from accounts.text import tidy
 from games import access
 from games.forms import ReportForm
-from games.models import ChatMessage
 from games.services import chat, reports
 
 from .shortcuts import acting_user, done, limit, lobby_at, number, player_named
@@ -25,8 +28,9 @@ def say(request: HttpRequest, slug: str) -> HttpResponse:
 @require_POST
 def block(request: HttpRequest, name: str) -> HttpResponse:
     other = player_named(name)
+    came_from = lobby_at(tidy(request.POST["table"])) if "table" in request.POST else other
     chat.set_blocked(acting_user(request), other, blocked="undo" not in request.POST)
-    return redirect(lobby_at(request.POST["table"]) if "table" in request.POST else other)
+    return redirect(came_from)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -36,7 +40,7 @@ def report(request: HttpRequest, name: str) -> HttpResponse:
     message, lobby = None, None
     query = request.GET
     if "message" in query:
-        message = get_object_or_404(ChatMessage, pk=number(query, "message", 0, 2**62), author=accused)
+        message = get_object_or_404(accused.messages, pk=number(query, "message", 0, 2**62), hidden=False)
         lobby = message.lobby
     elif "table" in query:
         lobby = lobby_at(query["table"])
@@ -44,9 +48,12 @@ def report(request: HttpRequest, name: str) -> HttpResponse:
     form = ReportForm(request.POST if request.method == "POST" else None, about_a_message=bool(message))
     if form.is_valid():
         limit(request, "report")
-        reports.file_report(
+        filed = reports.file_report(
             user, accused, form.cleaned_data["about"], form.cleaned_data["reason"], message, lobby
         )
+        if settings.MAIL_CONFIGURED:
+            case_file = reverse("admin:games_report_change", args=[filed.pk])
+            reports.tell_moderators(filed, absolute_url(request, case_file))
         if form.cleaned_data["block"]:
             chat.set_blocked(user, accused, blocked=True)
         messages.success(request, _("Thank you. A moderator will look at your report."))

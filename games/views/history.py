@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.models import User
-from games.history import history_of
+from games.history import LoggedStep, history_of
 from games.models import Move, Seat
 from games.services import seats, store
 
@@ -51,7 +51,7 @@ def log(request: HttpRequest, slug: str) -> HttpResponse:
         (step.number, step.by, step.events)
         for step in history.steps
         if seat in ("", str(step.action.seat))
-        and kind in ("", step.action.do, step.action.announce and "announce")
+        and (kind in ("", step.action.do) or (kind == "announce" and _announces(step)))
     ]
     context = {
         "lobby": game.lobby,
@@ -64,6 +64,10 @@ def log(request: HttpRequest, slug: str) -> HttpResponse:
         "kinds": Move.Verbs.choices,
     }
     return render(request, "games/log.html", context)
+
+
+def _announces(step: LoggedStep) -> bool:
+    return any(event.kind == "announced" for event in step.events)
 
 
 @require_safe

@@ -25,6 +25,7 @@ def create(request: HttpRequest) -> HttpResponse:
         initial |= {"visibility": "private", "timer": "none"}
     data = request.POST if request.method == "POST" else None
     form = LobbyForm(data, initial=initial)
+    form.fields["title"].disabled = request.user.is_authenticated and request.user.is_muted
     guest_form = None if request.user.is_authenticated else GuestForm(data)
     if all([form.is_valid(), not guest_form or guest_form.is_valid()]):
         user = user_or_new_guest(request, guest_form.cleaned_data["name"] if guest_form else "")

@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from accounts.links import absolute_url
 from games.engine import seat_view
 from games.history import History, analysis_of, history_of
 from games.screens import charts
@@ -13,7 +14,7 @@ from games.screens.region import render_all
 from games.screens.table import public_regions, seating
 from games.table import PLAYING, Table
 
-from .shortcuts import absolute_url, finished_game, number
+from .shortcuts import finished_game, number
 
 MOVES_TOLD = 3
 

@@ -3,10 +3,11 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
+from accounts.links import absolute_url
 from games.refused import Forbidden
 from games.services import seats
 
-from .shortcuts import absolute_url, acting_user, lobby_at, needs_an_account, user_or_new_guest, watched_game
+from .shortcuts import acting_user, lobby_at, needs_an_account, user_or_new_guest, watched_game
 
 
 @require_safe
@@ -25,7 +26,7 @@ def players(request: HttpRequest, slug: str) -> HttpResponse:
 @require_POST
 def make_link(request: HttpRequest, slug: str, index: int) -> HttpResponse:
     link = seats.make_link(lobby_at(slug), acting_user(request), index)
-    context = {"link": absolute_url(request, link.get_absolute_url()), "seat": link.seat}
+    context = {"link": absolute_url(request, link.path), "seat": link.seat}
     return render(request, "games/parts/seat_link.html", context)
 
 

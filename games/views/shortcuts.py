@@ -50,7 +50,9 @@ def acting_user(request: HttpRequest) -> User:
 
 
 def needs_an_account(request: HttpRequest, then: str) -> HttpResponse | None:
-    return None if request.user.is_authenticated or settings.GUESTS_ALLOWED else redirect_to_login(then)
+    """With guests off, those left from before can finish their games but not sit down again."""
+    signed_up = request.user.is_authenticated and not request.user.is_guest
+    return None if signed_up or settings.GUESTS_ALLOWED else redirect_to_login(then)
 
 
 def user_or_new_guest(request: HttpRequest, name: str = "") -> User:
@@ -84,7 +86,3 @@ def done(request: HttpRequest, lobby: Lobby) -> HttpResponse:
 
 def regions_response(regions: Regions) -> HttpResponse:
     return HttpResponse("".join(render_all(regions).values()), headers={"Cache-Control": "no-store"})
-
-
-def absolute_url(request: HttpRequest, path: str) -> str:
-    return settings.SITE_URL + path if settings.SITE_URL else request.build_absolute_uri(path)

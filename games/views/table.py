@@ -8,6 +8,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.forms import GuestForm, PreferencesForm
+from accounts.links import absolute_url
 from games import access
 from games.access import Viewer
 from games.gathering import Gathering
@@ -19,7 +20,7 @@ from games.services import play, presence
 from games.services.commands import parse_command
 from games.table import Table
 
-from .shortcuts import absolute_url, acting_user, limit, lobby_at, regions_response
+from .shortcuts import acting_user, limit, lobby_at, regions_response
 
 
 @require_safe

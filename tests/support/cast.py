@@ -1,7 +1,11 @@
 """The same few people, and ways to put them at a table, for tests inside pytest's own process."""
 
+import html
+import re
 import time
+from contextlib import contextmanager
 from dataclasses import asdict
+from itertools import count
 
 import pytest
 from django.contrib.auth.models import Group
@@ -10,7 +14,10 @@ from django.test import Client
 from accounts.models import User
 from games.bots import LEVELS
 from games.engine import HouseRules, seat_view
+from games.engine.proof import digest, draw_seats
 from games.engine.state import Position, arrange
+from games.models import Lobby
+from games.refused import Refused
 from games.services import lobbies, play, schedule, start, store, tables
 from games.services.commands import Command
 from tests.support.visitor import PASSWORD
@@ -36,6 +43,29 @@ def moderator(db):
     return user
 
 
+@pytest.fixture
+def wait(monkeypatch):
+    """Stops the clock of tables and rate limits. ``wait(seconds)`` moves it on."""
+    now = [float(int(time.time()))]
+    monkeypatch.setattr(time, "time", lambda: now[0])
+
+    def move_on(seconds):
+        now[0] += seconds
+
+    return move_on
+
+
+@contextmanager
+def refused(code):
+    with pytest.raises(Refused, match=f"^{code}$") as caught:
+        yield caught
+
+
+def text_of(response):
+    """A page as its reader sees it."""
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", response.text)).split())
+
+
 def browser(user=None, **options):
     client = Client(**options)
     if user:
@@ -59,10 +89,23 @@ def open_lobby(*people, bots=(), public=True, timer=30, size=None, **rules):
     return lobby
 
 
-def start_game(*people, **options):
-    lobby = open_lobby(*people, **options)
+def start_game(*people, bots=(), **options):
+    """The people sit in the order given, then the bots, and the deal is always the same."""
+    seats = max(3, len(people) + len(bots))
+    lobby = open_lobby(*people, **{"size": seats, **options})
+    for level in bots:
+        lobbies.add_bot(lobby.pk, people[0], level)
+    secrets = (digest(str(n)) for n in count())
+    in_order = next(s for s in secrets if draw_seats(s, [""] * seats)[1] == list(range(seats)))
+    Lobby.objects.filter(pk=lobby.pk).update(secret=in_order)
     game = start.start(lobby.pk, people[0], fill_to=3)
     game.refresh_from_db()
+    return game
+
+
+def finished_game(*people, **options):
+    game = start_game(*people, **{"first_round": 2, "match_rank": True, **options})
+    play_out(game)
     return game
 
 
@@ -96,7 +139,7 @@ def send(game, seat, do, cards="", **fields):
     return play.submit(game.pk, table.players[seat].user_id, command)
 
 
-def after(game, seconds):
+def after(game, seconds=0):
     """Do the one thing that would be due this many seconds from now."""
     return tables.change(game.pk, lambda table, _now: schedule.do_what_is_due(table, time.time() + seconds))
 
