@@ -1,0 +1,13 @@
+import pytest
+
+from tests.hosting.stored import unpack
+from tests.support.servers import Site
+
+
+@pytest.fixture
+def stored_site(tmp_path):
+    """A site that has players and games, and has not been started."""
+    folder = tmp_path / "site"
+    folder.mkdir()
+    unpack(folder / "crazy8.sqlite3")
+    return Site(folder, CRAZY8_RATE_LIMITS="off")
