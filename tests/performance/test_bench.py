@@ -1,0 +1,26 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from tests.support.servers import ROOT
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the benchmark reads /proc")
+def test_a_very_short_run_prints_one_line_in_the_peers_shape():
+    options = ["--json", "--tables", "2", "--pace", "0.05", "--scale", "0.05"]
+    output = subprocess.check_output([sys.executable, "-m", "benchmarks", *options], cwd=ROOT, timeout=120)
+    [line] = output.splitlines()
+    figures = json.loads(line)
+    for load in ("saturated", "paced"):
+        assert figures[load].keys() >= {
+            "cpu_ms_per_move",
+            "moves_per_s",
+            "bytes_per_move",
+            "p50_ms",
+            "p99_ms",
+        }
+        assert figures[load]["moves"] > 0
+        assert figures[load]["bytes_per_move"] > 1000
+    assert "rss_kb_per_socket" in figures

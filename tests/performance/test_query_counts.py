@@ -1,0 +1,54 @@
+"""No page, and no move, makes more queries as the database fills."""
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from benchmarks.data import archive
+from games.services import play, store
+from games.services.commands import Command
+from tests.support.cast import arrange_table, browser, open_lobby, start_game
+
+# The session, the user and their notices are among these.
+MOST_QUERIES = {"home": 10, "my_games": 5, "profile": 10, "leaderboard": 4, "admin:index": 12}
+MOST_QUERIES_AN_ADMIN_LIST = 6
+
+
+def count_queries(client, pages):
+    counts = {}
+    for name, path in pages.items():
+        with CaptureQueriesContext(connection) as queries:
+            assert client.get(path).status_code == 200, name
+        counts[name] = len(queries)
+    return counts
+
+
+def test_pages_and_admin_lists_make_a_fixed_number_of_queries(owner, ana, ben):
+    client, pages = browser(owner), archive.pages(owner)
+    client.get("/")  # the day's first visit renews the session
+    counts = []
+    for games, tables in ((2, 1), (300, 4)):
+        archive.add_games(owner, games)
+        for _table in range(tables):
+            start_game(ana, ben, owner)
+        for host in (ana, ben)[:tables]:
+            open_lobby(host, owner)
+        counts.append(count_queries(client, pages))
+    few, many = counts
+    assert many == few
+    assert {
+        name: n for name, n in many.items() if n > MOST_QUERIES.get(name, MOST_QUERIES_AN_ADMIN_LIST)
+    } == {}
+
+
+@pytest.mark.parametrize(
+    ("do", "cards", "rows_logged"), [("play", ("9C",), 1), ("draw", (), 2)], ids=["play", "draw and pass"]
+)
+def test_a_move_is_one_update_and_an_insert_for_each_row_of_the_log(ana, ben, cleo, do, cards, rows_logged):
+    game = start_game(ana, ben, cleo)
+    table = arrange_table(game, ["9C KD QD" if cards else "KD QD", "KH QH", "KS QS"])
+    store.remember(table)  # as its commit would, outside a test's transaction
+    with CaptureQueriesContext(connection) as queries:
+        assert play.submit(game.pk, table.players[0].user_id, Command(do, table.token, cards))
+    statements = [query["sql"].split()[0] for query in queries if "SAVEPOINT" not in query["sql"]]
+    assert statements == ["UPDATE"] + ["INSERT"] * rows_logged
