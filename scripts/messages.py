@@ -37,7 +37,9 @@ def sources() -> Iterator[str]:
 def used_messages() -> Catalog:
     catalog = Catalog()
     for source in sources():
-        for _line, text, _comments, context in extract.extract("python", io.BytesIO(source.encode()), KEYWORDS):
+        for _line, text, _comments, context in extract.extract(
+            "python", io.BytesIO(source.encode()), KEYWORDS
+        ):
             catalog.add(text, context=context)
     return catalog
 

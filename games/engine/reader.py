@@ -1,6 +1,7 @@
 """Reads a record as people save or type it."""
 
 import json
+import re
 from collections import Counter
 from typing import Any
 
@@ -14,6 +15,8 @@ from .state import MAX_PLAYERS, MIN_PLAYERS, Position
 MAX_RECORD_BYTES = 10_000_000
 MAX_DEPTH = 50
 
+# No-break spaces and stray marks, as pasting from a web page leaves them, outside the strings.
+_LAYOUT = re.compile(r'("[^"\\]*+(?:\\.[^"\\]*+)*+"?)|[\xa0\u202f\ufeff\x1a]')
 _SPELLINGS = str.maketrans("♣♦♥♠", SUITS, "\ufe0f")
 
 
@@ -84,7 +87,9 @@ def _parse(data: bytes) -> object:
     if not text.strip():
         raise MalformedRecord("empty")
     try:
-        value = json.loads(text.strip("\ufeff\x1a"), object_pairs_hook=_without_repeats)
+        value = json.loads(
+            _LAYOUT.sub(lambda found: found[1] or " ", text), object_pairs_hook=_without_repeats
+        )
     except json.JSONDecodeError as error:
         raise MalformedRecord("not_json", line=error.lineno, column=error.colno, cause=error.msg) from None
     except RecursionError:

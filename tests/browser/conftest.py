@@ -1,0 +1,54 @@
+import os
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.browser.person import PHONE, Person
+from tests.conftest import require
+from tests.support.servers import Site
+
+QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-sync",
+]
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    path = os.environ.get("CHROMIUM") or require("chromium", "chromium-browser", "google-chrome")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=QUIET)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture(scope="session")
+def site():
+    with Site(CRAZY8_RATE_LIMITS="off", CRAZY8_CONTACT="owner@example.org") as server:
+        yield server
+        assert "Traceback" not in server.log, server.log
+
+
+@pytest.fixture
+def arrive(chromium, site):
+    """Opens a browser of one's own. Any console error fails the test.
+
+    Motion is off unless asked for: without a graphics card it takes most of a test's time.
+    """
+    people = []
+
+    def arrive(name=None, size=PHONE, at=site, **options):
+        options.setdefault("reduced_motion", "reduce")
+        people.append(Person(chromium.new_context(base_url=at.url, viewport=size, **options)))
+        return people[-1].sign_up(name) if name else people[-1]
+
+    yield arrive
+    errors = [error for person in people for error in person.errors]
+    for person in people:
+        person.context.close()
+    assert errors == []

@@ -1,0 +1,73 @@
+import hashlib
+
+import pytest
+from playwright.sync_api import expect
+
+from games.engine import read_record
+from games.engine.record import steps
+from tests.browser.person import DESKTOP, seat_together
+
+
+@pytest.fixture
+def finished(arrive, site, request):
+    me = arrive(f"Revue {hashlib.sha256(request.node.name.encode()).hexdigest()[:6]}", DESKTOP)
+    seat_together(me, first_round=3)
+    site.run(f"from tests.support.cast import play_out; play_out(Game.objects.get(lobby__slug={me.slug!r}))")
+    expect(me("#verdict")).to_be_visible()
+    return me
+
+
+def test_stepping_through_a_game(finished):
+    me, table = finished, finished.page.url
+    record = read_record(me.page.request.get(f"{table}record.json").body())
+    states = [record.start(), *(step.state for step in steps(record))]
+
+    def expect_move(number):
+        expect(me("#position")).to_have_attribute("data-move", str(number))
+        expect(me("#pile .card")).to_have_attribute("data-card", states[number].pile[-1])
+
+    me.page.goto(f"{table}review/?move=3")
+    expect_move(3)
+    expect(me("#position :is(.shown-hand, .laid-out) [data-card]")).to_have_count(
+        sum(map(len, states[3].hands))
+    )
+    me.page.keyboard.press("ArrowRight")
+    expect_move(4)
+    me("[data-by='-1']").click()
+    expect_move(3)
+    me("#move").fill("5")
+    expect_move(5)
+    me("#viewpoint").select_option("1")
+    expect(me("#position :is(.shown-hand, .laid-out) [data-card]")).to_have_count(len(states[5].hands[1]))
+    expect(me.page).to_have_url(f"{table}review/?move=5&seat=1")
+    expect(me("#coach h2")).to_contain_text(record.players[1])
+    me(".jumps a").last.click()
+    expect_move(len(record.moves))
+    me("[data-go='0']").first.click()
+    me("#autoplay").click()
+    expect(me("#position")).not_to_have_attribute("data-move", "0")
+
+
+def test_the_browser_checks_the_deal_against_what_it_kept(finished):
+    me = finished
+    expect(me("[data-verdict=checked]")).to_be_visible()
+    kept = me.page.evaluate("localStorage.shares")
+    for change, verdict in [
+        ("shares[0].contribution = '0'.repeat(32)", "unused"),
+        ("shares[0].hash = '0'.repeat(64)", "failed"),
+        ("shares.pop()", "absent"),
+    ]:
+        me.page.evaluate(
+            f"{{ const shares = {kept}; {change}; localStorage.shares = JSON.stringify(shares); }}"
+        )
+        me.page.reload()
+        expect(me("#fairness")).to_have_attribute("data-result", verdict)
+        expect(me("[data-verdict]:visible")).to_have_attribute("data-verdict", verdict)
+
+
+def test_the_pages_sha256_agrees_with_pythons(arrive):
+    page = arrive().page
+    page.goto("/rules/")
+    texts = ["é" * 3, *("a" * length for length in range(130))]
+    found = page.evaluate("async (texts) => texts.map((await import('/static/js/sha256.js')).sha256)", texts)
+    assert found == [hashlib.sha256(text.encode()).hexdigest() for text in texts]
