@@ -107,4 +107,6 @@ class ReportForm(forms.Form):
         self.fields["about"].choices = choices  # type: ignore[attr-defined]
 
     def clean_reason(self) -> str:
-        return tidy(self.cleaned_data["reason"])
+        reason = tidy(self.cleaned_data["reason"])
+        self.fields["reason"].validate(reason)  # it may have held only invisible characters
+        return reason

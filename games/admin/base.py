@@ -15,10 +15,16 @@ from django.template.response import TemplateResponse
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
+from accounts.text import fold
 from games import access
 from games.refused import Refused
 
 PAGES_AHEAD = 10
+
+
+def _is_small_number(text: str) -> bool:
+    """Anything longer overflows a database's integers."""
+    return text.isdecimal() and len(text) < 16
 
 
 class NearSightedPaginator(Paginator):  # type: ignore[type-arg]
@@ -38,22 +44,34 @@ class SiteAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
     sortable_by = ()
-    lookups: tuple[str, ...] = ()  # allowed in the address, besides the filters' own
+    lookups: tuple[str, ...] = ()  # numbers allowed in the address, besides the filters' own
+    person_field = ""  # a search also finds this user's name, in any case and with or without accents
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         """Django allows any of a model's own fields, so ?seed__startswith= would spell out a secret."""
         filters = [name for name in self.list_filter if isinstance(name, str)]
-        return lookup in self.lookups or lookup in [f"{name}__exact" for name in filters]
+        if lookup in self.lookups:
+            return _is_small_number(value)
+        return lookup in [f"{name}__exact" for name in filters]
+
+    def get_object(self, request: HttpRequest, object_id: str, from_field: str | None = None) -> Any:
+        return super().get_object(request, object_id, from_field) if _is_small_number(object_id) else None
+
+    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
+        found, has_duplicates = super().get_search_results(request, queryset, search_term)
+        if self.person_field and (name := fold(search_term)):
+            found |= queryset.filter(**{f"{self.person_field}__name_key": name})
+        return found, has_duplicates
 
     def get_paginator(
         self, request: HttpRequest, queryset: Any, per_page: int, *args: Any, **kwargs: Any
     ) -> Any:
         paginator, page = NearSightedPaginator(queryset, per_page), request.GET.get("p", "")
-        paginator.page_asked = int(page) if page.isdecimal() and len(page) < 9 else 1
+        paginator.page_asked = int(page) if _is_small_number(page) else 1
         return paginator
 
     def response_action(self, request: HttpRequest, queryset: Any) -> Any:
-        if not all(pk.isdecimal() and len(pk) < 19 for pk in request.POST.getlist(ACTION_CHECKBOX_NAME)):
+        if not all(map(_is_small_number, request.POST.getlist(ACTION_CHECKBOX_NAME))):
             raise BadRequest
         return super().response_action(request, queryset)
 

@@ -74,4 +74,5 @@ class SanctionAdmin(ReadOnlyAdmin):
     list_select_related = ["user"]
     list_filter = ["kind"]
     search_fields = ["user__username"]
+    person_field = "user"
     actions = [action_with_reason(moderation.lift, AuditEntry.Deed.LIFT.label)]

@@ -28,6 +28,7 @@ class ReportAdmin(ReadOnlyAdmin):
     list_filter = [OpenOrHandled]
     lookups = ("open",)
     search_fields = ["accused_name", "reason"]
+    person_field = "accused"
 
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
         if not (report := self.get_object(request, object_id)):

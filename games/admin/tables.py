@@ -127,5 +127,6 @@ class ChatMessageAdmin(ReadOnlyAdmin):
     list_display = ["__str__", "author", "lobby", "hidden", "created_at"]
     list_select_related = ["author", "lobby"]
     search_fields = ["text", "author__username", "=lobby__slug"]
+    person_field = "author"
     fields = ["author", "text", "phrase", "lobby", "hidden", "created_at"]
     actions = [action_with_reason(moderation.hide_message, Deed.HIDE.label)]

@@ -6,12 +6,12 @@ from accounts.names import clean_guest_name, clean_name
 
 pytestmark = pytest.mark.django_db
 
-ORDINARY = [
-    *"Ella Elia Ilan Lian Julia Emile Émilie Zoë Chloé Björn Søren Łukasz Nguyễn İrem Renée Rena".split(),
-    *"Chabot Talbot Botond Abbott Roberto Cassandra Bassam Scunthorpe Castorina player_1 player_2".split(),
-    *["Jean-François", "O’Brien", "D'Arcy", "Marie Huard", "J. P.", "McDonald", "Élève 10", "Élève 11"],
-    *["Дмитрий", "Νίκος", "李明", "さくら", "민준", "محمد", "שרה", "प्रिया", "สมศักดิ์", "Ọlọ́run"],
-]
+ORDINARY = """
+    Ella, Elia, Ilan, Lian, Julia, Emile, Émilie, Zoë, Chloé, Björn, Søren, Łukasz, Nguyễn, İrem, Renée, Rena,
+    Chabot, Talbot, Botond, Abbott, Roberto, Cassandra, Bassam, Scunthorpe, Castorina, player_1, player_2,
+    Jean-François, O’Brien, D'Arcy, Marie Huard, J. P., McDonald, Élève 10, Élève 11,
+    Дмитрий, Νίκος, 李明, さくら, 민준, محمد, שרה, प्रिया, สมศักดิ์, Ọlọ́run
+"""
 
 
 def refusal_of(name):
@@ -26,7 +26,7 @@ def _word_list():
 
 
 def test_ordinary_names_can_all_live_together():
-    for name in ORDINARY:
+    for name in map(str.strip, ORDINARY.split(",")):
         assert User.objects.create_user(clean_name(name)).username == name
 
 

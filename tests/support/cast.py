@@ -5,11 +5,12 @@ import re
 import time
 from contextlib import contextmanager
 from dataclasses import asdict
+from functools import cache
 from itertools import count
 
 import pytest
 from django.contrib.auth.models import Group
-from django.test import Client
+from django.test.client import Client, ClientHandler
 
 from accounts.models import User
 from games.bots import LEVELS
@@ -66,8 +67,12 @@ def text_of(response):
     return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", response.text)).split())
 
 
-def browser(user=None, **options):
+_shared_handler = cache(ClientHandler)  # each new one would index every static file
+
+
+def browser(user=None, enforce_csrf_checks=False, **options):
     client = Client(**options)
+    client.handler = _shared_handler(enforce_csrf_checks)
     if user:
         client.force_login(user)
     return client
@@ -104,7 +109,7 @@ def start_game(*people, bots=(), **options):
 
 
 def finished_game(*people, **options):
-    game = start_game(*people, **{"first_round": 2, "match_rank": True, **options})
+    game = start_game(*people, **{"first_round": 1, "match_rank": True, **options})
     play_out(game)
     return game
 
@@ -146,13 +151,14 @@ def after(game, seconds=0):
 
 def play_out(game, moves=20_000):
     """People play as the normal bot would, through their own commands."""
-    while not (table := table_of(game)).is_over and table.move_count < moves:
+    table = table_of(game)
+    while not table.is_over and table.move_count < moves:
         seat = table.state.turn
         if table.players[seat].is_automatic:
-            tables.change(game.pk, lambda table, _now: schedule.do_what_is_due(table, schedule.due_at(table)))
+            table = tables.change(game.pk, lambda t, _now: schedule.do_what_is_due(t, schedule.due_at(t)))
         else:
             action = LEVELS["normal"].choose(seat_view(table.state, seat), None)
             command = Command(action.do, table.token, action.cards, action.suit, action.announce)
-            play.submit(game.pk, table.players[seat].user_id, command)
+            table = play.submit(game.pk, table.players[seat].user_id, command)
     game.refresh_from_db()
     return table

@@ -1,0 +1,186 @@
+"""Every route outside the admin, and the status that each of five people gets from it.
+
+The five are, in order: an anonymous visitor, a stranger, the host, another player and a moderator.
+"""
+
+import json
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from django.db import transaction
+from django.urls import URLResolver, get_resolver, reverse
+
+from accounts.models import Invitation
+from games.models import Lobby
+from games.services import chat, seats
+from tests.support.cast import PASSWORD, browser, finished_game, open_lobby, play_out, start_game, table_of
+
+EVERYONE = "200 200 200 200 200"
+ALL_MOVE_ON = "302 302 302 302 302"
+LOGGED_IN = "302 200 200 200 200"
+INSIDERS = "403 403 200 200 200"
+NOBODY = "403 403 403 403 403"
+NO_GAME = "404 404 404 404 404"
+TOO_LATE = "403 409 409 409 409"
+HOST = "403 403 204 403 403"
+PLAYERS = "403 403 204 204 403"
+
+
+class Route(NamedTuple):
+    method: str
+    statuses: str | dict[str, str]  # for a table: by stage, and by "private <stage>" where that differs
+    data: dict[str, str] = {}
+
+    def expected(self, scene):
+        if isinstance(self.statuses, str):
+            return self.statuses
+        return self.statuses.get(scene.name) or self.statuses[scene.stage]
+
+
+WATCHING = {"open": NO_GAME, "running": EVERYONE, "finished": EVERYONE}
+WATCHING |= {"private running": INSIDERS, "private finished": INSIDERS}
+AFTERWARDS = {"open": NO_GAME, "running": NOBODY, "finished": EVERYONE, "private finished": INSIDERS}
+
+
+def _before_the_start(statuses):
+    return {"open": statuses, "running": TOO_LATE, "finished": TOO_LATE}
+
+
+TABLE_ROUTES = {
+    # Outsiders at a running private game are offered the bot's seat, and shown nothing.
+    "table": Route("get", {**dict.fromkeys(WATCHING, EVERYONE), "private finished": INSIDERS}),
+    "table_poll": Route("get", EVERYONE),
+    "table_command": Route(
+        "post",
+        {"open": "403 404 404 404 404", "running": "403 403 200 200 403", "finished": "403 403 409 409 403"},
+        {"command": json.dumps({"do": "leave"})},
+    ),
+    "join": Route(
+        "post",
+        {
+            **dict.fromkeys(["open", "private running"], ALL_MOVE_ON),
+            **dict.fromkeys(["running", "finished"], "409 409 409 409 409"),
+            "private finished": "409 409 302 302 409",
+        },
+        {"name": "Mamie"},
+    ),
+    "leave": Route("post", _before_the_start("403 200 200 200 200")),
+    "add_bot": Route("post", _before_the_start(HOST), {"level": "easy"}),
+    "remove_member": Route("post", _before_the_start(HOST)),
+    "start": Route("post", _before_the_start(HOST), {"fill_to": "3"}),
+    "contribute": Route("post", _before_the_start(PLAYERS), {"contribution": "0" * 32}),
+    "rematch": Route(
+        "post",
+        {**dict.fromkeys(["open", "running"], "403 403 409 409 403"), "finished": "403 403 200 200 403"},
+    ),
+    "say": Route("post", PLAYERS, {"text": "Hello", "phrase": ""}),
+    "make_seat_link": Route(
+        "post", {**dict.fromkeys(WATCHING, NOBODY), "private running": "403 403 200 403 403"}
+    ),
+    "table_players": Route("get", WATCHING),
+    "log": Route("get", WATCHING, {"seat": "0", "kind": "play", "page": "1"}),
+    "outcome": Route("get", AFTERWARDS),
+    "record": Route("get", AFTERWARDS),
+    "review": Route("get", AFTERWARDS, {"move": "1", "seat": "1"}),
+    "review_step": Route("get", AFTERWARDS, {"move": "1", "seat": ""}),
+    "review_analysis": Route("get", AFTERWARDS, {"seat": "1"}),
+    "share": Route("post", {"open": NO_GAME, "running": NOBODY, "finished": "403 403 302 302 403"}),
+}
+
+LOBBY_FORM = {"name": "Mamie", "visibility": "public", "size": "4", "preset": "suit-only", "length": "8"}
+NEW_PASSWORD = {"password1": "a brand new one", "password2": "a brand new one"}
+SITE_ROUTES = {
+    **dict.fromkeys(
+        ["home", "front_poll", "rules", "privacy", "leaderboard", "profile", "account_inactive"],
+        Route("get", EVERYONE),
+    ),
+    "favicon": Route("get", ALL_MOVE_ON),
+    "set_language": Route("post", ALL_MOVE_ON, {"language": "en", "next": "/"}),
+    "against_bots": Route("post", ALL_MOVE_ON, {"length": "3", "preset": "suit-only", "level": "easy"}),
+    "quick_game": Route("post", ALL_MOVE_ON),
+    "new_lobby": Route(
+        "post", ALL_MOVE_ON, LOBBY_FORM | {"title": "Hi", "timer": "15", "catch_penalty": "2"}
+    ),
+    "join_by_code": Route("post", EVERYONE, {"code": "AAAAAA"}),
+    "seat_link": Route("post", "302 302 409 409 302"),
+    "my_games": Route("get", LOGGED_IN, {"before": "9"}),
+    "block": Route("post", "403 302 302 409 302"),
+    "report": Route("post", "302 302 302 403 302", {"about": "name", "reason": "Rude"}),
+    "download_data": Route("post", "403 200 200 200 200"),
+    "delete_account": Route("post", ALL_MOVE_ON, {"password": PASSWORD}),
+    "account": Route("get", LOGGED_IN),
+    "preferences": Route("post", "302 204 204 204 204", {"theme": "dark"}),
+    "dismiss_notice": Route("post", LOGGED_IN),
+    "invitation": Route("get", ALL_MOVE_ON),
+    "account_signup": Route(
+        "post", ALL_MOVE_ON, {"username": "New", "email": "", "next": "", **NEW_PASSWORD}
+    ),
+    "account_login": Route("post", ALL_MOVE_ON, {"login": "Ana", "password": PASSWORD, "next": ""}),
+    "account_logout": Route("post", ALL_MOVE_ON, {"next": ""}),
+    "account_email": Route("post", ALL_MOVE_ON, {"action_remove": "", "email": "a@example.org"}),
+    "account_confirm_email": Route("get", EVERYONE),
+    "account_change_password": Route("post", ALL_MOVE_ON, {"oldpassword": PASSWORD, **NEW_PASSWORD}),
+    "account_set_password": Route("get", ALL_MOVE_ON),
+    "account_reset_password": Route("post", EVERYONE, {"email": "a@example.org"}),
+    "account_reset_password_done": Route("get", EVERYONE),
+    "account_reset_password_from_key": Route("get", EVERYONE),
+    "account_reset_password_from_key_done": Route("get", EVERYONE),
+}
+ROUTES = TABLE_ROUTES | SITE_ROUTES
+
+
+def site_patterns(patterns=None, parameters=()):
+    """Each route's name, with the names of what its address takes."""
+    for pattern in get_resolver().url_patterns if patterns is None else patterns:
+        taken = (*parameters, *pattern.pattern.regex.groupindex)
+        if not isinstance(pattern, URLResolver):
+            yield pattern.name or str(pattern.pattern), taken
+        elif pattern.namespace != "admin":
+            yield from site_patterns(pattern.url_patterns, taken)
+
+
+class Scene:
+    """A table with a host, another player, a guest and a bot, and five browsers pointed at it."""
+
+    def __init__(self, name, fixture):
+        self.name, self.stage = name, name.split()[-1]
+        people = ana, ben, _guest = [fixture(person) for person in ("ana", "ben", "guest")]
+        options = {"bots": ["normal"], "size": 5, "public": "public" in name}
+        if self.stage == "open":
+            self.lobby = open_lobby(*people, **options)
+        else:
+            self.game = (start_game if self.stage == "running" else finished_game)(*people, **options)
+            play_out(self.game, moves=8)
+            self.lobby, self.table = Lobby.objects.get(pk=self.game.pk), table_of(self.game)
+        self.message = chat.say(self.lobby.pk, ben, "What Ben said")
+        self.people = [None, fixture("stranger"), ana, ben, fixture("moderator")]
+        self.browsers = [browser(person) for person in self.people]
+        for client in self.browsers:  # the day's first visit writes to the session
+            client.get(reverse("favicon"))
+        member = self.lobby.members.filter(user=ben).first()
+        self.values = {"slug": self.lobby.slug, "member": member.pk if member else 1, "index": 2}
+        self.values |= {"name": "Ben", "pk": 1, "key": "no", "uidb36": "0"}
+        self.tokens = {"invitation": Invitation.objects.create().token}
+        if name == "private running":
+            self.tokens["seat_link"] = seats.make_link(self.lobby, ana, 2).token
+        self.parameters = dict(site_patterns())
+
+    def path(self, route, **values):
+        values = {"token": self.tokens.get(route, "none")} | self.values | values
+        return reverse(route, kwargs={name: values[name] for name in self.parameters[route]})
+
+    def ask(self, client, route, data=None, **options):
+        """Whatever the request changes is undone."""
+        method, _statuses, usual = ROUTES[route]
+        with undone(client):
+            return getattr(client, method)(self.path(route), usual | (data or {}), **options)
+
+
+@contextmanager
+def undone(client):
+    cookies = client.cookies.output(header="", sep=";")
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(True)
+    client.cookies.clear()
+    client.cookies.load(cookies)

@@ -1,0 +1,98 @@
+from dataclasses import replace
+
+import pytest
+
+from accounts.models import BlockedWord
+from games.engine import PRESETS, HouseRules
+from games.models import Lobby
+from games.services import lobbies, moderation
+from tests.support.cast import browser, finished_game, open_lobby, start_game, text_of
+
+FORM = {"visibility": "public", "size": 4, "preset": "suit-only", "length": 8}
+
+
+def create(user, **fields):
+    return browser(user).post("/play/new/", FORM | fields)
+
+
+@pytest.mark.parametrize(
+    ("fields", "seconds", "rules"),
+    [
+        ({}, 30, HouseRules()),
+        ({"visibility": "private", "match_rank": "on"}, None, HouseRules()),
+        (
+            {"timer": 15, "preset": "suit-or-rank", "length": 5},
+            15,
+            replace(PRESETS["suit-or-rank"], first_round=5),
+        ),
+        (
+            {"custom": "on", "jack_ends_turn": "on", "catch_penalty": 5, "first_round": 2},
+            30,
+            HouseRules(jack_ends_turn=True, wild_keeps_action=False, catch_penalty=5, first_round=2),
+        ),
+    ],
+)
+def test_the_form_sets_the_table(ana, fields, seconds, rules):
+    create(ana, **fields)
+    lobby = Lobby.objects.get()
+    assert (lobby.turn_seconds, lobby.house_rules) == (seconds, rules)
+
+
+@pytest.mark.parametrize("fields", [{"timer": "none"}, {"size": 2}, {"size": 7}, {"title": "Les CRÉTINS"}])
+def test_the_form_refuses(ana, fields):
+    BlockedWord.objects.create(word="cretins")
+    assert create(ana, **fields).context["form"].errors.keys() == fields.keys()
+
+
+def test_house_rules_are_remembered_but_not_the_title(ana):
+    create(ana, custom="on", jack_ends_turn="on", catch_penalty=5, size=6, title="Tuesday")
+    form = browser(ana).get("/play/new/").context["form"]
+    fields = ("custom", "jack_ends_turn", "wild_keeps_action", "catch_penalty", "size", "title")
+    assert [form[field].value() for field in fields] == [True, True, False, 5, 6, None]
+
+
+def test_a_muted_player_cannot_talk_through_a_title(ana, moderator):
+    moderation.mute(moderator, ana, "Insults", None)
+    create(ana, title="More insults")
+    assert Lobby.objects.get().title == ""
+
+
+def test_a_code_can_be_typed_loosely(client, ana):
+    waiting, running, over = open_lobby(ana, public=False), start_game(ana).lobby, finished_game(ana).lobby
+    for lobby in (waiting, running):
+        for typed in (lobby.code, f" {lobby.code[:3]} - {lobby.code[3:]} ".lower(), " ".join(lobby.code)):
+            assert client.post("/join/", {"code": typed}).url == lobby.get_absolute_url()
+    for typed in ("", over.code):
+        assert "No table has that code" in text_of(client.post("/join/", {"code": typed}))
+
+
+def test_the_front_page_lists_public_tables_and_my_own(ana, ben):
+    tables = [open_lobby(ana, public=public) for public in (True, False)]
+    tables += [start_game(ana, public=public).lobby for public in (True, False)]
+    for user, shown in [(ana, [True] * 4), (ben, [True, False, True, False])]:
+        page = browser(user).get("/").text
+        assert [lobby.slug in page for lobby in tables] == shown
+
+
+def test_the_host_is_offered_bots_and_a_way_to_invite(ana, ben):
+    lobby, host = open_lobby(ana), browser(ana)
+    page = host.get(lobby.get_absolute_url())
+    assert "Fill with bots and start" in page.text
+    assert f"{lobby.code[:3]} {lobby.code[3:]}" in page.text
+    assert f"http://testserver{lobby.get_absolute_url()}" in page.text
+    assert "<svg" in page.text
+    lobbies.join(lobby.pk, ben)
+    assert "Add a bot and start" in host.get(lobby.get_absolute_url()).text
+
+
+def test_whoever_loses_the_last_seat_is_told(ana, ben):
+    address = open_lobby(ana, bots=["easy", "easy"]).get_absolute_url()
+    assert "the last seat has just been taken" in text_of(browser(ben).post(address + "join/", follow=True))
+
+
+def test_a_rematch_offer_survives_a_reload(ana, ben):
+    address = finished_game(ana, ben).get_absolute_url()
+    before = browser(ben).get(address).context["regions"]["rematch"]
+    new = browser(ana).post(address + "rematch/").url
+    assert browser(ben).get(address).context["regions"]["rematch"] != before
+    assert browser(ben).post(address + "rematch/").url == new

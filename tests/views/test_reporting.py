@@ -1,0 +1,57 @@
+import pytest
+
+from games.models import Report
+from games.services import chat, moderation
+from tests.support.cast import browser, open_lobby, text_of
+
+REPORT = {"about": "message", "reason": "Rude"}
+
+
+@pytest.fixture
+def message(ana, ben):
+    return chat.say(open_lobby(ana, ben, public=False).pk, ben, "Insult")
+
+
+def test_a_report_copies_the_chat_around_the_message(ana, ben, settings):
+    settings.RATE_LIMITED = False
+    lobby = open_lobby(ana, ben)
+    lines = [chat.say(lobby.pk, ben, str(n)) for n in range(25)]
+    answer = browser(ana).post(f"/players/Ben/report/?message={lines[12].pk}", REPORT | {"block": "on"})
+    assert answer.url == lobby.get_absolute_url()
+    evidence = Report.objects.get(reporter=ana, accused=ben, lobby=lobby).evidence
+    assert [line["text"] for line in evidence] == [str(n) for n in range(2, 23)]
+    assert [line["text"] for line in evidence if line["reported"]] == ["12"]
+    assert ana.blocks.get().blocked == ben
+
+
+def test_the_form_is_no_way_to_read_chat(message, ana, stranger, moderator):
+    address = f"/players/Ben/report/?message={message.pk}"
+    assert "Insult" in text_of(browser(ana).get(address))
+    assert browser(stranger).get(address).status_code == 403
+    assert browser(stranger).get(f"/players/Ben/report/?table={message.lobby.slug}").status_code == 403
+    assert browser(ana).get(f"/players/Stranger/report/?message={message.pk}").status_code == 404
+    moderation.hide_message(moderator, message, "Rude")
+    assert browser(ana).get(address).status_code == 404
+
+
+def test_a_report_needs_a_reason_and_ten_an_hour_is_enough(ana, ben):
+    client, address = browser(ana), "/players/Ben/report/"
+    for reason in ("", "\u200b"):
+        assert client.post(address, {"about": "name", "reason": reason}).status_code == 200
+    statuses = [client.post(address, {"about": "name", "reason": "Rude"}).status_code for _ in range(11)]
+    assert (statuses, Report.objects.count()) == ([302] * 10 + [429], 10)
+
+
+@pytest.mark.parametrize(
+    ("mail", "accused", "told"),
+    [(True, "Ben", ["maude", "owner"]), (True, "Maude", ["owner"]), (False, "Ben", [])],
+)
+def test_moderators_hear_of_it_by_mail(ana, ben, moderator, owner, settings, mailoutbox, mail, accused, told):
+    settings.MAIL_CONFIGURED = mail
+    for user in (ben, moderator, owner):
+        user.email = f"{user.name_key}@example.org"
+        user.save()
+    browser(ana).post(f"/players/{accused}/report/", {"about": "name", "reason": "Rude"})
+    assert [sent.to for sent in mailoutbox] == [[f"{name}@example.org"] for name in told]
+    link = f"http://testserver/admin/games/report/{Report.objects.get().pk}/change/"
+    assert all(link in sent.body for sent in mailoutbox)

@@ -1,0 +1,50 @@
+import re
+
+import pytest
+
+from games.models import Game
+from games.services import codec
+from tests.views.routes import TABLE_ROUTES
+
+
+def everything_shown(scene, client):
+    routes = [name for name, route in TABLE_ROUTES.items() if route.method == "get"]
+    routes += ["home", "my_games", "profile", "download_data"]
+    pages = {route: scene.ask(client, route).text for route in routes}
+    for path in ("", "games/game/", f"games/game/{scene.game.pk}/change/", "games/move/"):
+        pages[path] = client.get(f"/admin/{path}").text
+    return {name: re.sub(r'"[A-Za-z0-9]{64}"', "(CSRF token)", page) for name, page in pages.items()}
+
+
+def rearrange_unseen_cards(scene, seat):
+    state = scene.table.state
+    stock = state.stock[::-1]
+    hands = [h if s == seat else stock[10 * s :][: len(h)] for s, h in enumerate(state.hands)]
+    table = scene.table._replace(state=state._replace(hands=tuple(hands), stock=stock))
+    Game.objects.update(snapshot=codec.dump_snapshot(table))
+
+
+@pytest.mark.parametrize("scene", ["public running"], indirect=True)
+def test_no_page_depends_on_a_card_that_its_reader_cannot_see(wait, scene):
+    for person, client in zip(scene.people, scene.browsers, strict=True):
+        Game.objects.update(snapshot=codec.dump_snapshot(scene.table))
+        before, seat = everything_shown(scene, client), scene.table.seat_of(person and person.pk)
+        rearrange_unseen_cards(scene, seat)
+        assert everything_shown(scene, client) == before
+        if seat is not None:  # whereas their own cards do show
+            rearrange_unseen_cards(scene, None)
+            assert everything_shown(scene, client)["table"] != before["table"]
+
+
+@pytest.mark.parametrize("scene", ["public running"], indirect=True)
+def test_the_log_of_a_running_game_shows_only_the_pile(scene):
+    page = scene.browsers[2].get(scene.path("log")).text
+    assert tuple(re.findall(r'data-card="(..)"', page)) == scene.table.state.pile
+
+
+def test_outsiders_see_nothing_of_a_private_game(scene):
+    for client in scene.browsers[:2]:
+        for route in ("home", "table", "table_poll"):
+            assert not re.search(r"\b(Ana|Ben)\b", scene.ask(client, route).text)
+        for route in ("home", "profile"):
+            assert scene.lobby.slug not in scene.ask(client, route).text

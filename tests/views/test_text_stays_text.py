@@ -1,0 +1,39 @@
+import pytest
+from django.contrib import admin
+from django.urls import reverse
+
+from accounts.models import BlockedWord, Invitation, User
+from games.models import Lobby
+from games.services import chat, moderation, reports
+from tests.support.cast import browser
+from tests.views.routes import ROUTES
+
+MARKUP = '"><xmp>'
+
+
+@pytest.mark.parametrize("scene", ["public open", "public running", "public finished"], indirect=True)
+def test_what_people_type_never_becomes_markup(scene, owner):
+    *_, ana, ben, moderator = scene.people
+    for user in User.objects.all():  # as `createsuperuser` would allow
+        user.username += MARKUP
+        user.save()
+    scene.values["name"] += MARKUP
+    Lobby.objects.update(title=MARKUP)
+    message = chat.say(scene.lobby.pk, ben, MARKUP)
+    reports.file_report(ana, ben, "message", MARKUP, message, None)
+    moderation.warn(moderator, ana, MARKUP)
+    Invitation.objects.update(note=MARKUP)
+    BlockedWord.objects.create(word=MARKUP)
+
+    host, staff = scene.browsers[2], browser(owner)
+    pages = [host.get(scene.path(name)) for name in ROUTES]
+    pages += [host.get(scene.path("report"), {"message": message.pk}), staff.get("/admin/")]
+    pages += [host.post("/join/", {"code": MARKUP}), browser().post(scene.path("join"), {"name": MARKUP})]
+    for model in admin.site._registry if scene.stage == "running" else ():
+        address = reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_changelist")
+        pages.append(staff.get(address))
+        if row := model.objects.order_by("pk").last():
+            pages.append(staff.get(f"{address}{row.pk}/change/"))
+    html = {page.request["PATH_INFO"]: page.text for page in pages if "html" in page.get("Content-Type", "")}
+    assert "&lt;xmp&gt;" in html[scene.path("table")]
+    assert [path for path, text in html.items() if "<xmp>" in text] == []
