@@ -1,0 +1,61 @@
+"""What pages get without being reloaded, over a socket or without one."""
+
+import asyncio
+import json
+
+from tests.support.crowd import newcomer, newcomers, party_of
+from tests.support.visitor import Screen, Visitor
+
+
+async def test_each_player_reads_the_table_in_their_own_language(site):
+    party = await party_of(site, [await newcomer(site, code) for code in ("en", "fr", "fr")], length=8)
+    while not all('class="mine"' in "".join(socket.frames) for socket in party.sockets):
+        await party.move()
+    for person, socket in zip(party.people, party.sockets, strict=True):
+        french = person.language == "fr"
+        _code, sentence = await socket.refusal_of(do="pause")
+        assert sentence.startswith("Only a private game") != french
+        seen = "".join(socket.frames)
+        assert ("À vous de jouer" in seen, "Your turn" in seen) == (french, not french)
+
+
+async def test_the_front_page_follows_a_lobby_from_opening_to_closing(site):
+    front = await Visitor(site.url).socket("/")
+    host, guest = await newcomers(site, 2)
+
+    def entry():
+        return next((item for item in front.regions["listing"].split("<li") if path in item), "")
+
+    path = await host.open_lobby(size=5)
+    await front.until(lambda: "1/5" in entry())
+    await guest.post(f"{path}join/")
+    await front.until(lambda: "2/5" in entry())
+    for person in (guest, host):
+        await person.post(f"{path}leave/")
+    await front.until(lambda: not entry())
+
+
+async def test_a_game_can_be_played_by_polling(site):
+    party = await party_of(site, custom="on", first_round=2)
+    await party.sockets.pop(0).close()
+    polling, screen, spectator = party.people[0], Screen(), await Visitor(site.url).socket(party.path)
+
+    async def play_by_polling():
+        while not screen.is_over:
+            if command := screen.next_command():
+                response = await polling.post(f"{party.path}command/", htmx=True, command=json.dumps(command))
+            else:
+                await spectator.until(
+                    lambda: spectator.now("turn") == 0 or spectator.is_over
+                )  # saves idle polls
+                response = await polling.get(f"{party.path}poll/")
+            if response.status_code == 409:  # "Last card!" needs no turn, so another move can overtake it
+                assert command == {"do": "announce"}
+                response = await polling.get(f"{party.path}poll/")
+            assert response.status_code == 200, response.text
+            screen.update(response.text)
+
+    await asyncio.gather(play_by_polling(), party.finish())
+    assert party.stored("status") == "won"
+    assert screen.now("moves") == party.stored("move_count")
+    assert site.sql('SELECT DISTINCT "by" FROM games_move WHERE game_id = %s', party.id) == [("player",)]

@@ -1,0 +1,79 @@
+"""Which sockets are let in, and which are put out."""
+
+import pytest
+from websockets.exceptions import InvalidStatus
+
+from games.live import checks
+from games.live.handshake import read_handshake
+from games.live.line import RELOAD
+from tests.support.crowd import answers_to, ban, close_code, new_moderator, party_of
+from tests.support.visitor import PASSWORD, Socket, Visitor
+
+
+async def test_only_our_own_pages_may_open_a_socket(site):
+    party = await party_of(site)
+    other_port = f"http://127.0.0.1:{site.port + 1}"
+    for origin in (None, "null", "http://example.org", f"{site.url}.example.org", other_port, "http://["):
+        for path in ("/", party.path):
+            with pytest.raises(InvalidStatus):
+                await party.people[0].raw_socket(path, origin=origin)
+
+
+@pytest.mark.parametrize(
+    ("site_url", "origin", "welcome"),
+    [
+        ("https://cards.example.org", "https://cards.example.org", True),
+        ("https://cards.example.org:443", "https://cards.example.org", True),
+        ("https://cards.example.org", "http://cards.example.org", False),
+        ("https://cards.example.org:8443", "https://cards.example.org", False),
+        ("https://cards.example.org", "https://the-host-header.example.org", False),
+    ],
+)
+def test_a_site_with_an_address_takes_only_that_origin(settings, site_url, origin, welcome):
+    settings.SITE_URL = site_url
+    headers = [(b"origin", origin.encode()), (b"host", b"the-host-header.example.org")]
+    assert read_handshake({"headers": headers, "query_string": b"", "client": None}).from_our_page == welcome
+
+
+async def test_sockets_close_when_their_session_no_longer_stands(site):
+    party = await party_of(site, 4, visibility="private")
+    leaving, changing, banned, _staying = party.people
+    moderator, demoted = await new_moderator(site), await new_moderator(site)
+    watching, no_longer_watching = [await person.socket(party.path) for person in (moderator, demoted)]
+    other_device = Visitor(site.url)
+    await other_device.post("/accounts/login/", login=changing.name, password=PASSWORD)
+    old_cookies = {"Cookie": f"sessionid={leaving.cookies['sessionid']}"}
+
+    await leaving.post("/accounts/logout/")
+    new = "trois cartes de plus"
+    await other_device.post("/accounts/password/change/", oldpassword=PASSWORD, password1=new, password2=new)
+    await ban(moderator, banned)
+    site.sql("DELETE FROM accounts_user_groups WHERE user_id = %s", demoted.id)
+
+    for socket in (*party.sockets[:3], no_longer_watching):
+        assert await close_code(socket) == RELOAD
+    assert await answers_to(party.sockets[3], {"do": "announce"}) == ["not_last_card"]
+    assert await answers_to(watching, {"do": "announce"}) == ["not_seated"]
+    for again in (
+        banned.raw_socket(party.path),
+        leaving.raw_socket(party.path, additional_headers=old_cookies),
+    ):
+        socket = Socket(await again)
+        assert await close_code(socket) == RELOAD
+        assert not socket.regions
+
+
+def test_sessions_are_checked_often_enough_to_close_sockets_within_ten_seconds():
+    assert checks.IDENTITY_SECONDS <= 10 / 2  # as long again is left for a slow query
+
+
+async def test_a_seat_follows_its_player_to_another_device(site):
+    party = await party_of(site)
+    await answers_to(party.sockets[1], {"do": "leave"})
+    phone = Visitor(site.url)
+    await phone.post("/accounts/login/", login=party.people[1].name, password=PASSWORD)
+    socket = await phone.socket(party.path)
+    assert 'data-do="come_back"' in socket.regions["panel"]
+    await socket.send(do="come_back")
+    await party.sockets[1].until(lambda: "came_back" in party.sockets[1].regions["now"])
+    assert socket.hand == party.sockets[1].hand
