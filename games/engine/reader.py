@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter
 from typing import Any
+from unicodedata import normalize
 
 from .actions import VERBS, Action
 from .cards import DECK, SUITS, Card, Cards
@@ -55,7 +56,7 @@ def read_record(data: bytes) -> Record:
 def read_move(value: object, seats: int, where: str) -> Action:
     fields = _object(value, where)
     seat = _number(_required(fields, "seat", where), range(seats), f"{where}.seat")
-    verb = _text(_required(fields, "do", where), f"{where}.do").strip().lower()
+    verb = _spelled(_required(fields, "do", where), f"{where}.do").lower()
     if verb not in VERBS:
         raise MalformedRecord("verb", where=f"{where}.do", value=_shown(verb))
     if verb == "catch":
@@ -191,7 +192,7 @@ def _suit(value: object, where: str) -> str:
 
 
 def _spelled(value: object, where: str) -> str:
-    return "".join(_text(value, where).split()).upper().translate(_SPELLINGS)
+    return "".join(normalize("NFKC", _text(value, where)).split()).upper().translate(_SPELLINGS)
 
 
 def _required(fields: dict[str, object], key: str, where: str = "") -> object:
@@ -227,9 +228,9 @@ def _boolean(value: object, where: str) -> bool:
 
 
 def _number(value: object, allowed: range, where: str) -> int:
-    if type(value) is not int or value not in allowed:
+    if isinstance(value, bool) or not isinstance(value, int | float) or value not in allowed:
         raise MalformedRecord("number", where=where, value=_shown(value), low=allowed[0], high=allowed[-1])
-    return value
+    return int(value)  # some programs write 8 as 8.0
 
 
 def _shown(value: object) -> str:

@@ -1,12 +1,14 @@
 """Accessibility in both themes, and what a first load costs."""
 
+from pprint import pformat
+
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.browser.person import DESKTOP, arrange, play_to_the_end, seat_together
+from tests.browser.person import DESKTOP, arrange, log_in_as_staff, play_to_the_end, seat_together
 from tests.support.servers import Site
 
-RULES = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]}
+WCAG = ("wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa")
 OPEN_PAGES = ["/", "/rules/", "/privacy/", "/leaderboard/", "/join/", "/play/new/", "/nowhere/"]
 OPEN_PAGES += [f"/accounts/{page}/" for page in ("login", "signup", "password/reset")]
 OWN_PAGES = ["/", "/games/", "/accounts/", "/players/Axelle/", "/players/Axel/", "/players/Axel/report/"]
@@ -14,15 +16,17 @@ OWN_PAGES += [f"/accounts/{page}/" for page in ("password/change", "email", "del
 
 
 class Inspector:
-    def __init__(self):
+    def __init__(self, rules=(*WCAG, "best-practice")):
         self.axe, self.violations = Axe(), []
+        self.options = {"runOnly": list(rules), "resultTypes": ["violations"]}
 
     def __call__(self, person, path=None):
         if path:
             person.page.goto(path)
         for scheme in ("light", "dark"):
             person.page.emulate_media(color_scheme=scheme)
-            for violation in self.axe.run(person.page, options=RULES).response["violations"]:
+            person.page.evaluate("document.getAnimations().forEach((fade) => fade.finish())")
+            for violation in self.axe.run(person.page, options=self.options).response["violations"]:
                 nodes = [(node["target"], node["failureSummary"]) for node in violation["nodes"][:2]]
                 self.violations.append((person.page.url, scheme, violation["id"], nodes))
         if person.page.evaluate("document.documentElement.scrollWidth > innerWidth"):
@@ -40,7 +44,7 @@ def test_axe_finds_nothing_on_the_open_pages(arrive):
     visitor.page.click("main button[type=submit]")
     expect(visitor(".errorlist").first).to_be_visible()
     inspect(visitor)
-    assert inspect.violations == []
+    assert not inspect.violations, pformat(inspect.violations, width=200)
 
 
 def test_axe_finds_nothing_from_the_lobby_to_the_review(arrive, site):
@@ -75,7 +79,16 @@ def test_axe_finds_nothing_from_the_lobby_to_the_review(arrive, site):
         inspect(me)
     me("[data-sheet=keys]").click()
     inspect(me)
-    assert inspect.violations == []
+    assert not inspect.violations, pformat(inspect.violations, width=200)
+
+
+def test_axe_finds_nothing_in_the_admin(arrive, site):
+    inspect, moderator = Inspector(WCAG), log_in_as_staff(site, arrive(size=DESKTOP), "Margot")
+    inspect(moderator)
+    moderator(".overview").get_by_role("link", name="Margot").click()
+    inspect(moderator)
+    inspect(moderator, "/admin/accounts/user/")
+    assert not inspect.violations, pformat(inspect.violations, width=200)
 
 
 def test_the_tables_first_load_is_small_and_all_from_the_site(arrive):

@@ -107,14 +107,14 @@ def test_an_abusive_guest_is_reported_muted_and_banned_and_the_game_goes_on(arri
     guest.page.fill("[name=name]", "Rustre")
     guest("#join").click()
     guest.wait_in_lobby()
+    insult = "<b>You</b> are all idiots"
+    guest("#chat-form input").fill(insult)  # a draft, which the start of the game does not lose
     expect(host("#start")).to_have_text("Add a bot and start")
     host("#start").click()
     host.wait_at_table()
     guest.wait_at_table()
 
-    insult = "<b>You</b> are all idiots"
-    guest("#chat-form input").fill(insult)
-    guest.page.keyboard.press("Enter")
+    guest("#chat-form input").press("Enter")
     expect(host("#messages")).to_contain_text(insult)
     expect(guest("#chat-form input")).to_have_value("")
     host("#messages .flag").click()

@@ -48,6 +48,7 @@ def move(**changes):
         TEXT.replace('"play"', '" Play "').replace('"seat"', '"Seat "').replace("crazy8", " CRAZY8").encode(),
         with_(comment={"any": ["thing"]}, rules=None),
         move(by="timeout", suit=None),
+        move(seat=0.0, do="ｐｌａｙ"),
     ],
 )
 def test_records_as_people_save_and_type_them_read_the_same(data):

@@ -1,4 +1,4 @@
-import { $, $$, speak } from "./page.js";
+import { $, $$, keep, recall, speak } from "./page.js";
 import { onRegions } from "./regions.js";
 
 const lines = () => $$("#messages [data-id]");
@@ -42,3 +42,12 @@ $("#chat-form")?.addEventListener("htmx:afterRequest", ({ target, detail }) => {
   if (detail.successful && box.value.startsWith(sent)) box.value = box.value.slice(sent.length);
 });
 scrollToNewest();
+
+// The page reloads when the game starts, perhaps in mid-sentence.
+const draftBox = $("#chat-form input");
+if (draftBox) {
+  const [address, draft] = recall("draft", []);
+  if (address === location.pathname) draftBox.value = draft;
+  keep("draft", []);
+  addEventListener("pagehide", () => draftBox.value && keep("draft", [location.pathname, draftBox.value]));
+}

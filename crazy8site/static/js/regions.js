@@ -11,6 +11,7 @@ export function onRegions(listener) {
 }
 
 export function reload() {
+  if ($("#leave.htmx-request")) return; // its answer will say where to go
   if (!leaving) location.reload();
   leaving = true;
 }

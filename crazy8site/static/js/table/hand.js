@@ -40,16 +40,14 @@ function tap(card, event) {
     raised = null;
     decorate();
   };
-  if (!onTurn) {
-    if (isSecondTap) raised = null;
-  } else if (proposed && card.matches(".wild") && !("final" in $("#hand").dataset)) {
+  if (proposed && card.matches(".wild") && !("final" in $("#hand").dataset)) {
     pickSuit(card, (suit) => play([code], suit), lower);
   } else if (spare || proposed?.includes(" ")) {
     pickGroup(card, play, lower);
-  } else if (!proposed) {
+  } else if (!proposed && (onTurn || isSecondTap)) {
     raised = null;
     command({ do: "play", cards: [code] }); // the server says which rule is in the way
-  } else if (isSecondTap || !overlapping || !event.detail) {
+  } else if (proposed && (isSecondTap || !overlapping || !event.detail)) {
     play([code]);
   }
   decorate();

@@ -34,3 +34,5 @@ on("click", "[data-close], #choices [data-do]", closeSheet);
 on("click", "#hand.on-turn [data-play]", () => $(".picker:not([hidden])") && show(null));
 wide.addEventListener("change", () => show(open));
 show(null);
+// A message from the page before would otherwise hide the top seats for good.
+setTimeout(() => $$(".messages > p").forEach((message) => message.remove()), 5000);
