@@ -63,6 +63,11 @@ def test_a_backup_that_cannot_be_made_says_why(tmp_path, monkeypatch):
     with pytest.raises(CommandError, match="no site to back up"):
         call_command("backup", tmp_path / "backup")
 
+    (tmp_path / "database").write_text("not SQLite" * 100)
+    with pytest.raises(CommandError, match="damaged"):
+        call_command("backup", tmp_path / "backup")
+
+    (tmp_path / "database").unlink()
     unpack(tmp_path / "database")
     with pytest.raises(CommandError, match="No such file or directory"):
         call_command("backup", tmp_path / "absent" / "backup")

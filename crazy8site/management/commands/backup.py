@@ -25,7 +25,10 @@ class Command(BaseCommand):
             raise CommandError(
                 _("This site uses PostgreSQL. Back it up with: %(command)s") % {"command": command}
             )
-        if not backups.migrations_in(connection.settings_dict["NAME"]):
+        database = connection.settings_dict["NAME"]
+        if not backups.migrations_in(database):
+            if database.exists() and not backups.is_intact(database):
+                raise CommandError(_("%(file)s is damaged, and cannot be backed up.") % {"file": database})
             message = _(
                 "There is no site to back up in %(folder)s. Run “serve” first, or set CRAZY8_DATA_DIR."
             )
