@@ -34,10 +34,15 @@ def _in_the_log(match, stored):
         yield "the log does not replay to the stored state"
         return
     record = read_record(json.dumps(stored["record"]).encode())
-    truth = Truth(record)
+    truth, made_at = Truth(record), [at for _sequence, _by, at in stored["rows"]]
     for tab in match.tabs:
-        if wrong := next((sight for sight in tab.sights() if not truth.agrees_with(tab.seat, sight)), None):
-            yield f"seat {tab.seat} was shown a table at move {wrong.moves} that the log does not hold"
+        for sight, shown_at in tab.sights():
+            # A move that was lost, then made again just the same, gives itself away by its time.
+            if not truth.agrees_with(tab.seat, sight) or (
+                sight.moves and made_at[sight.moves - 1] > shown_at
+            ):
+                yield f"seat {tab.seat} was shown a table at move {sight.moves} that the log does not hold"
+                break
     for player in match.players:
         for number in _moves_never_asked_for(player, record.moves, stored["rows"]):
             yield f"move {number} was made twice, or in a position that its player had not seen"

@@ -1,6 +1,7 @@
 """People who keep playing whatever happens, and remember all that they saw and sent."""
 
 import asyncio
+import time
 from contextlib import suppress
 from itertools import cycle
 
@@ -20,7 +21,7 @@ class WatchedSocket(Socket):
     def update(self, html):
         super().update(html)
         if 'id="now"' in html:
-            self.tab.frames.append(dict(self.regions))  # read afterwards, to keep up with the table now
+            self.tab.frames.append((time.time(), dict(self.regions)))  # read later, to keep up now
             self.tab.socket, self.tab.seat = self, seat_of(self)
 
 
@@ -38,9 +39,10 @@ class Tab:
         return bool(self.socket) and not self.socket.closed
 
     def sights(self):
+        """Each table that it showed, and when."""
         screen = Screen()
-        for screen.regions in self.frames:
-            yield Sight.of(screen)
+        for at, screen.regions in self.frames:
+            yield Sight.of(screen), at
 
     async def stay_connected(self):
         while True:
