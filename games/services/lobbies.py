@@ -121,10 +121,10 @@ def remove(lobby_id: int, user: User, member_id: int) -> None:
 
 
 def contribute(lobby_id: int, user: User, contribution: str) -> None:
-    """Take a browser's randomness for the shuffle. Only its first offer counts."""
+    """Take a browser's randomness for the shuffle. Only its first offer counts, and only before the deal."""
     if not CONTRIBUTION.fullmatch(contribution):
         raise Malformed("contribution", _("A contribution is 32 lower-case hexadecimal digits."))
-    with editing(lobby_id) as lobby:
+    with editing(lobby_id, must_be_open=False) as lobby:
         access.require_present(user, lobby)
         lobby.members.filter(user=user, contribution="").update(contribution=contribution)
 

@@ -1,7 +1,6 @@
 """Reads and writes tables. The site's only hand-written SQL for play is here."""
 
 import threading
-import time
 from collections import OrderedDict
 from typing import Any
 
@@ -65,12 +64,13 @@ def load(game_id: int) -> Table:
     )
     rest = codec.load_snapshot(game.snapshot, game.house_rules, game.seed)
     if rest is None:
-        state, now = replay(record_of(game)), time.time()
+        state, last_move = replay(record_of(game)), game.moves.order_by("sequence").last()
+        since = last_move.at if last_move else game.started_at.timestamp()
         exposed = tuple(
-            now if len(hand) == 1 and not announced else 0
+            since if len(hand) == 1 and not announced else 0
             for hand, announced in zip(state.hands, state.announced, strict=True)
         )
-        rest = {"state": state, "token": game.revision, "since": now, "exposed": exposed}
+        rest = {"state": state, "token": game.revision, "since": since, "exposed": exposed}
     return Table(
         id=game.pk,
         public=game.lobby.public,

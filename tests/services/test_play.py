@@ -151,7 +151,6 @@ def test_a_game_goes_on_from_its_log_when_its_snapshot_is_unusable(ana, ben, cle
     assert play_out(game, moves=15).state == replay(store.record_of(game))
 
 
-@pytest.mark.xfail(reason="store.load restarts the wait each time it rebuilds, so nothing ever falls due")
 def test_a_bot_still_moves_when_the_snapshot_is_unusable(ana, wait):
     game = start_game(ana)
     before = send(game, 0, "leave")

@@ -68,7 +68,7 @@ TABLE_ROUTES = {
     "add_bot": Route("post", _before_the_start(HOST), {"level": "easy"}),
     "remove_member": Route("post", _before_the_start(HOST)),
     "start": Route("post", _before_the_start(HOST), {"fill_to": "3"}),
-    "contribute": Route("post", _before_the_start(PLAYERS), {"contribution": "0" * 32}),
+    "contribute": Route("post", PLAYERS, {"contribution": "0" * 32}),
     "rematch": Route(
         "post",
         {**dict.fromkeys(["open", "running"], "403 403 409 409 403"), "finished": "403 403 200 200 403"},
