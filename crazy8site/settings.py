@@ -79,6 +79,10 @@ if _database:
     DATABASES = {"default": {**Env.db_url_config(env.text("DATABASE_URL")), "CONN_HEALTH_CHECKS": True}}
     DATABASES["default"]["OPTIONS"] = {
         "connect_timeout": 5,
+        # A database host that vanishes would otherwise hang the workers for a quarter of an hour.
+        "tcp_user_timeout": 15_000,
+        "keepalives_idle": 10,
+        "keepalives_interval": 5,
         # Without reconnect_timeout the pool doubles its pauses, and can stay away as long again as an outage.
         "pool": {"min_size": 2, "max_size": 20, "timeout": 5, "reconnect_timeout": 4},
         **DATABASES["default"].get("OPTIONS", {}),

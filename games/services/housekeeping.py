@@ -1,12 +1,9 @@
 """Looks after tables that people have walked away from."""
 
-import logging
-from collections.abc import Iterable
 from contextlib import suppress
 from datetime import timedelta
 
 from django.conf import settings
-from django.db import OperationalError
 from django.utils import timezone
 
 from games.models import Game, Lobby, Member
@@ -17,33 +14,24 @@ from games.table import PLAYING, Table
 from . import lobbies, schedule, tables
 
 LOBBY_CLOSED_AFTER = {True: timedelta(hours=1), False: timedelta(days=7)}  # by whether it is public
-logger = logging.getLogger(__name__)
 
 
 def sweep() -> None:
     unseen_since = timezone.now() - timedelta(seconds=settings.PAUSE_WHEN_UNSEEN)
     deserted = Game.objects.filter(status=PLAYING, lobby__seen_at__lt=unseen_since)
-    _change_each(deserted.values_list("pk", flat=True), _pause)
+    tables.change_each(deserted.values_list("pk", flat=True), _pause)
     _drop_absent_members()
     _close_idle_lobbies()
 
 
 def restart_clocks() -> None:
-    _change_each(Game.objects.filter(status=PLAYING).values_list("pk", flat=True), schedule.restart_clock)
+    tables.change_each(
+        Game.objects.filter(status=PLAYING).values_list("pk", flat=True), schedule.restart_clock
+    )
 
 
 def _pause(table: Table, now: float) -> Table:
     return table._replace(status=Game.Status.IDLE.value, since=now) if table.status == PLAYING else table
-
-
-def _change_each(game_ids: Iterable[int], transition: tables.Transition) -> None:
-    for game_id in game_ids:
-        try:
-            tables.change(game_id, transition)
-        except OperationalError:
-            raise
-        except Exception:
-            logger.exception("Game %s could not be looked after", game_id)
 
 
 def _drop_absent_members() -> None:

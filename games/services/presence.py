@@ -24,10 +24,8 @@ def mark_seen(at_tables: Collection[tuple[int, int]], online: Collection[int] = 
     if present := [pk for pk, lobby_id, user in members if (lobby_id, user) in at_tables]:
         Member.objects.filter(pk__in=present).update(seen_at=now)
     Lobby.objects.filter(pk__in=lobby_ids).update(seen_at=now)
-    for game_id in Game.objects.filter(pk__in=lobby_ids, status=Game.Status.IDLE).values_list(
-        "pk", flat=True
-    ):
-        tables.change(game_id, play.wake)
+    if idle := Game.objects.filter(pk__in=lobby_ids, status=Game.Status.IDLE).values_list("pk", flat=True):
+        tables.change_each(idle, play.wake)
         broadcast.after_commit(broadcast.Changed("listing"))
 
 

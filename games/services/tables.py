@@ -1,10 +1,11 @@
 """The one way to change a game. Clicks, bots, timeouts and moderators all come through ``change``."""
 
+import logging
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TypeAlias
 
-from django.db import transaction
+from django.db import InterfaceError, OperationalError, transaction
 from django.utils.translation import gettext_lazy as _
 
 from games.refused import Refused
@@ -16,6 +17,7 @@ from . import broadcast, finish, schedule, store
 Transition: TypeAlias = Callable[[Table, float], Table]
 
 ATTEMPTS = 8
+logger = logging.getLogger(__name__)
 
 
 def change(game_id: int, transition: Transition) -> Table | None:
@@ -39,6 +41,17 @@ def change(game_id: int, transition: Transition) -> Table | None:
                 return saved
         table = store.load(game_id)
     raise Refused("busy", _("The table is busy. Try again."))
+
+
+def change_each(game_ids: Iterable[int], transition: Transition) -> None:
+    """One game that raises does not stop the rest. Only an outage does."""
+    for game_id in game_ids:
+        try:
+            change(game_id, transition)
+        except (OperationalError, InterfaceError):
+            raise
+        except Exception:
+            logger.exception("Game %s could not be looked after", game_id)
 
 
 def _commit(before: Table, after: Table, now: float) -> Table | None:
