@@ -14,15 +14,16 @@ from games import access
 from games.models import Lobby
 from games.refused import Forbidden, Refused, TooFast
 from games.screens.room import load_room
-from games.services import broadcast, play, presence, store
+from games.services import broadcast, presence, store
 from games.services.commands import HEARTBEAT, Command, parse_command
 
+from . import batches
 from .handshake import read_handshake
 from .hub import hub
 from .identity import identify
 from .line import RECONNECT, RELOAD, TOO_MANY, Line
 from .rooms import Room, TableRoom
-from .workers import OUTAGE, errands, moves
+from .workers import OUTAGE, errands
 
 SOCKETS_A_USER, SOCKETS_AN_ADDRESS = 12, 200  # on each process; addresses count only for visitors
 MESSAGES_A_SECOND, MESSAGE_BURST = 20, 40
@@ -151,7 +152,7 @@ class TableConsumer(PageConsumer):
             raise Refused("not_started", _("The game has not started."))
         user_id = self.line.identity.viewer.user_id
         access.require_seat(user_id, self.room.table)  # spectators never get as far as the database
-        if not await moves.run(play.submit, self.room.id, user_id, command):
+        if not await batches.submit(self.room.id, user_id, command):
             if fresh := store.cached(self.room.id):
                 await self.room.show_table(fresh)
             await self.room.redraw(self.line)

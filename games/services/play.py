@@ -1,5 +1,6 @@
 """What a seated player's commands do."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from django.conf import settings
@@ -26,6 +27,11 @@ _explain_later = lazy(explain, str)
 def submit(game_id: int, user_id: int | None, command: Command) -> Table | None:
     """Returns None for a command that came twice or too late, which changes nothing. Raises ``Refused``."""
     return tables.change(game_id, partial(_obey, user_id, command))
+
+
+def submit_together(commands: Sequence[tuple[int, int | None, Command]]) -> list[Table | Exception | None]:
+    """What ``submit`` would return or raise for each, with one commit for them all."""
+    return tables.change_together([(game, partial(_obey, user, command)) for game, user, command in commands])
 
 
 def _obey(user_id: int | None, command: Command, table: Table, now: float) -> Table:

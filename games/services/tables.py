@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import TypeAlias
 
 from django.db import InterfaceError, OperationalError, transaction
@@ -17,10 +17,11 @@ from . import broadcast, finish, schedule, store
 Transition: TypeAlias = Callable[[Table, float], Table]
 
 ATTEMPTS = 8
+_DATABASE_AWAY = (OperationalError, InterfaceError)
 logger = logging.getLogger(__name__)
 
 
-def change(game_id: int, transition: Transition) -> Table | None:
+def change(game_id: int, transition: Transition, savepoint: bool = True) -> Table | None:
     """Apply a transition, commit it and broadcast it. Returns None if it changed nothing.
 
     The transition is tried on the cached table, and again on a fresh one if that proves out of date.
@@ -37,7 +38,7 @@ def change(game_id: int, transition: Transition) -> Table | None:
             if after is table:
                 if store.is_current(table):
                     return None
-            elif saved := _commit(table, after._replace(revision=table.revision + 1), now):
+            elif saved := _commit(table, after._replace(revision=table.revision + 1), now, savepoint):
                 return saved
         table = store.load(game_id)
     raise Refused("busy", _("The table is busy. Try again."))
@@ -48,20 +49,46 @@ def change_each(game_ids: Iterable[int], transition: Transition) -> None:
     for game_id in game_ids:
         try:
             change(game_id, transition)
-        except (OperationalError, InterfaceError):
+        except _DATABASE_AWAY:
             raise
         except Exception:
             logger.exception("Game %s could not be looked after", game_id)
 
 
-def _commit(before: Table, after: Table, now: float) -> Table | None:
+def change_together(changes: Sequence[tuple[int, Transition]]) -> list[Table | Exception | None]:
+    """Several changes with one commit, and so one wait for the disk. None is broadcast before it.
+
+    Gives what ``change`` returned or raised for each. Raises only if the database is away.
+    """
+    try:
+        with transaction.atomic():
+            # A savepoint each would add a third to their cost.
+            return [_outcome(Refused, *one, savepoint=False) for one in changes]
+    except _DATABASE_AWAY:
+        raise
+    except Exception:  # one broken game must not cost the others their moves
+        return [_outcome(Exception, *one, savepoint=True) for one in changes]
+
+
+def _outcome(
+    expected: type[Exception], game_id: int, transition: Transition, savepoint: bool
+) -> Table | Exception | None:
+    try:
+        return change(game_id, transition, savepoint)
+    except _DATABASE_AWAY:
+        raise
+    except expected as error:
+        return error
+
+
+def _commit(before: Table, after: Table, now: float, savepoint: bool) -> Table | None:
     saved = after._replace(unsaved=())
 
     def publish() -> None:
         store.remember(saved)
         broadcast.deliver(saved)
 
-    with transaction.atomic():
+    with transaction.atomic(savepoint=savepoint):
         if not store.save(before, after, schedule.due_at(after), now):
             return None
         if after.is_over and not before.is_over:
