@@ -58,6 +58,10 @@ class Table(NamedTuple):
             return None
         return None if self.against_bots_alone else self.since + self.turn_seconds
 
+    def is_set_like(self, other: "Table | None") -> bool:
+        """Whether the two have the same players, status and options, as they do after most moves."""
+        return other is not None and self[:_SETTING] == other[:_SETTING]
+
     def seat_of(self, user_id: int | None) -> int | None:
         if user_id is not None:
             for seat, player in enumerate(self.players):
@@ -76,3 +80,6 @@ class Table(NamedTuple):
 
     def with_new_turn(self, now: float) -> "Table":
         return self._replace(token=self.revision + 1, since=now)
+
+
+_SETTING = Table._fields.index("revision")  # the fields before this one

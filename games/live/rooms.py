@@ -101,7 +101,7 @@ class TableRoom(Room):
         if previous and previous.revision >= table.revision:
             return
         self.table = table
-        public = public_regions(table, previous.feed_count if previous else 0)
+        public = public_regions(table, previous)
         by_seat: dict[int | None, Regions] = {}  # spectators all share one
         for line in list(self.lines):
             viewer = line.identity.viewer
@@ -109,6 +109,6 @@ class TableRoom(Room):
             if access.may_watch(viewer, table):
                 seat = table.seat_of(viewer.user_id)
                 if seat not in by_seat:
-                    by_seat[seat] = seat_regions(table, seat, self.gathering.lobby.slug) | public
+                    by_seat[seat] = seat_regions(table, seat, self.gathering.lobby.slug, previous) | public
                 regions |= by_seat[seat]
             await line.show(regions)

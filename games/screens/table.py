@@ -10,7 +10,7 @@ from django.utils.safestring import SafeString
 
 from games import access
 from games.engine import Event, SeatView, places, seat_view
-from games.engine.cards import JACK_OF_CLUBS, ONE_EYED_JACKS, RANKS, Card, wild_rank
+from games.engine.cards import JACK_OF_CLUBS, ONE_EYED_JACKS, RANKS, Card, Cards, wild_rank
 from games.engine.legal import companions, fullest_play
 from games.models import Game
 from games.services.schedule import catchable_at
@@ -19,12 +19,13 @@ from games.table import PLAYING, Table
 from .region import Region, Regions, region
 
 STATUS_NAMES = dict(Game.Status.choices)
+_NO_ACT = region("act", do="", penalty=0, stuck=False)
 # In this order of suits the colours alternate.
 _PLACE_IN_HAND = {card: place for place, card in enumerate(rank + suit for suit in "CDSH" for rank in RANKS)}
 
 
-def public_regions(table: Table, news_from: int = 0) -> Regions:
-    """The same for everyone. ``news_from`` is how many of the table's events they have already had."""
+def public_regions(table: Table, before: Table | None = None) -> Regions:
+    """The same for everyone. For those who were shown ``before``, some of what they have is left out."""
     view = seat_view(table.state, None)
     top = view.pile[-1]
     regions = {
@@ -39,60 +40,75 @@ def public_regions(table: Table, news_from: int = 0) -> Regions:
             clockwise=view.direction == 1,
         ),
     }
-    for seat, player in enumerate(table.players):
-        regions[f"who-{seat}"] = region(
-            "who", seat=seat, name=player.name, bot=player.bot, stand_in=player.stand_in
-        )
-        regions[f"seat-{seat}"] = region(
-            "seat",
-            seat=seat,
-            cards=view.hand_sizes[seat],
-            round=view.rounds[seat],
-            wild=wild_rank(view.rounds[seat]),
-            announced=view.announced[seat],
-        )
-    regions["now"] = _now(table, view, news_from)
+    if not table.is_set_like(before):
+        for seat, player in enumerate(table.players):
+            regions[f"who-{seat}"] = region(
+                "who", seat=seat, name=player.name, bot=player.bot, stand_in=player.stand_in
+            )
+    for seat, tally in enumerate(zip(view.hand_sizes, view.rounds, view.announced, strict=True)):
+        regions[f"seat-{seat}"] = _seat(seat, *tally)
+    regions["now"] = _now(table, view, before.feed_count if before else 0)
     return regions
 
 
-def seat_regions(table: Table, seat: int | None, slug: str) -> Regions:
+def seat_regions(table: Table, seat: int | None, slug: str, before: Table | None = None) -> Regions:
     """What depends on who is looking. A spectator's seat is None."""
     view = seat_view(table.state, seat)
-    regions = {"status": _status(table, view), "panel": _panel(table, seat, slug)}
+    regions = {"status": _status(table, view)}
+    if setting_changed := not table.is_set_like(before):
+        regions["panel"] = _panel(table, seat, slug)
     if seat is None:
         return regions
     acting = table.status == PLAYING and not table.players[seat].stand_in
     on_turn = acting and view.turn == seat
-    return {
-        **regions,
-        "hand": _hand(view, on_turn),
-        "act": region(
-            "act",
-            do="" if not on_turn else "draw" if view.can_draw else "pass" if view.can_pass else "",
-            penalty=view.penalty if on_turn else 0,
-            stuck=on_turn and not view.leads,
-        ),
-        "last": region("last", due=acting and view.can_announce, done=view.announced[seat]),
-        "offers": _offers(table, view) if acting else region("offers"),
-        "choices": region(
+    regions["hand"] = _hand(view) if on_turn else _waiting_hand(view.hand, view.wild)
+    regions["act"] = _act(view) if on_turn else _NO_ACT
+    regions["last"] = region("last", due=acting and view.can_announce, done=view.announced[seat])
+    regions["offers"] = _offers(table, view) if acting else region("offers")
+    if setting_changed:
+        regions["choices"] = region(
             "choices",
             running=not table.is_over,
             acting=acting,
             may_pause_or_end=access.may_pause_or_end(table),
             pace=table.pace if table.against_bots_alone else "",
-        ),
-    }
+        )
+    return regions
 
 
-def _hand(view: SeatView, on_turn: bool) -> Region:
-    wild, plans = view.wild, {lead: _plan(view, lead) for lead in view.leads} if on_turn else {}
+@lru_cache(maxsize=4096)
+def _seat(seat: int, cards: int, round_: int, announced: bool) -> Region:
+    return region("seat", seat=seat, cards=cards, round=round_, wild=wild_rank(round_), announced=announced)
+
+
+def _act(view: SeatView) -> Region:
+    do = "draw" if view.can_draw else "pass" if view.can_pass else ""
+    return region("act", do=do, penalty=view.penalty, stuck=not view.leads)
+
+
+def _hand(view: SeatView) -> Region:
+    cards = _cards(view.hand, view.wild, {lead: _plan(view, lead) for lead in view.leads})
+    return region("hand", on_turn=True, final=_is_final(view.hand, view.wild)).filled(
+        hints=_hints(view), cards=cards
+    )
+
+
+@lru_cache(maxsize=4096)  # it stays the same while the others play
+def _waiting_hand(hand: Cards, wild: str) -> Region:
+    return region("hand", on_turn=False, final=_is_final(hand, wild)).filled(cards=_cards(hand, wild, {}))
+
+
+def _is_final(hand: Cards, wild: str) -> bool:
+    """No suit is worth asking for after the last card of the last round."""
+    return len(hand) == 1 and wild == wild_rank(1)
+
+
+def _cards(hand: Cards, wild: str, plans: dict[Card, tuple[str, str]]) -> tuple[Region, ...]:
     cards, previous = [], ""
-    for card in by_suit(view.hand):
+    for card in by_suit(hand):
         cards.append(_card(card, card == previous, card[0] == wild, plans.get(card, ("", ""))))
         previous = card
-    final = len(view.hand) == 1 and wild == wild_rank(1)  # no suit is worth asking for after this card
-    hints = _hints(view) if on_turn else ""
-    return region("hand", on_turn=on_turn, final=final).filled(hints=hints, cards=tuple(cards))
+    return tuple(cards)
 
 
 def _plan(view: SeatView, lead: Card) -> tuple[str, str]:
