@@ -78,7 +78,7 @@ def deal(players: Sequence[User | None], turn_seconds: int = 30, first_round: in
     proof, _order = draw_seats(lobby.secret, [""] * SEATS)
     game = Game.objects.create(lobby=lobby, seed=proof.seed, rules=rules, rated=all(players))
     Seat.objects.bulk_create(
-        Seat(game=game, index=index, user=user, ranked=True)
+        Seat(game=game, index=index, user=user, ranked=True, contribution=proof.contributions[index])
         if user
         else Seat(game=game, index=index, bot="expert", bot_name=f"Bot {index}")
         for index, user in enumerate(players)
