@@ -3,7 +3,7 @@
 import asyncio
 from argparse import Namespace
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from contextlib import aclosing, asynccontextmanager
 
 from tests.support.visitor import PASSWORD
 
@@ -88,7 +88,7 @@ async def _lobby_list_watched(deployment: Deployment) -> AsyncIterator[Figures]:
     port = deployment.ports[0]
     watchers = [await Wire.open(port, "/", count_frame, "", "en") for _watcher in range(LIST_WATCHERS)]
     await asyncio.sleep(2)
-    async with host.http, _over_and_over(replace_a_lobby, "lobbies_replaced") as done:
+    async with aclosing(host.http), _over_and_over(replace_a_lobby, "lobbies_replaced") as done:
         yield done
     done["lists_sent"] = frames
     for watcher in watchers:

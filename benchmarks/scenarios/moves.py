@@ -17,7 +17,7 @@ from ..load import Figures, play, rounded
 from ..players import leave, seat
 
 WARM_SECONDS, SATURATED_SECONDS, PACED_SECONDS = 3, 5, 4
-IDLE_TABLES_PER_BUSY = 5
+IDLE_TABLES_PER_BUSY = 3
 PEERS = Path(__file__).parent.parent / "peers"
 
 

@@ -1,6 +1,7 @@
 """Starts everything that a server process does besides answering."""
 
 import asyncio
+import gc
 import logging
 from collections.abc import Awaitable, Callable
 from contextvars import Context
@@ -22,6 +23,7 @@ def start() -> None:
     """Call it on the running loop. Only the first call counts."""
     if _tasks:
         return
+    gc.freeze()  # or every full collection would hold up the tables to walk all that start-up loaded
     loop = asyncio.get_running_loop()
     broadcast.deliver = partial(_hand_to_loop, loop)
     # Each job, and the seconds between its runs. The "keep" jobs return only if they fail.

@@ -11,6 +11,8 @@ from games.table import Table
 from .workers import moves
 
 LARGEST_BATCH = 64
+# The loop sends out one batch before the next begins, or the two threads would fight over the interpreter.
+LOOP_TURNS_TO_DELIVER = 4
 # PostgreSQL groups commits by itself, and there two batches could each lock a game that the other needs.
 _BATCHED = connection.vendor == "sqlite"
 
@@ -45,3 +47,5 @@ async def _commit_all_waiting() -> None:
                 answer.set_exception(outcome)
             else:
                 answer.set_result(outcome)
+        for _turn in range(LOOP_TURNS_TO_DELIVER):
+            await asyncio.sleep(0)
