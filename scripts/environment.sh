@@ -16,8 +16,8 @@ find_python() {
 
 prepare() {
   local extras=${1:-} base stamp
-  stamp=$root/.venv/installed-$extras-$(cat "$root/pyproject.toml" "$root/constraints.txt" | cksum | cut -d ' ' -f 1)
-  [ -e "$stamp" ] && [ -x "$python" ] && return
+  stamp=$root/.venv/installed-$(cat "$root/pyproject.toml" "$root/constraints.txt" | cksum | cut -d ' ' -f 1)-$extras
+  compgen -G "$stamp*" >/dev/null && [ -x "$python" ] && return # further extras do no harm
   if ! "$python" -m pip --version >/dev/null 2>&1; then
     base=$(find_python)
     "$base" -m venv --clear "$root/.venv" >&2

@@ -3,9 +3,10 @@ import os
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.person import PHONE, Person
+from tests.browser.person import HOME_NETWORK, PHONE, Person
 from tests.conftest import require
 from tests.support.servers import Site
+from tests.support.visitor import PASSWORD
 
 QUIET = [
     "--disable-background-networking",
@@ -22,7 +23,9 @@ expect.set_options(timeout=30_000)
 def chromium():
     path = os.environ.get("CHROMIUM") or require("chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=QUIET)
+        browser = playwright.chromium.launch(
+            executable_path=path, args=[*QUIET, f"--host-resolver-rules=MAP {HOME_NETWORK} 127.0.0.1"]
+        )
         yield browser
         browser.close()
 
@@ -45,7 +48,9 @@ def arrive(chromium, site):
     def arrive(name=None, size=PHONE, at=site, **options):
         options.setdefault("reduced_motion", "reduce")
         people.append(Person(chromium.new_context(base_url=at.url, viewport=size, **options)))
-        return people[-1].sign_up(name) if name else people[-1]
+        if name:
+            people[-1].post("/accounts/signup/", username=name, password1=PASSWORD)
+        return people[-1]
 
     yield arrive
     errors = [error for person in people for error in person.errors]

@@ -3,11 +3,14 @@
 import json
 import re
 import time
+from dataclasses import asdict, replace
 
 from playwright.sync_api import expect
 
+from games.engine import PRESETS
 from tests.support.visitor import PASSWORD
 
+HOME_NETWORK = "family.test"  # leads to loopback, but browsers treat it as any plain HTTP site
 PHONE = {"width": 360, "height": 640}
 LANDSCAPE = {"width": 640, "height": 360}
 DESKTOP = {"width": 1280, "height": 800}
@@ -40,6 +43,16 @@ class Person:
 
     def __call__(self, selector):
         return self.page.locator(selector)
+
+    def post(self, path, **form):
+        """For set-up, where loading each page would only cost time. Returns where it leads."""
+        request = self.context.request
+        if not self.context.cookies():
+            request.get("/accounts/login/")
+        [token] = [cookie["value"] for cookie in self.context.cookies() if cookie["name"] == "csrftoken"]
+        response = request.post(path, form={**form, "csrfmiddlewaretoken": token}, max_redirects=0)
+        assert response.status == 302, response.text()
+        return response.headers["location"]
 
     def sign_up(self, name):
         self.page.goto("/accounts/signup/")
@@ -146,20 +159,16 @@ def arrange(
         expect(person("#now")).to_have_attribute("data-revision", revision)
 
 
-def seat_together(host, *others, size=None, **options):
+def seat_together(host, *others, size=3, first_round=8, preset="suit-or-rank"):
     """Everyone at one private table, with normal bots in the seats left over."""
-    url = host.open_lobby("private", size or max(3, 1 + len(others)), **options)
+    rules = asdict(replace(PRESETS[preset], first_round=first_round))
+    options = {"visibility": "private", "size": size, "preset": preset, "length": 8, "custom": True, **rules}
+    path = host.post("/play/new/", **options)
     for person in others:
-        person.page.goto(url)
-        person("#join").click()
-        person.wait_in_lobby()
-    free = (size or max(3, 1 + len(others))) - 1 - len(others)
-    for left in range(free, 0, -1):
-        expect(host("#lobby .free")).to_have_count(left)
-        host("#add-normal").click()
-    expect(host("#lobby .free")).to_have_count(0)
-    host("#start").click()
+        person.post(f"{path}join/")
+    host.post(f"{path}start/", fill_to=size)
     for person in (host, *others):
+        person.page.goto(path)
         person.wait_at_table()
 
 

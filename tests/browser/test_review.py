@@ -1,24 +1,23 @@
 import hashlib
 
-import pytest
 from playwright.sync_api import expect
 
 from games.engine import read_record
 from games.engine.record import steps
-from tests.browser.person import DESKTOP, seat_together
+from tests.browser.person import DESKTOP, HOME_NETWORK, seat_together
 
 
-@pytest.fixture
-def finished(arrive, site, request):
-    me = arrive(f"Revue {hashlib.sha256(request.node.name.encode()).hexdigest()[:6]}", DESKTOP)
+def finish(site, person):
+    game = f"Game.objects.get(lobby__slug={person.slug!r})"
+    site.run(f"from tests.support.cast import play_out; play_out({game})")
+    expect(person("#verdict")).to_be_visible()
+
+
+def test_stepping_through_a_game(arrive, site):
+    me = arrive("Revue", DESKTOP)
     seat_together(me, first_round=3)
-    site.run(f"from tests.support.cast import play_out; play_out(Game.objects.get(lobby__slug={me.slug!r}))")
-    expect(me("#verdict")).to_be_visible()
-    return me
-
-
-def test_stepping_through_a_game(finished):
-    me, table = finished, finished.page.url
+    finish(site, me)
+    table = me.page.url
     record = read_record(me.page.request.get(f"{table}record.json").body())
     states = [record.start(), *(step.state for step in steps(record))]
 
@@ -48,8 +47,21 @@ def test_stepping_through_a_game(finished):
     expect(me("#position")).not_to_have_attribute("data-move", "0")
 
 
-def test_the_browser_checks_the_deal_against_what_it_kept(finished):
-    me = finished
+def test_over_plain_http_a_link_is_copied_and_the_deal_is_checked_against_what_was_kept(arrive, site):
+    me = arrive()
+    me.page.goto(f"http://{HOME_NETWORK}:{site.port}/play/new/?private")
+    assert me.page.evaluate("[isSecureContext, 'clipboard' in navigator]") == [False, False]
+    me.page.fill("[name=name]", "Mamie")
+    me.page.check("[name=length][value='3']")
+    me("#create").click()
+    link = me.wait_in_lobby()
+    me("[data-copy]").click()
+    me("#chat-form input").press("Control+v")
+    expect(me("#chat-form input")).to_have_value(link)
+
+    me("#start").click()
+    me.wait_at_table()
+    finish(site, me)
     expect(me("[data-verdict=checked]")).to_be_visible()
     kept = me.page.evaluate("localStorage.shares")
     for change, verdict in [

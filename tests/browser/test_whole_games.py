@@ -14,7 +14,7 @@ from tests.browser.person import (
 
 
 def test_three_people_meet_in_a_public_lobby_and_play_to_a_winner(arrive, site):
-    ana, ben, cleo = people = [arrive("Ana"), arrive("Ben"), arrive("Cléo")]
+    ana, ben, cleo = people = [arrive().sign_up(name) for name in ("Ana", "Ben", "Cléo")]
     ana.open_lobby("public", size=3, first_round=2)
     for person in (ben, cleo):  # their front pages were open before the lobby was
         person(f"#join-{ana.slug}").click()
