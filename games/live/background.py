@@ -1,7 +1,6 @@
 """Starts everything that a server process does besides answering."""
 
 import asyncio
-import gc
 import logging
 from collections.abc import Awaitable, Callable
 from contextvars import Context
@@ -10,7 +9,7 @@ from functools import partial
 from games.services import broadcast, housekeeping, retention, schedule
 from games.table import Table
 
-from . import checks
+from . import checks, garbage
 from .hub import hub
 from .ticker import ticker
 from .workers import OUTAGE, errands
@@ -23,7 +22,7 @@ def start() -> None:
     """Call it on the running loop. Only the first call counts."""
     if _tasks:
         return
-    gc.freeze()  # or every full collection would hold up the tables to walk all that start-up loaded
+    garbage.take_over()
     loop = asyncio.get_running_loop()
     broadcast.deliver = partial(_hand_to_loop, loop)
     # Each job, and the seconds between its runs. The "keep" jobs return only if they fail.
@@ -31,7 +30,9 @@ def start() -> None:
         (hub.keep_delivering, 0),
         (hub.keep_checking_changed_users, 0),
         (ticker.keep_ticking, 1),
-        (checks.keep_lines_alive, 2),
+        (garbage.collect_young, 0.25),
+        (garbage.collect_all_and_wait, 0),
+        (checks.keep_lines_alive, 1),
         (checks.catch_up, checks.CATCH_UP_SECONDS),
         (checks.renew_subscriptions, 2),
         (checks.check_identities, checks.IDENTITY_SECONDS),

@@ -4,6 +4,7 @@ from games.models import Lobby
 from games.services import presence
 
 from .hub import hub
+from .pacing import in_slices
 from .workers import errands
 
 # Between rounds, and so the longest that a lost broadcast, or a logout, goes unnoticed.
@@ -11,8 +12,9 @@ CATCH_UP_SECONDS, IDENTITY_SECONDS, FRONT_PAGE_SECONDS = 2, 5, 10
 
 
 async def keep_lines_alive() -> None:
-    for line in hub.all_lines():
-        await line.keep_alive()
+    async for lines in in_slices(hub.all_lines(), 20, seconds=0.6):
+        for line in lines:
+            await line.keep_alive()
 
 
 async def catch_up() -> None:
@@ -33,7 +35,8 @@ async def renew_subscriptions() -> None:
 
 
 async def check_identities() -> None:
-    await hub.check_identities(hub.all_lines())
+    async for lines in in_slices(hub.all_lines(), 200, seconds=1.5):
+        await hub.check_identities(lines)
 
 
 async def note_presence() -> None:

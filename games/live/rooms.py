@@ -15,6 +15,7 @@ from games.screens.table import public_regions, seat_regions
 from games.table import Table
 
 from .line import Line
+from .pacing import in_slices
 from .workers import OUTAGE, errands
 
 logger = logging.getLogger(__name__)
@@ -59,8 +60,9 @@ class FrontPage(Room):
     async def reload(self) -> None:
         if self.lines:
             regions = await errands.run(listing_regions)
-            for line in list(self.lines):
-                await line.show(regions)
+            async for lines in in_slices(list(self.lines), 10, seconds=0.5):
+                for line in lines:
+                    await line.show(regions)
 
     async def redraw(self, line: Line) -> None:
         self.reload_soon()  # a kept list could be older than the page
