@@ -19,6 +19,11 @@ def _name_field(**options: Any) -> forms.CharField:
     )
 
 
+def _email_field() -> forms.EmailField:
+    """allauth's label says "e-mail" in French, where Canadians say "courriel"."""
+    return forms.EmailField(label=_("Email address"), widget=forms.EmailInput({"autocomplete": "email"}))
+
+
 class LoginForm(allauth_forms.LoginForm):  # type: ignore[misc]
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -38,13 +43,20 @@ class SignupForm(allauth_forms.SignupForm):  # type: ignore[misc]
         super().__init__(*args, **kwargs)
         self.fields["username"] = _name_field(help_text=_("Other players will see it."))
         self.fields["password1"].help_text = _("At least 8 characters.")
+        self.fields["email"].label = _("Email address (optional)")
         if settings.MAIL_CONFIGURED:
             self.fields["email"].help_text = _("Only used to reset a forgotten password.")
         for name in ("password1", "email"):
             del self.fields[name].widget.attrs["placeholder"]
 
 
+class AddEmailForm(allauth_forms.AddEmailForm):  # type: ignore[misc]
+    email = _email_field()
+
+
 class ResetPasswordForm(allauth_forms.ResetPasswordForm):  # type: ignore[misc]
+    email = _email_field()
+
     def clean_email(self) -> str:
         """Anyone can type an address at sign-up, so only a confirmed one gets a link."""
         email: str = self.cleaned_data["email"].lower()

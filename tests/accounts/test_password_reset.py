@@ -54,7 +54,7 @@ def test_a_family_can_share_an_address(with_mail, mailoutbox, wait):
         confirm(client, mailoutbox.pop())
         wait(200)
     ask_for_reset("family@example.org")
-    assert sorted(re.search(r"username is (\w+)", mail.body)[1] for mail in mailoutbox) == ["Ana", "Ben"]
+    assert sorted(re.search(r"password for (\w+)", mail.body)[1] for mail in mailoutbox) == ["Ana", "Ben"]
 
 
 def test_an_address_can_be_added_later_and_removed(ana, with_mail, mailoutbox):

@@ -4,7 +4,7 @@
 import { $, toast } from "./page.js";
 import { reload, showRegions } from "./regions.js";
 
-const SILENCE_MS = 8500; // the server speaks at least every 6 s
+const SILENCE_MS = 8500; // the server speaks at least every 7 s
 const CONNECT_MS = 4000;
 const POLL_MS = 1000;
 const RELOAD = 4401;
