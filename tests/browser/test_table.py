@@ -69,6 +69,7 @@ def test_taps_that_play(trio, site):
     expect(right("#pile .card")).to_have_attribute("data-card", "KH")
 
     right("#act").click()  # nothing fits, and neither does the 3 of diamonds: one tap draws and passes
+    expect(card(right, "3D")).to_be_visible()  # until then, cards from the arranging may count as new
     expect(right("#hand .fresh")).to_have_attribute("data-card", "3D")
     card(me, "8S").and_(me("[data-play]")).click()
     me("[data-request=C]").click()
@@ -209,4 +210,5 @@ def test_hints_and_preferences(alone, site):
     me.page.check("[name=auto_draw]")
     me("#menu [data-close]").click()
     arrange(site, me, ["KH QH", "9C 9S TS", "TC QS 7S"], stock="7C 3D 3H", wait=False)
+    expect(card(me, "7C")).to_be_visible()
     expect(me("#hand .fresh")).to_have_attribute("data-card", "7C")
