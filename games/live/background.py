@@ -7,12 +7,13 @@ from contextvars import Context
 from functools import partial
 
 from games.services import broadcast, housekeeping, retention, schedule
+from games.services.tables import OUTAGE
 from games.table import Table
 
 from . import checks, garbage
 from .hub import hub
 from .ticker import ticker
-from .workers import OUTAGE, errands
+from .workers import errands
 
 logger = logging.getLogger(__name__)
 _tasks: list[asyncio.Task[None]] = []

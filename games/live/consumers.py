@@ -16,6 +16,7 @@ from games.refused import Forbidden, Refused, TooFast
 from games.screens.room import load_room
 from games.services import broadcast, presence, store
 from games.services.commands import HEARTBEAT, Command, parse_command
+from games.services.tables import OUTAGE
 
 from . import batches
 from .handshake import read_handshake
@@ -23,7 +24,7 @@ from .hub import hub
 from .identity import identify
 from .line import RECONNECT, RELOAD, TOO_MANY, Line
 from .rooms import Room, TableRoom
-from .workers import OUTAGE, errands
+from .workers import errands
 
 SOCKETS_A_USER, SOCKETS_AN_ADDRESS = 12, 200  # on each process; addresses count only for visitors
 MESSAGES_A_SECOND, MESSAGE_BURST = 20, 40

@@ -12,11 +12,12 @@ from games.screens.lobby import lobby_regions, phase
 from games.screens.region import Regions
 from games.screens.room import all_regions, load_room
 from games.screens.table import public_regions, seat_regions
+from games.services.tables import OUTAGE
 from games.table import Table
 
 from .line import Line
 from .pacing import in_slices
-from .workers import OUTAGE, errands
+from .workers import errands
 
 logger = logging.getLogger(__name__)
 

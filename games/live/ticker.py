@@ -9,8 +9,9 @@ from functools import partial
 from games.models import Game
 from games.refused import Refused
 from games.services import housekeeping, schedule, tables
+from games.services.tables import OUTAGE
 
-from .workers import OUTAGE, Workers, moves
+from .workers import Workers, moves
 
 LONGEST_SLEEP = 1.0  # other processes' commits do not wake this one
 STALL = 5.0  # a step this late means that the process or the database was frozen

@@ -10,12 +10,12 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar, TypeVarTuple
 
-from django.db import InterfaceError, OperationalError, connection
+from django.db import connection
+
+from games.services.tables import OUTAGE
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
-
-OUTAGE = (OperationalError, InterfaceError)
 
 
 class _ThreadMemory(threading.local):

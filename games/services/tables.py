@@ -17,7 +17,7 @@ from . import broadcast, finish, schedule, store
 Transition: TypeAlias = Callable[[Table, float], Table]
 
 ATTEMPTS = 8
-_DATABASE_AWAY = (OperationalError, InterfaceError)
+OUTAGE = (OperationalError, InterfaceError)  # the database is away
 logger = logging.getLogger(__name__)
 
 
@@ -49,7 +49,7 @@ def change_each(game_ids: Iterable[int], transition: Transition) -> None:
     for game_id in game_ids:
         try:
             change(game_id, transition)
-        except _DATABASE_AWAY:
+        except OUTAGE:
             raise
         except Exception:
             logger.exception("Game %s could not be looked after", game_id)
@@ -64,7 +64,7 @@ def change_together(changes: Sequence[tuple[int, Transition]]) -> list[Table | E
         with transaction.atomic():
             # A savepoint each would add a third to their cost.
             return [_outcome(Refused, *one, savepoint=False) for one in changes]
-    except _DATABASE_AWAY:
+    except OUTAGE:
         raise
     except Exception:  # one broken game must not cost the others their moves
         return [_outcome(Exception, *one, savepoint=True) for one in changes]
@@ -75,7 +75,7 @@ def _outcome(
 ) -> Table | Exception | None:
     try:
         return change(game_id, transition, savepoint)
-    except _DATABASE_AWAY:
+    except OUTAGE:
         raise
     except expected as error:
         return error
