@@ -9,7 +9,7 @@ http_application = get_asgi_application()
 
 from games.live import background, routing  # noqa: E402 - these need Django to be set up
 
-from . import health  # noqa: E402
+from .hosting import health  # noqa: E402
 
 router = ProtocolTypeRouter({"http": http_application, "websocket": routing.application})
 

@@ -43,7 +43,7 @@ class CommandLine(ManagementUtility):
 
     def fetch_command(self, subcommand: str) -> BaseCommand:
         if subcommand in NEED_TABLES and self.argv[1] != "help" and not {"-h", "--help"} & set(self.argv):
-            from .preparation import migrate  # slow to import, and most commands have no use for it
+            from .hosting.preparation import migrate  # slow to import, and most commands have no use for it
 
             migrate()
         return super().fetch_command(subcommand)

@@ -10,9 +10,9 @@ from django.http.request import split_domain_port
 from django.utils.functional import lazy
 from environ import Env
 
-from . import environment as env
-from .addresses import own_hosts
-from .secret_key import kept_secret_key
+from .hosting import environment as env
+from .hosting.addresses import own_hosts
+from .hosting.secret_key import kept_secret_key
 
 PACKAGE_DIR = Path(__file__).resolve().parent
 
@@ -116,7 +116,7 @@ if _redis:
         "CONFIG": {"hosts": [{"address": REDIS_URL, "socket_connect_timeout": 2}], "prefix": "crazy8"},
     }
     CACHES["default"] = {
-        "BACKEND": "crazy8site.cache.ForgivingRedisCache",
+        "BACKEND": "crazy8site.hosting.cache.ForgivingRedisCache",
         "LOCATION": REDIS_URL,
         "OPTIONS": {"socket_connect_timeout": 1, "socket_timeout": 1},
     }
@@ -162,7 +162,7 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "accounts.middleware.VisitMiddleware",
-    "games.views.refusals.RefusalMiddleware",
+    "games.views.middleware.RequestErrorMiddleware",
 ]
 ROOT_URLCONF = "crazy8site.urls"
 ASGI_APPLICATION = "crazy8site.asgi.application"
@@ -193,7 +193,7 @@ TEMPLATES = [
 ]
 STATIC_URL = "/static/"
 STATIC_ROOT = DATA_DIR / "static"
-STORAGES = {"staticfiles": {"BACKEND": "crazy8site.static_files.HashedOnceCollected"}}
+STORAGES = {"staticfiles": {"BACKEND": "crazy8site.hosting.static_files.HashedOnceCollected"}}
 SERVESTATIC_USE_FINDERS = True
 SERVESTATIC_USE_MANIFEST = False
 SERVESTATIC_USE_STATIC_ROOT = STATIC_ROOT.parent.is_dir()
@@ -205,7 +205,7 @@ LOGGING = {
     "disable_existing_loggers": False,
     "formatters": {
         "line": {
-            "class": "crazy8site.logs.DiscreetFormatter",
+            "class": "crazy8site.hosting.logs.DiscreetFormatter",
             "format": "{asctime} {levelname} {name}: {message}",
             "style": "{",
         }

@@ -12,10 +12,10 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Block, User
 
-from .gathering import Gathering, people_at
+from .errors import Forbidden
+from .lobbies.state import LobbyState, people_at
 from .models import ChatMessage, Lobby
-from .refused import Forbidden
-from .table import Table
+from .play.table import Table
 
 MODERATE = "games.moderate"
 
@@ -49,10 +49,10 @@ def require_secrets_revealed(table: Table) -> None:
         raise Forbidden("still_running", _("Hands and the seed stay hidden until the game is over."))
 
 
-def may_read_chat(viewer: Viewer, gathering: Gathering, table: Table | None) -> bool:
+def may_read_chat(viewer: Viewer, lobby_state: LobbyState, table: Table | None) -> bool:
     if table:
         return table.seat_of(viewer.user_id) is not None
-    return gathering.member(viewer.user_id) is not None
+    return lobby_state.member(viewer.user_id) is not None
 
 
 # Playing

@@ -7,9 +7,9 @@ import pytest
 from django.core.cache import cache
 from hypothesis import settings as hypothesis_settings
 
-from games import history
+from games.play import storage
+from games.review import history
 from games.screens import region
-from games.services import store
 from tests.support.servers import MissingProgram, PostgreSQL, Redis, find_program
 
 hypothesis_settings.register_profile(
@@ -49,7 +49,7 @@ def _blocking(test):
 def _forget_earlier_tests():
     """Row ids come round again from one test to the next."""
     cache.clear()
-    store._cache.clear()
+    storage._cache.clear()
     history._history.cache_clear()
     region._render_recurring.cache_clear()
 

@@ -1,1 +1,1 @@
-"""Fills a benchmark's database through the models and services, which is far quicker than signing up."""
+"""Fills a benchmark's database through the site's own code, which is far quicker than signing up."""

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from accounts.models import Sanction, User
 from games.models import AuditEntry, Career, ChatMessage, Game, Lobby, Report, Seat
-from games.services import tables
+from games.play import commit
 
 from .games import SEATS, deal, play_to_the_end
 from .people import new_users, sign_in
@@ -57,7 +57,7 @@ def add_games(regular: User, count: int, status: str = Game.Status.WON) -> None:
             Career(user=user, games=40, wins=10, rated_games=40, mu=random.gauss(25, 4)) for user in users
         )
         original = deal(new_users(SEATS))
-        tables.change(original.pk, play_to_the_end)
+        commit.change(original.pk, play_to_the_end)
         original.refresh_from_db()
     for first in range(0, count, BATCH):
         parties = [random.sample(users, SEATS) for _game in range(min(BATCH, count - first))]

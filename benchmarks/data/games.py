@@ -12,8 +12,8 @@ from games.bots import LEVELS
 from games.engine import Action, HouseRules, seat_view
 from games.engine.proof import draw_seats
 from games.models import Game, Lobby, Move, Seat
-from games.services import tables, turns
-from games.table import Table
+from games.play import commit, turns
+from games.play.table import Table
 
 from .people import new_users, sign_in
 
@@ -30,7 +30,7 @@ def deal_tables(
         for first in range(0, len(users), SEATS):
             game = deal(users[first : first + SEATS], turn_seconds, first_round)
             if moves:
-                tables.change(game.pk, partial(play_without_going_out, moves))
+                commit.change(game.pk, partial(play_without_going_out, moves))
             parties.append((game.get_absolute_url(), sessions[first : first + SEATS], first_round))
     return parties
 
@@ -40,7 +40,7 @@ def deal_to_experts(count: int) -> None:
     """Games that expert bots play by themselves, without a pause."""
     for _game in range(count):
         game = deal([None] * SEATS)
-        tables.change(game.pk, lambda table, _now: table._replace(pace="instant"))
+        commit.change(game.pk, lambda table, _now: table._replace(pace="instant"))
 
 
 def count_bot_moves() -> int:
@@ -53,7 +53,7 @@ def finish_games(count: int) -> list[str]:
     users = new_users(SEATS)
     games = [deal(users) for _game in range(count)]
     for game in games:
-        tables.change(game.pk, play_to_the_end)
+        commit.change(game.pk, play_to_the_end)
     return [game.get_absolute_url() for game in games]
 
 
@@ -83,7 +83,7 @@ def deal(players: Sequence[User | None], turn_seconds: int = 30, first_round: in
         else Seat(game=game, index=index, bot="expert", bot_name=f"Bot {index}")
         for index, user in enumerate(players)
     )
-    tables.change(game.pk, Table.with_new_turn)
+    commit.change(game.pk, Table.with_new_turn)
     return game
 
 

@@ -17,7 +17,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import User
 from accounts.text import fold
 from games import access
-from games.refused import Refused
+from games.errors import RequestError
 
 PAGES_AHEAD = 10
 
@@ -86,7 +86,7 @@ class SiteAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
 
 class ReadOnlyAdmin(SiteAdmin):
-    """Changes go through the services, by actions, and never through a form on the row."""
+    """Changes go through the moderator's actions, and never through a form on the row."""
 
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
@@ -112,8 +112,8 @@ def action_with_reason(deed: Callable[[User, Any, str], None], description: Any)
             try:
                 deed(request.user, row, form.cleaned_data["reason"])
                 messages.success(request, f"{description}: {row}")
-            except Refused as refused:
-                messages.error(request, f"{row}: {refused.message}")
+            except RequestError as error:
+                messages.error(request, f"{row}: {error.message}")
         return None
 
     action.__name__ = deed.__name__

@@ -15,9 +15,9 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Sanction, User
 from games import access
+from games.errors import RequestError
 from games.models import AuditEntry, Game, Lobby, Report
-from games.refused import Refused
-from games.services import moderation
+from games.moderation import actions
 
 from .base import ReasonForm
 
@@ -76,21 +76,21 @@ class Case:
         waiting = Report.objects.filter(pk__in=[report.pk for report in self.waiting])
         duration = timedelta(hours=hours) if hours else None
         deeds: dict[str, tuple[Any, Any]] = {
-            Deed.DISMISS: (moderation.dismiss, [waiting]),
-            Deed.HIDE: (moderation.hide_message, self.messages),
-            Deed.WARN: (moderation.warn, [self.player]),
-            Deed.MUTE: (partial(moderation.mute, duration=duration), [self.player]),
-            Deed.BAN: (partial(moderation.ban, duration=duration), [self.player]),
-            Deed.RENAME: (moderation.reset_name, [self.player]),
-            Deed.LIFT: (moderation.lift, self.in_force),
-            Deed.CLOSE_LOBBY: (moderation.close_lobby, self.lobbies),
-            Deed.END_GAME: (moderation.end_game, self.games),
+            Deed.DISMISS: (actions.dismiss, [waiting]),
+            Deed.HIDE: (actions.hide_message, self.messages),
+            Deed.WARN: (actions.warn, [self.player]),
+            Deed.MUTE: (partial(actions.mute, duration=duration), [self.player]),
+            Deed.BAN: (partial(actions.ban, duration=duration), [self.player]),
+            Deed.RENAME: (actions.reset_name, [self.player]),
+            Deed.LIFT: (actions.lift, self.in_force),
+            Deed.CLOSE_LOBBY: (actions.close_lobby, self.lobbies),
+            Deed.END_GAME: (actions.end_game, self.games),
         }
         service, subjects = deeds[deed]
         for subject in subjects:
             service(moderator, subject, reason)
         if deed != Deed.LIFT:
-            moderation.mark_handled(waiting)
+            actions.mark_handled(waiting)
 
 
 def case_page(request: HttpRequest, player: User | None, report: Report | None) -> HttpResponse:
@@ -102,8 +102,8 @@ def case_page(request: HttpRequest, player: User | None, report: Report | None) 
     if form.is_valid():
         try:
             case.act(request.user, **form.cleaned_data)
-        except Refused as refused:
-            form.add_error(None, str(refused.message))
+        except RequestError as error:
+            form.add_error(None, str(error.message))
         else:
             messages.success(request, _("Done: %(deed)s.") % {"deed": Deed(form.cleaned_data["deed"]).label})
             return redirect(request.path)

@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import Sanction, User
 from accounts.text import fold
 from games.models import AuditEntry
-from games.services import moderation
+from games.moderation import actions
 
 from .base import ReadOnlyAdmin, SiteAdmin, action_with_reason
 from .case import case_page
@@ -75,4 +75,4 @@ class SanctionAdmin(ReadOnlyAdmin):
     list_filter = ["kind"]
     search_fields = ["user__username"]
     person_field = "user"
-    actions = [action_with_reason(moderation.lift, AuditEntry.Deed.LIFT.label)]
+    actions = [action_with_reason(actions.lift, AuditEntry.Deed.LIFT.label)]

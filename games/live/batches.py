@@ -4,11 +4,11 @@ import asyncio
 
 from django.db import connection
 
-from games.services import play
-from games.services.commands import Command
-from games.table import Table
+from games.play import handlers
+from games.play.commands import Command
+from games.play.table import Table
 
-from .workers import moves
+from .workers import move_workers
 
 LARGEST_BATCH = 64
 # The loop sends out one batch before the next begins, or the two threads would fight over the interpreter.
@@ -21,10 +21,10 @@ _committing: asyncio.Task[None] | None = None
 
 
 def submit(game_id: int, user_id: int | None, command: Command) -> asyncio.Future[Table | None]:
-    """``play.submit``, off the event loop."""
+    """``handlers.submit``, off the event loop."""
     global _committing
     if not _BATCHED:
-        return moves.run(play.submit, game_id, user_id, command)
+        return move_workers.run(handlers.submit, game_id, user_id, command)
     answer = asyncio.get_running_loop().create_future()
     _waiting.append(((game_id, user_id, command), answer))
     if not _committing or _committing.done():
@@ -37,7 +37,7 @@ async def _commit_all_waiting() -> None:
         commands, answers = zip(*_waiting[:LARGEST_BATCH], strict=True)
         del _waiting[:LARGEST_BATCH]
         try:
-            outcomes = await moves.run(play.submit_together, commands)
+            outcomes = await move_workers.run(handlers.submit_together, commands)
         except Exception as error:
             outcomes = [error] * len(commands)
         for answer, outcome in zip(answers, outcomes, strict=True):

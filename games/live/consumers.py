@@ -11,20 +11,22 @@ from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 
 from games import access
+from games import news as broadcast
+from games.errors import Conflict, Forbidden, RequestError, TooFast
+from games.lobbies import presence
 from games.models import Lobby
-from games.refused import Forbidden, Refused, TooFast
+from games.play import storage
+from games.play.commands import HEARTBEAT, Command, parse_command
+from games.play.commit import OUTAGE
 from games.screens.room import load_room
-from games.services import broadcast, presence, store
-from games.services.commands import HEARTBEAT, Command, parse_command
-from games.services.tables import OUTAGE
 
 from . import batches
+from .connection import RECONNECT, RELOAD, TOO_MANY, Connection
 from .handshake import read_handshake
 from .hub import hub
 from .identity import identify
-from .line import RECONNECT, RELOAD, TOO_MANY, Line
 from .rooms import Room, TableRoom
-from .workers import errands
+from .workers import query_workers
 
 SOCKETS_A_USER, SOCKETS_AN_ADDRESS = 12, 200  # on each process; addresses count only for visitors
 MESSAGES_A_SECOND, MESSAGE_BURST = 20, 40
@@ -34,7 +36,7 @@ class PageConsumer(AsyncWebsocketConsumer):
     """Keeps the front page's list up to date, and is the base of the table's socket."""
 
     channel_layer_alias = "none"  # the hub subscribes once for the whole process
-    line: Line
+    connection: Connection
     room: Room | None = None
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
@@ -42,7 +44,7 @@ class PageConsumer(AsyncWebsocketConsumer):
             await super().__call__(scope, receive, send)
         finally:  # disconnect() is skipped after an exception
             if self.room:
-                hub.leave(self.room, self.owner, self.line)
+                hub.leave(self.room, self.owner, self.connection)
 
     async def dispatch(self, message: Any) -> None:
         # Channels would first queue for its one database thread, at every frame.
@@ -59,16 +61,16 @@ class PageConsumer(AsyncWebsocketConsumer):
         await self.accept()
         self.allowance, self.last_message = float(MESSAGE_BURST), time.monotonic()
         try:
-            identity = await errands.run(identify, handshake.session_key)
-            self.line = Line(self.base_send, identity, handshake.language)
+            identity = await query_workers.run(identify, handshake.session_key)
+            self.connection = Connection(self.base_send, identity, handshake.language)
             self.owner: int | str = identity.viewer.user_id or handshake.address
             if identity.banned:
-                await self.line.close(RELOAD)
+                await self.connection.close(RELOAD)
             else:
                 await self.enter()
-        except Refused as refused:
-            await self.tell(refused)
-            await self.line.close(TOO_MANY if isinstance(refused, TooFast) else RELOAD)
+        except RequestError as error:
+            await self.tell(error)
+            await self.connection.close(TOO_MANY if isinstance(error, TooFast) else RELOAD)
         except OUTAGE:
             await self.close(RECONNECT)
 
@@ -78,28 +80,28 @@ class PageConsumer(AsyncWebsocketConsumer):
 
     def require_a_free_socket(self) -> None:
         limit = SOCKETS_A_USER if isinstance(self.owner, int) else SOCKETS_AN_ADDRESS
-        if settings.RATE_LIMITED and len(hub.lines_by_owner.get(self.owner, ())) >= limit:
+        if settings.RATE_LIMITED and len(hub.connections_by_owner.get(self.owner, ())) >= limit:
             raise TooFast("too_many_sockets", _("You have too many tabs open on this site. Close some."))
 
     async def join(self, room: Room) -> None:
         self.room = room
-        hub.enter(room, self.owner, self.line)
-        await room.redraw(self.line)
+        hub.enter(room, self.owner, self.connection)
+        await room.redraw(self.connection)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
-        if not (self.room and self.line.open):
+        if not (self.room and self.connection.open):
             return
         try:
             await self.count_message()
             command = parse_command(text_data)
             if command.do == HEARTBEAT:
-                self.line.hear_pong(command.value)
+                self.connection.hear_pong(command.value)
             else:
                 await self.obey(command)
-        except Refused as refused:
-            await self.tell(refused)
+        except RequestError as error:
+            await self.tell(error)
         except OUTAGE:
-            await self.tell(Refused("outage", _("The site is having trouble. Try again in a moment.")))
+            await self.tell(Conflict("outage", _("The site is having trouble. Try again in a moment.")))
 
     async def obey(self, command: Command) -> None:
         raise Forbidden("no_table", _("You do not have a seat at this table."))
@@ -113,47 +115,47 @@ class PageConsumer(AsyncWebsocketConsumer):
         )
         self.last_message = now
         if self.allowance < -MESSAGE_BURST:
-            await self.line.close(TOO_MANY)
+            await self.connection.close(TOO_MANY)
         if self.allowance < 0:
             raise TooFast("too_fast", _("That was too many messages at once. Slow down."))
 
-    async def tell(self, refused: Refused) -> None:
-        with translation.override(self.line.language):
-            text = f"refused {refused.code} {refused.message}"
-        await self.line.write(text)
+    async def tell(self, error: RequestError) -> None:
+        with translation.override(self.connection.language):
+            text = f"refused {error.code} {error.message}"
+        await self.connection.write(text)
 
 
 class TableConsumer(PageConsumer):
     room: TableRoom | None = None
 
     async def enter(self) -> None:
-        slug, viewer = self.scope["url_route"]["kwargs"]["slug"], self.line.identity.viewer
+        slug, viewer = self.scope["url_route"]["kwargs"]["slug"], self.connection.identity.viewer
         try:
-            gathering, table = await errands.run(lambda: load_room(slug=slug))
+            lobby_state, table = await query_workers.run(lambda: load_room(slug=slug))
         except Lobby.DoesNotExist:
             raise Forbidden("no_table", _("There is no such table.")) from None
         if table and not access.may_watch(viewer, table):
             raise Forbidden("private", _("This game is private."))
-        if lagging := hub.rooms.get(gathering.lobby.pk):
-            await lagging.update(gathering, table)  # or the first frame could be older than the page
+        if lagging := hub.rooms.get(lobby_state.lobby.pk):
+            await lagging.update(lobby_state, table)  # or the first frame could be older than the page
         self.require_a_free_socket()
-        is_first = gathering.lobby.pk not in hub.rooms
-        room = hub.room_for(gathering, table)
+        is_first = lobby_state.lobby.pk not in hub.rooms
+        room = hub.room_for(lobby_state, table)
         await self.join(room)
         if is_first:
             if hub.relay:
                 await hub.relay.subscribe(broadcast.table_group(room.id))
             room.reload_soon()  # news sent while it was loading found no room to go to
         if viewer.user_id and room.has_place_for(viewer.user_id):
-            await errands.run(presence.mark_seen, {(room.id, viewer.user_id)})
+            await query_workers.run(presence.mark_seen, {(room.id, viewer.user_id)})
 
     async def obey(self, command: Command) -> None:
         assert self.room
         if not self.room.table:
-            raise Refused("not_started", _("The game has not started."))
-        user_id = self.line.identity.viewer.user_id
+            raise Conflict("not_started", _("The game has not started."))
+        user_id = self.connection.identity.viewer.user_id
         access.require_seat(user_id, self.room.table)  # spectators never get as far as the database
         if not await batches.submit(self.room.id, user_id, command):
-            if fresh := store.cached(self.room.id):
+            if fresh := storage.cached(self.room.id):
                 await self.room.show_table(fresh)
-            await self.room.redraw(self.line)
+            await self.room.redraw(self.connection)

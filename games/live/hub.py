@@ -5,23 +5,26 @@ from collections import defaultdict
 
 from django.conf import settings
 
-from games.gathering import Gathering
+from games import news as broadcast
+from games.lobbies.state import LobbyState
+from games.play import storage
+from games.play.table import Table
 from games.screens.region import region
-from games.services import broadcast, store
-from games.table import Table
 
+from .connection import RELOAD, Connection
 from .identity import still_valid
-from .line import RELOAD, Line
 from .relay import Relay
 from .rooms import FrontPage, Room, TableRoom
-from .workers import errands
+from .workers import query_workers
 
 
 class Hub:
     def __init__(self) -> None:
         self.front_page = FrontPage()
         self.rooms: dict[int, TableRoom] = {}
-        self.lines_by_owner: dict[int | str, set[Line]] = defaultdict(set)  # by user, or else by address
+        self.connections_by_owner: dict[int | str, set[Connection]] = defaultdict(
+            set
+        )  # by user, or else by address
         self.relay = Relay(self.receive) if settings.REDIS_URL else None
         self._inbox: asyncio.Queue[broadcast.News] = asyncio.Queue()
         self._changed_users: asyncio.Queue[int] = asyncio.Queue()
@@ -34,7 +37,7 @@ class Hub:
 
     def receive(self, news: broadcast.News) -> None:
         if isinstance(news, Table):
-            store.remember(news)
+            storage.remember(news)
         self._inbox.put_nowait(news)
 
     async def keep_delivering(self) -> None:
@@ -52,37 +55,41 @@ class Hub:
 
     async def keep_checking_changed_users(self) -> None:
         while True:
-            await self.check_identities(list(self.lines_by_owner.get(await self._changed_users.get(), ())))
+            await self.check_identities(
+                list(self.connections_by_owner.get(await self._changed_users.get(), ()))
+            )
 
-    async def check_identities(self, lines: list[Line]) -> None:
-        if not (lines := [line for line in lines if line.identity.session_key]):
+    async def check_identities(self, connections: list[Connection]) -> None:
+        if not (connections := [connection for connection in connections if connection.identity.session_key]):
             return
-        valid = await errands.run(still_valid, {line.identity for line in lines})
-        for line in lines:
-            if line.identity in valid:
-                await line.show({"notices": region("notices", notices=valid[line.identity])})
+        valid = await query_workers.run(still_valid, {connection.identity for connection in connections})
+        for connection in connections:
+            if connection.identity in valid:
+                await connection.show({"notices": region("notices", notices=valid[connection.identity])})
             else:
-                await line.close(RELOAD)
+                await connection.close(RELOAD)
 
-    def room_for(self, gathering: Gathering, table: Table | None) -> TableRoom:
-        if gathering.lobby.pk not in self.rooms:
-            self.rooms[gathering.lobby.pk] = TableRoom(gathering, table)
-        return self.rooms[gathering.lobby.pk]
+    def room_for(self, lobby_state: LobbyState, table: Table | None) -> TableRoom:
+        if lobby_state.lobby.pk not in self.rooms:
+            self.rooms[lobby_state.lobby.pk] = TableRoom(lobby_state, table)
+        return self.rooms[lobby_state.lobby.pk]
 
-    def enter(self, room: Room, owner: int | str, line: Line) -> None:
-        room.lines.add(line)
-        self.lines_by_owner[owner].add(line)
+    def enter(self, room: Room, owner: int | str, connection: Connection) -> None:
+        room.connections.add(connection)
+        self.connections_by_owner[owner].add(connection)
 
-    def leave(self, room: Room, owner: int | str, line: Line) -> None:
-        room.lines.discard(line)
-        self.lines_by_owner[owner].discard(line)
-        if not self.lines_by_owner[owner]:
-            del self.lines_by_owner[owner]
-        if isinstance(room, TableRoom) and not room.lines:
+    def leave(self, room: Room, owner: int | str, connection: Connection) -> None:
+        room.connections.discard(connection)
+        self.connections_by_owner[owner].discard(connection)
+        if not self.connections_by_owner[owner]:
+            del self.connections_by_owner[owner]
+        if isinstance(room, TableRoom) and not room.connections:
             del self.rooms[room.id]
 
-    def all_lines(self) -> list[Line]:
-        return [line for lines in self.lines_by_owner.values() for line in lines]
+    def all_connections(self) -> list[Connection]:
+        return [
+            connection for connections in self.connections_by_owner.values() for connection in connections
+        ]
 
     def groups(self) -> set[str]:
         return {broadcast.site_group(), *map(broadcast.table_group, self.rooms)}

@@ -10,7 +10,7 @@ from typing import Any
 from channels.layers import get_channel_layer
 from redis import RedisError
 
-from games.services import broadcast
+from games import news as broadcast
 
 BACKLOG, PATIENCE = 5000, 1.0
 ECHO_EVERY, DEAF_AFTER = 1.0, 4.0

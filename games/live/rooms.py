@@ -6,18 +6,18 @@ from abc import ABC, abstractmethod
 from typing import Any
 
 from games import access
-from games.gathering import Gathering
+from games.lobbies.state import LobbyState
+from games.play.commit import OUTAGE
+from games.play.table import Table
 from games.screens.listing import listing_regions
 from games.screens.lobby import lobby_regions, phase
 from games.screens.region import Regions
 from games.screens.room import all_regions, load_room
 from games.screens.table import public_regions, seat_regions
-from games.services.tables import OUTAGE
-from games.table import Table
 
-from .line import Line
+from .connection import Connection
 from .pacing import in_slices
-from .workers import errands
+from .workers import query_workers
 
 logger = logging.getLogger(__name__)
 
@@ -26,16 +26,16 @@ class Room(ABC):
     seconds_between_reloads = 0.0
 
     def __init__(self) -> None:
-        self.lines: set[Line] = set()
+        self.connections: set[Connection] = set()
         self._stale = False
         self._reloading: asyncio.Task[Any] | None = None
 
     @abstractmethod
     async def reload(self) -> None:
-        """Read the database, and show every line what has changed."""
+        """Read the database, and show every connection what has changed."""
 
     @abstractmethod
-    async def redraw(self, line: Line) -> None: ...
+    async def redraw(self, connection: Connection) -> None: ...
 
     def reload_soon(self) -> None:
         """Any number of calls during one reload cost one more."""
@@ -59,44 +59,44 @@ class FrontPage(Room):
     seconds_between_reloads = 0.5
 
     async def reload(self) -> None:
-        if self.lines:
-            regions = await errands.run(listing_regions)
-            async for lines in in_slices(list(self.lines), 10, seconds=0.5):
-                for line in lines:
-                    await line.show(regions)
+        if self.connections:
+            regions = await query_workers.run(listing_regions)
+            async for connections in in_slices(list(self.connections), 10, seconds=0.5):
+                for connection in connections:
+                    await connection.show(regions)
 
-    async def redraw(self, line: Line) -> None:
+    async def redraw(self, connection: Connection) -> None:
         self.reload_soon()  # a kept list could be older than the page
 
 
 class TableRoom(Room):
-    def __init__(self, gathering: Gathering, table: Table | None) -> None:
+    def __init__(self, lobby_state: LobbyState, table: Table | None) -> None:
         super().__init__()
-        self.id = gathering.lobby.pk
-        self.gathering, self.table = gathering, table
+        self.id = lobby_state.lobby.pk
+        self.lobby_state, self.table = lobby_state, table
 
     @property
     def revisions(self) -> tuple[int, int | None]:
-        return self.gathering.lobby.revision, self.table.revision if self.table else None
+        return self.lobby_state.lobby.revision, self.table.revision if self.table else None
 
     def has_place_for(self, user_id: int | None) -> bool:
-        return access.may_read_chat(access.Viewer(user_id), self.gathering, self.table)
+        return access.may_read_chat(access.Viewer(user_id), self.lobby_state, self.table)
 
     async def reload(self) -> None:
-        await self.update(*await errands.run(lambda: load_room(pk=self.id)))
+        await self.update(*await query_workers.run(lambda: load_room(pk=self.id)))
 
-    async def update(self, gathering: Gathering, table: Table | None) -> None:
+    async def update(self, lobby_state: LobbyState, table: Table | None) -> None:
         if table:
             await self.show_table(table)
-        if gathering.lobby.revision > self.gathering.lobby.revision:
-            self.gathering = gathering
-            for line in list(self.lines):
-                viewer = line.identity.viewer
-                regions = lobby_regions(viewer, gathering, self.table)
-                await line.show({"phase": phase(viewer, gathering, self.table), **regions})
+        if lobby_state.lobby.revision > self.lobby_state.lobby.revision:
+            self.lobby_state = lobby_state
+            for connection in list(self.connections):
+                viewer = connection.identity.viewer
+                regions = lobby_regions(viewer, lobby_state, self.table)
+                await connection.show({"phase": phase(viewer, lobby_state, self.table), **regions})
 
-    async def redraw(self, line: Line) -> None:
-        await line.show(all_regions(line.identity.viewer, self.gathering, self.table))
+    async def redraw(self, connection: Connection) -> None:
+        await connection.show(all_regions(connection.identity.viewer, self.lobby_state, self.table))
 
     async def show_table(self, table: Table) -> None:
         """A table is whole in itself, so one that skips revisions is as good as any."""
@@ -106,12 +106,12 @@ class TableRoom(Room):
         self.table = table
         public = public_regions(table, previous)
         by_seat: dict[int | None, Regions] = {}  # spectators all share one
-        for line in list(self.lines):
-            viewer = line.identity.viewer
-            regions = {"phase": phase(viewer, self.gathering, table)}
+        for connection in list(self.connections):
+            viewer = connection.identity.viewer
+            regions = {"phase": phase(viewer, self.lobby_state, table)}
             if access.may_watch(viewer, table):
                 seat = table.seat_of(viewer.user_id)
                 if seat not in by_seat:
-                    by_seat[seat] = seat_regions(table, seat, self.gathering.lobby.slug, previous) | public
+                    by_seat[seat] = seat_regions(table, seat, self.lobby_state.lobby.slug, previous) | public
                 regions |= by_seat[seat]
-            await line.show(regions)
+            await connection.show(regions)

@@ -6,12 +6,13 @@ import time
 from contextlib import suppress
 from functools import partial
 
+from games.errors import RequestError
+from games.lobbies import housekeeping
 from games.models import Game
-from games.refused import Refused
-from games.services import housekeeping, schedule, tables
-from games.services.tables import OUTAGE
+from games.play import clocks, commit
+from games.play.commit import OUTAGE
 
-from .workers import Workers, moves
+from .workers import Workers, move_workers
 
 LONGEST_SLEEP = 1.0  # other processes' commits do not wake this one
 STALL = 5.0  # a step this late means that the process or the database was frozen
@@ -52,13 +53,13 @@ class Ticker:
                     await self._woken.wait()
 
     async def _tick(self) -> None:
-        upcoming = await moves.run(_due_before, self._wakes_at)
+        upcoming = await move_workers.run(_due_before, self._wakes_at)
         await self._make_up_for_any_outage()
         for game_id, due_at in upcoming:
             if due_at > time.time():
                 self._wakes_at = due_at
                 return
-            await moves.run(_advance, game_id, due_at)
+            await move_workers.run(_advance, game_id, due_at)
             await self._make_up_for_any_outage()
         if len(upcoming) == BATCH:
             self._woken.set()
@@ -69,7 +70,7 @@ class Ticker:
         slept = time.time() - self._last_tick_by_wall_clock >= STALL
         if slept or not self.is_healthy or Workers.last_outage > self._clocks_restarted:
             started = time.monotonic()
-            await moves.run(housekeeping.restart_clocks)
+            await move_workers.run(housekeeping.restart_clocks)
             self._clocks_restarted = started
         self.last_tick, self._last_tick_by_wall_clock = time.monotonic(), time.time()
 
@@ -82,13 +83,13 @@ def _due_before(moment: float) -> list[tuple[int, float]]:
 def _advance(game_id: int, due_at: float) -> None:
     untouched = partial(Game.objects.filter, pk=game_id, due_at=due_at)
     try:
-        if not tables.change(game_id, schedule.do_what_is_due) and untouched().exists():
+        if not commit.change(game_id, clocks.do_what_is_due) and untouched().exists():
             # The row says that something is due and the table does not, as when it was rebuilt from its log.
             # Saving it makes them agree.
-            tables.change(game_id, lambda table, _now: table._replace())
+            commit.change(game_id, lambda table, _now: table._replace())
     except OUTAGE:
         raise
-    except Refused:
+    except RequestError:
         pass  # other writers kept it busy, and it is still listed if it is still due
     except Exception:
         logger.exception("Game %s could not move on, and will be tried again", game_id)

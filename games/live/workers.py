@@ -12,7 +12,7 @@ from typing import TypeVar, TypeVarTuple
 
 from django.db import connection
 
-from games.services.tables import OUTAGE
+from games.play.commit import OUTAGE
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
@@ -50,6 +50,6 @@ class Workers:
 
 
 # SQLite takes one writer at a time, so a second thread would only wait for the first.
-moves = Workers("moves", 1 if connection.vendor == "sqlite" else 4)
+move_workers = Workers("moves", 1 if connection.vendor == "sqlite" else 4)
 # Everything that may be slow, so that no move waits behind it.
-errands = Workers("errands", 2)
+query_workers = Workers("queries", 2)

@@ -3,7 +3,7 @@
 from django.db.models import Count
 
 from games.models import Game, Lobby, Seat
-from games.services import ratings
+from games.results import ratings
 
 from .region import Regions, region
 

@@ -4,39 +4,39 @@ from games import access
 from games.access import Viewer
 from games.engine.proof import digest
 from games.engine.state import MIN_PLAYERS
-from games.gathering import Gathering
+from games.lobbies.state import LobbyState
 from games.models import Lobby
-from games.services import ratings
-from games.table import Table
+from games.play.table import Table
+from games.results import ratings
 
 from .region import Region, Regions, region
 
 
-def phase(viewer: Viewer, gathering: Gathering, table: Table | None) -> Region:
+def phase(viewer: Viewer, lobby_state: LobbyState, table: Table | None) -> Region:
     """Which page the viewer should be on. The page reloads when this changes."""
     if table:
         name = f"game-{table.seat_of(viewer.user_id)}" if access.may_watch(viewer, table) else "private"
     else:
-        name = f"{gathering.lobby.status}-{bool(gathering.member(viewer.user_id))}"
+        name = f"{lobby_state.lobby.status}-{bool(lobby_state.member(viewer.user_id))}"
     return region("phase", name=name)
 
 
-def lobby_regions(viewer: Viewer, gathering: Gathering, table: Table | None) -> Regions:
-    lobby = gathering.lobby
+def lobby_regions(viewer: Viewer, lobby_state: LobbyState, table: Table | None) -> Regions:
+    lobby = lobby_state.lobby
     regions = {}
     if not table and lobby.status == Lobby.Status.OPEN:
-        regions["lobby"] = _waiting_room(viewer, gathering)
-    if access.may_read_chat(viewer, gathering, table):
-        regions["messages"] = _chat(viewer, gathering)
+        regions["lobby"] = _waiting_room(viewer, lobby_state)
+    if access.may_read_chat(viewer, lobby_state, table):
+        regions["messages"] = _chat(viewer, lobby_state)
         if table:
             offer = lobby.rematch if lobby.rematch and lobby.rematch.status != Lobby.Status.CLOSED else None
             regions["rematch"] = region("rematch", slug=lobby.slug, offered=bool(offer))
     return regions
 
 
-def _waiting_room(viewer: Viewer, gathering: Gathering) -> Region:
-    lobby, members = gathering.lobby, gathering.members
-    me = gathering.member(viewer.user_id)
+def _waiting_room(viewer: Viewer, lobby_state: LobbyState) -> Region:
+    lobby, members = lobby_state.lobby, lobby_state.members
+    me = lobby_state.member(viewer.user_id)
     return region(
         "lobby",
         slug=lobby.slug,
@@ -56,10 +56,10 @@ def _waiting_room(viewer: Viewer, gathering: Gathering) -> Region:
     )
 
 
-def _chat(viewer: Viewer, gathering: Gathering) -> Region:
+def _chat(viewer: Viewer, lobby_state: LobbyState) -> Region:
     lines = tuple(
         (line.pk, line.author.username, line.text, line.phrase, line.author_id == viewer.user_id)
-        for line in gathering.chat
-        if (viewer.user_id, line.author_id) not in gathering.blocks
+        for line in lobby_state.chat
+        if (viewer.user_id, line.author_id) not in lobby_state.blocks
     )
     return region("chat", lines=lines)

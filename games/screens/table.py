@@ -13,8 +13,8 @@ from games.engine import Event, SeatView, places, seat_view
 from games.engine.cards import JACK_OF_CLUBS, ONE_EYED_JACKS, RANKS, Card, Cards, wild_rank
 from games.engine.legal import companions, fullest_play
 from games.models import Game
-from games.services.schedule import catchable_at
-from games.table import PLAYING, Table
+from games.play.clocks import catchable_at
+from games.play.table import PLAYING, Table
 
 from .region import Region, Regions, region
 

@@ -12,8 +12,9 @@ from django.views.decorators.http import require_http_methods, require_POST
 from accounts.links import absolute_url
 from accounts.text import tidy
 from games import access
-from games.forms import ReportForm
-from games.services import chat, reports
+from games.lobbies import chat
+from games.lobbies.forms import ReportForm
+from games.moderation import reports
 
 from .shortcuts import acting_user, done, limit, lobby_at, number, player_named
 

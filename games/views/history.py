@@ -8,9 +8,10 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.models import User
-from games.history import LoggedStep, history_of
+from games.lobbies import seats
 from games.models import Move, Seat
-from games.services import seats, store
+from games.play import storage
+from games.review.history import LoggedStep, history_of
 
 from .shortcuts import acting_user, finished_game, number, watched_game
 
@@ -85,7 +86,7 @@ def outcome(request: HttpRequest, slug: str) -> HttpResponse:
 @require_safe
 def record(request: HttpRequest, slug: str) -> HttpResponse:
     game, table = finished_game(request, slug)
-    data = store.record_of(game).as_json()
+    data = storage.record_of(game).as_json()
     for move, step in zip(
         data["moves"], history_of(game, len(table.players), table.move_count).steps, strict=True
     ):

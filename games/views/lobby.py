@@ -7,10 +7,10 @@ from django.views.decorators.http import require_http_methods, require_POST
 from accounts.forms import GuestForm
 from games.engine import PRESETS
 from games.engine.state import MAX_PLAYERS
-from games.forms import BotGameForm, LobbyForm
+from games.errors import Malformed
+from games.lobbies import membership, seats, start
+from games.lobbies.forms import BotGameForm, LobbyForm
 from games.models import Lobby
-from games.refused import Malformed
-from games.services import lobbies, seats, start
 
 from . import table
 from .shortcuts import acting_user, done, go_to, limit, lobby_at, needs_an_account, number, user_or_new_guest
@@ -30,7 +30,7 @@ def create(request: HttpRequest) -> HttpResponse:
     if all([form.is_valid(), not guest_form or guest_form.is_valid()]):
         user = user_or_new_guest(request, guest_form.cleaned_data["name"] if guest_form else "")
         limit(request, "new_lobby")
-        lobby = lobbies.create(user, **form.lobby_options())
+        lobby = membership.create(user, **form.lobby_options())
         user.last_table_options = form.choices_to_remember()
         user.save(update_fields=["last_table_options"])
         return redirect(lobby)
@@ -57,7 +57,7 @@ def quick_game(request: HttpRequest) -> HttpResponse:
         return login
     user = user_or_new_guest(request)
     limit(request, "new_lobby")
-    return redirect(lobbies.quick_game(user))
+    return redirect(membership.quick_game(user))
 
 
 @require_POST
@@ -76,34 +76,34 @@ def join(request: HttpRequest, slug: str) -> HttpResponse:
     if lobby.status == Lobby.Status.STARTED and not lobby.public:
         seats.take_bot_seat(lobby, user)
     else:
-        lobbies.join(lobby.pk, user)
+        membership.join(lobby.pk, user)
     return redirect(lobby)
 
 
 @require_POST
 def leave(request: HttpRequest, slug: str) -> HttpResponse:
-    lobbies.leave(lobby_at(slug).pk, acting_user(request))
+    membership.leave(lobby_at(slug).pk, acting_user(request))
     return go_to(request, reverse("home"))
 
 
 @require_POST
 def add_bot(request: HttpRequest, slug: str) -> HttpResponse:
     lobby = lobby_at(slug)
-    lobbies.add_bot(lobby.pk, acting_user(request), request.POST.get("level", "normal"))
+    membership.add_bot(lobby.pk, acting_user(request), request.POST.get("level", "normal"))
     return done(request, lobby)
 
 
 @require_POST
 def remove(request: HttpRequest, slug: str, member: int) -> HttpResponse:
     lobby = lobby_at(slug)
-    lobbies.remove(lobby.pk, acting_user(request), member)
+    membership.remove(lobby.pk, acting_user(request), member)
     return done(request, lobby)
 
 
 @require_POST
 def contribute(request: HttpRequest, slug: str) -> HttpResponse:
     lobby = lobby_at(slug)
-    lobbies.contribute(lobby.pk, acting_user(request), request.POST.get("contribution", ""))
+    membership.contribute(lobby.pk, acting_user(request), request.POST.get("contribution", ""))
     return done(request, lobby)
 
 

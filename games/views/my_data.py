@@ -7,9 +7,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from accounts.forms import DeleteAccountForm
-from games.personal_data import personal_data
-from games.services import people
-from games.services.retention import DAYS_KEPT
+from games.people import changes
+from games.people.export import personal_data
+from games.people.retention import DAYS_KEPT
 
 from .shortcuts import acting_user, limit
 
@@ -34,7 +34,7 @@ def delete(request: HttpRequest) -> HttpResponse:
     limit(request, "reauthenticate")
     form = DeleteAccountForm(user, request.POST if request.method == "POST" else None)
     if form.is_valid():
-        people.delete_account(user)
+        changes.delete_account(user)
         logout(request)
         messages.success(request, _("Your account has been deleted."))
         return redirect("home")

@@ -8,11 +8,11 @@ from django.views.decorators.http import require_safe
 
 from accounts.links import absolute_url
 from games.engine import seat_view
-from games.history import History, analysis_of, history_of
+from games.play.table import PLAYING, Table
+from games.review.history import History, analysis_of, history_of
 from games.screens import charts
 from games.screens.region import render_all
 from games.screens.table import public_regions, seating
-from games.table import PLAYING, Table
 
 from .shortcuts import finished_game, number
 

@@ -4,8 +4,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from accounts.links import absolute_url
-from games.refused import Forbidden
-from games.services import seats
+from games.errors import Forbidden
+from games.lobbies import seats
 
 from .shortcuts import acting_user, lobby_at, needs_an_account, user_or_new_guest, watched_game
 

@@ -10,11 +10,11 @@ from accounts.guests import log_in_as_guest
 from accounts.models import User
 from accounts.text import fold
 from games import access
+from games.errors import Forbidden, Malformed, TooFast
 from games.models import Game, Lobby
-from games.refused import Forbidden, Malformed, TooFast
+from games.play import storage
+from games.play.table import Table
 from games.screens.region import Regions, render_all
-from games.services import store
-from games.table import Table
 
 
 def lobby_at(slug: str) -> Lobby:
@@ -29,7 +29,7 @@ def watched_game(request: HttpRequest, slug: str) -> tuple[Game, Table]:
     game = Game.objects.select_related("lobby").defer("snapshot").filter(lobby__slug=slug).first()
     if not game:
         raise Http404
-    table = store.load(game.pk)
+    table = storage.load(game.pk)
     if not access.may_watch(access.Viewer.of(request.user), table):
         raise Forbidden("private", _("This game is private."))
     return game, table

@@ -11,14 +11,15 @@ from accounts.forms import GuestForm, PreferencesForm
 from accounts.links import absolute_url
 from games import access
 from games.access import Viewer
-from games.gathering import Gathering
+from games.lobbies import presence
+from games.lobbies.state import LobbyState
 from games.models import ChatMessage, Lobby
+from games.play import handlers
+from games.play.commands import parse_command
+from games.play.table import Table
 from games.screens.region import region, render_all
 from games.screens.room import all_regions, load_room
 from games.screens.table import seating
-from games.services import play, presence
-from games.services.commands import parse_command
-from games.table import Table
 
 from .shortcuts import acting_user, limit, lobby_at, regions_response
 
@@ -31,22 +32,22 @@ def page(request: HttpRequest, slug: str) -> HttpResponse:
 @never_cache
 def show(request: HttpRequest, slug: str, guest_form: GuestForm) -> HttpResponse:
     viewer = Viewer.of(request.user)
-    gathering, table = _room(slug)
-    lobby = gathering.lobby
+    lobby_state, table = _room(slug)
+    lobby = lobby_state.lobby
     if lobby.status == Lobby.Status.CLOSED:
         return render(request, "games/lobby_closed.html", status=410)
     if table and not access.may_watch(viewer, table):
         open_seat = not table.is_over and any(player.bot for player in table.players)
         context = {"lobby": lobby, "open_seat": open_seat, "guest_form": guest_form}
         return render(request, "games/private.html", context, status=200 if open_seat else 403)
-    regions = render_all(all_regions(viewer, gathering, table))
+    regions = render_all(all_regions(viewer, lobby_state, table))
     link = absolute_url(request, lobby.get_absolute_url())
     context = {
         "lobby": lobby,
         "rules": lobby.house_rules,
         "regions": regions,
         "link": link,
-        "has_place": access.may_read_chat(viewer, gathering, table),
+        "has_place": access.may_read_chat(viewer, lobby_state, table),
         "may_type": access.may_type(viewer.guest, lobby),
         "phrases": ChatMessage.Phrase.choices,
         "guest_form": guest_form,
@@ -67,10 +68,10 @@ def show(request: HttpRequest, slug: str, guest_form: GuestForm) -> HttpResponse
 @require_safe
 def poll(request: HttpRequest, slug: str) -> HttpResponse:
     viewer = Viewer.of(request.user)
-    gathering, table = _room(slug)
-    if viewer.user_id and access.may_read_chat(viewer, gathering, table):
-        presence.mark_seen_if_due(gathering, table, viewer.user_id)
-    regions = all_regions(viewer, gathering, table)
+    lobby_state, table = _room(slug)
+    if viewer.user_id and access.may_read_chat(viewer, lobby_state, table):
+        presence.mark_seen_if_due(lobby_state, table, viewer.user_id)
+    regions = all_regions(viewer, lobby_state, table)
     if request.user.is_authenticated:
         regions["notices"] = region("notices", notices=tuple(request.user.notices.select_related("sanction")))
     return regions_response(regions)
@@ -82,11 +83,11 @@ def command(request: HttpRequest, slug: str) -> HttpResponse:
     limit(request, "table_request")
     if lobby.status != Lobby.Status.STARTED:
         raise Http404
-    play.submit(lobby.pk, user.pk, parse_command(request.POST.get("command", "")))
+    handlers.submit(lobby.pk, user.pk, parse_command(request.POST.get("command", "")))
     return regions_response(all_regions(Viewer.of(user), *_room(slug)))
 
 
-def _room(slug: str) -> tuple[Gathering, Table | None]:
+def _room(slug: str) -> tuple[LobbyState, Table | None]:
     try:
         return load_room(slug=slug)
     except Lobby.DoesNotExist:

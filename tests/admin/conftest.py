@@ -1,6 +1,7 @@
 import pytest
 
-from games.services import chat, reports
+from games.lobbies import chat
+from games.moderation import reports
 from tests.support.cast import play_out, start_game
 
 

@@ -4,7 +4,7 @@ from django.urls import reverse
 
 from accounts.models import BlockedWord, Invitation, User
 from games.models import Lobby
-from games.services import moderation, reports
+from games.moderation import actions, reports
 from tests.support.cast import browser, finished_game, start_game, text_of
 from tests.views.test_every_route import assert_strict
 
@@ -16,7 +16,7 @@ def list_of(label):
 
 
 def test_every_list_search_and_detail_page_renders(report, owner, ben):
-    moderation.mute(owner, ben, "Insults", None)
+    actions.mute(owner, ben, "Insults", None)
     BlockedWord.objects.create(word="word")
     Invitation.objects.create()
     ben.emailaddress_set.create(email="ben@example.org")
@@ -62,7 +62,7 @@ def test_a_name_is_found_in_any_spelling(label, ana, cleo, moderator):
     for accuser, accused in [(ana, cleo), (cleo, ana)]:
         game.lobby.messages.create(author=accused, text="Hello")
         reports.file_report(accuser, accused, "name", "Rude", None, None)
-        moderation.warn(moderator, accused, "Rude")
+        actions.warn(moderator, accused, "Rude")
     assert browser(moderator).get(list_of(label), {"q": "CLEO"}).context["cl"].result_count == 1
 
 

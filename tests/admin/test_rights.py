@@ -5,9 +5,10 @@ from django.contrib.contenttypes.models import ContentType
 from django.db import IntegrityError, transaction
 
 from accounts.models import Invitation, Sanction, User
+from games.lobbies import seats
 from games.models import AuditEntry
-from games.services import moderation, seats
-from games.services.moderators import ensure_moderators_group
+from games.moderation import actions
+from games.moderation.rights import ensure_moderators_group
 from tests.admin.test_lists import MODELS, list_of
 from tests.support.cast import browser, finished_game, refused, text_of
 
@@ -39,7 +40,7 @@ def test_staff_who_are_not_moderators_see_nothing(report, ana, ben):
 
 
 def test_a_moderator_reads_and_changes_no_row(report, game, ben, moderator):
-    moderation.warn(moderator, ben, "Rude")
+    actions.warn(moderator, ben, "Rude")
     User.objects.update(email="someone@example.org")
     client = browser(moderator)
     assert {label for label in MODELS if client.get(list_of(label)).status_code == 200} == READABLE
@@ -57,7 +58,7 @@ def test_a_moderator_reads_and_changes_no_row(report, game, ben, moderator):
 
 def test_not_even_the_owner_edits_a_log_or_sees_a_live_seed(game, ana, owner):
     client = browser(owner)
-    moderation.warn(owner, ana, "Rude")
+    actions.warn(owner, ana, "Rude")
     for label in ("games.move", "games.game", "games.auditentry"):
         row = f"{list_of(label)}{MODELS[label].objects.first().pk}/"
         assert {client.post(row + page).status_code for page in ("change/", "delete/")} == {403}
@@ -120,9 +121,9 @@ def test_only_the_owner_sanctions_staff_and_never_themselves(moderator, owner, a
     ana.is_staff = True
     for actor, target in [(moderator, ana), (moderator, owner), (moderator, moderator), (owner, owner)]:
         with refused("staff"):
-            moderation.ban(actor, target, "Because", None)
+            actions.ban(actor, target, "Because", None)
     with refused("not_moderator"):
-        moderation.warn(ana, ben, "Because")
-    moderation.mute(owner, moderator, "Because", None)
+        actions.warn(ana, ben, "Because")
+    actions.mute(owner, moderator, "Because", None)
     with refused("staff"):
-        moderation.lift(moderator, Sanction.objects.get(), "Because")
+        actions.lift(moderator, Sanction.objects.get(), "Because")

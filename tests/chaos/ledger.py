@@ -4,7 +4,7 @@ import json
 
 from games.engine import IllegalMove, replay
 from games.models import Career, Game, Seat
-from games.services import store
+from games.play import storage
 
 
 def print_ledger():
@@ -18,9 +18,9 @@ def print_ledger():
 
 
 def _entry(game):
-    record = store.record_of(game)
+    record = storage.record_of(game)
     try:
-        replays = bool(game.snapshot) and replay(record) == store.load(game.pk).state
+        replays = bool(game.snapshot) and replay(record) == storage.load(game.pk).state
     except IllegalMove:
         replays = False
     return {

@@ -3,7 +3,7 @@ import asyncio
 import psycopg
 import pytest
 
-from games.live.line import RELOAD
+from games.live.connection import RELOAD
 from tests.support.crowd import (
     answers_to,
     ban,
@@ -19,8 +19,9 @@ from tests.support.visitor import PASSWORD, Visitor
 
 # With the periodic checks out of the way, whatever reaches the other process came through Redis.
 ONLY_BY_REDIS = """
-from games.live import checks, relay
-checks.CATCH_UP_SECONDS = checks.IDENTITY_SECONDS = checks.FRONT_PAGE_SECONDS = 3600
+from games.live import periodic
+from games.live import relay
+periodic.CATCH_UP_SECONDS = periodic.IDENTITY_SECONDS = periodic.FRONT_PAGE_SECONDS = 3600
 relay.PATIENCE = relay.DEAF_AFTER = 60
 """
 
@@ -114,8 +115,8 @@ async def test_a_new_lobby_reaches_the_other_front_page(sites):
 
 async def test_a_change_made_outside_any_server_reaches_sockets(sites):
     party = await party_of(sites[1])
-    stop = f"tables.change({party.id}, lambda table, now: table._replace(status='stopped'))"
-    await asyncio.to_thread(sites[0].run, f"from games.services import tables; {stop}")
+    stop = f"commit.change({party.id}, lambda table, now: table._replace(status='stopped'))"
+    await asyncio.to_thread(sites[0].run, f"from games.play import commit; {stop}")
     await party.sockets[0].until(lambda: party.sockets[0].is_over)
 
 

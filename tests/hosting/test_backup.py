@@ -8,7 +8,7 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 
 from tests.conftest import require
-from tests.hosting.refusals import refusal
+from tests.hosting.failures import refusal
 from tests.hosting.stored import PLAYERS, ask, finish_game, log_in, table_paths, unpack
 from tests.support.servers import Site
 from tests.support.visitor import Visitor, start_game

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from crazy8site import __version__
-from tests.hosting.refusals import refusal
+from tests.hosting.failures import refusal
 from tests.hosting.stored import ask
 from tests.support.servers import ROOT, Site
 

@@ -7,7 +7,7 @@ from django.core.management import CommandError, call_command
 from accounts.models import User
 from games.engine import replay
 from games.models import Game, Report
-from games.services import store
+from games.play import storage
 from tests.support.cast import browser
 
 
@@ -18,7 +18,7 @@ def test_it_fills_an_empty_site_with_samples_that_nobody_can_log_in_as(owner):
     assert {(user.username[:5], user.has_usable_password(), user.is_staff) for user in samples} == {
         ("Demo ", False, False)
     }
-    assert [replay(store.record_of(game)).winner is not None for game in Game.objects.all()] == [True] * 3
+    assert [replay(storage.record_of(game)).winner is not None for game in Game.objects.all()] == [True] * 3
     assert Report.objects.get().evidence
     pages = [browser(owner).get(path) for path in re.findall(r":8000(\S+)", printed.getvalue())]
     assert ["Demo " in page.text for page in pages] == [True] * 4

@@ -4,7 +4,7 @@ import httpx
 import pytest
 from django.urls import reverse
 
-from crazy8site.logs import DiscreetFormatter
+from crazy8site.hosting.logs import DiscreetFormatter
 from tests.hosting.stored import ask
 
 

@@ -9,8 +9,8 @@ import httpx
 import pytest
 from django.core.management import CommandError, call_command
 
-from crazy8site import greeting
-from tests.hosting.refusals import refusal
+from crazy8site.hosting import greeting
+from tests.hosting.failures import refusal
 from tests.hosting.stored import PLAYERS, finish_game, log_in, table_paths
 from tests.support.servers import Site, free_port
 from tests.support.visitor import PASSWORD, Visitor

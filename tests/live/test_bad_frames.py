@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 
 from games.engine.actions import TURN_VERBS, VERBS
 from games.engine.cards import DECK, SUITS
-from games.refused import Malformed
-from games.services.commands import HEARTBEAT, LONGEST_COMMAND, TABLE_VERBS, Command, parse_command
+from games.errors import Malformed
+from games.play.commands import HEARTBEAT, LONGEST_COMMAND, TABLE_VERBS, Command, parse_command
 from tests.support.crowd import close_code, party_of
 
 EVERY_VERB = (*VERBS, *TABLE_VERBS, HEARTBEAT)

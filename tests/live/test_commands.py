@@ -6,8 +6,8 @@ import time
 import pytest
 
 from games.engine.actions import VERBS
-from games.live.line import RELOAD
-from games.services.commands import TABLE_VERBS
+from games.live.connection import RELOAD
+from games.play.commands import TABLE_VERBS
 from tests.support.crowd import (
     answers_to,
     close_code,

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from games.live import ticker
-from games.services import housekeeping
+from games.lobbies import housekeeping
 from tests.support.crowd import (
     answers_to,
     eventually,

@@ -3,9 +3,9 @@
 import pytest
 from websockets.exceptions import InvalidStatus
 
-from games.live import checks
+from games.live import periodic
+from games.live.connection import RELOAD
 from games.live.handshake import read_handshake
-from games.live.line import RELOAD
 from tests.support.crowd import answers_to, ban, close_code, new_moderator, party_of
 from tests.support.visitor import PASSWORD, Socket, Visitor
 
@@ -64,7 +64,7 @@ async def test_sockets_close_when_their_session_no_longer_stands(site):
 
 
 def test_sessions_are_checked_often_enough_to_close_sockets_within_ten_seconds():
-    assert checks.IDENTITY_SECONDS <= 10 / 2  # as long again is left for a slow query
+    assert periodic.IDENTITY_SECONDS <= 10 / 2  # as long again is left for a slow query
 
 
 async def test_a_seat_follows_its_player_to_another_device(site):

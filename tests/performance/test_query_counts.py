@@ -5,8 +5,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from benchmarks.data import archive
-from games.services import play, store
-from games.services.commands import Command
+from games.play import handlers, storage
+from games.play.commands import Command
 from tests.support.cast import arrange_table, browser, open_lobby, start_game
 
 # The session, the user and their notices are among these.
@@ -47,8 +47,8 @@ def test_pages_and_admin_lists_make_a_fixed_number_of_queries(owner, ana, ben):
 def test_a_move_is_one_update_and_an_insert_for_each_row_of_the_log(ana, ben, cleo, do, cards, rows_logged):
     game = start_game(ana, ben, cleo)
     table = arrange_table(game, ["9C KD QD" if cards else "KD QD", "KH QH", "KS QS"])
-    store.remember(table)  # as its commit would, outside a test's transaction
+    storage.remember(table)  # as its commit would, outside a test's transaction
     with CaptureQueriesContext(connection) as queries:
-        assert play.submit(game.pk, table.players[0].user_id, Command(do, table.token, cards))
+        assert handlers.submit(game.pk, table.players[0].user_id, Command(do, table.token, cards))
     statements = [query["sql"].split()[0] for query in queries if "SAVEPOINT" not in query["sql"]]
     assert statements == ["UPDATE"] + ["INSERT"] * rows_logged

@@ -17,10 +17,11 @@ from games.bots import LEVELS
 from games.engine import HouseRules, seat_view
 from games.engine.proof import digest, draw_seats
 from games.engine.state import Position, arrange
+from games.errors import RequestError
+from games.lobbies import membership, start
 from games.models import Lobby
-from games.refused import Refused
-from games.services import lobbies, play, schedule, start, store, tables
-from games.services.commands import Command
+from games.play import clocks, commit, handlers, storage
+from games.play.commands import Command
 from tests.support.visitor import PASSWORD
 
 
@@ -58,7 +59,7 @@ def wait(monkeypatch):
 
 @contextmanager
 def refused(code):
-    with pytest.raises(Refused, match=f"^{code}$") as caught:
+    with pytest.raises(RequestError, match=f"^{code}$") as caught:
         yield caught
 
 
@@ -80,7 +81,7 @@ def browser(user=None, enforce_csrf_checks=False, **options):
 
 def open_lobby(*people, bots=(), public=True, timer=30, size=None, **rules):
     host, *others = people
-    lobby = lobbies.create(
+    lobby = membership.create(
         host,
         tuple(bots),
         public=public,
@@ -89,7 +90,7 @@ def open_lobby(*people, bots=(), public=True, timer=30, size=None, **rules):
         rules=asdict(HouseRules(**rules)),
     )
     for person in others:
-        lobbies.join(lobby.pk, person)
+        membership.join(lobby.pk, person)
     lobby.refresh_from_db()
     return lobby
 
@@ -99,7 +100,7 @@ def start_game(*people, bots=(), **options):
     seats = max(3, len(people) + len(bots))
     lobby = open_lobby(*people, **{"size": seats, **options})
     for level in bots:
-        lobbies.add_bot(lobby.pk, people[0], level)
+        membership.add_bot(lobby.pk, people[0], level)
     secrets = (digest(str(n)) for n in count())
     in_order = next(s for s in secrets if draw_seats(s, [""] * seats)[1] == list(range(seats)))
     Lobby.objects.filter(pk=lobby.pk).update(secret=in_order)
@@ -115,7 +116,7 @@ def finished_game(*people, **options):
 
 
 def table_of(game):
-    return store.load(game.pk)
+    return storage.load(game.pk)
 
 
 def user_at(game, seat):
@@ -135,18 +136,18 @@ def arrange_table(game, hands, top="5C", stock="3D 3D 3H 3H 3S 3S 9D 9D TD TD QD
         )
         return table._replace(state=arrange(position, "seed", table.state.rules)).with_new_turn(now)
 
-    return tables.change(game.pk, replace_state)
+    return commit.change(game.pk, replace_state)
 
 
 def send(game, seat, do, cards="", **fields):
     table = table_of(game)
     command = Command(do, **{"token": table.token, "cards": tuple(cards.split()), **fields})
-    return play.submit(game.pk, table.players[seat].user_id, command)
+    return handlers.submit(game.pk, table.players[seat].user_id, command)
 
 
 def after(game, seconds=0):
     """Do the one thing that would be due this many seconds from now."""
-    return tables.change(game.pk, lambda table, _now: schedule.do_what_is_due(table, time.time() + seconds))
+    return commit.change(game.pk, lambda table, _now: clocks.do_what_is_due(table, time.time() + seconds))
 
 
 def play_out(game, moves=20_000):
@@ -155,10 +156,10 @@ def play_out(game, moves=20_000):
     while not table.is_over and table.move_count < moves:
         seat = table.state.turn
         if table.players[seat].is_automatic:
-            table = tables.change(game.pk, lambda t, _now: schedule.do_what_is_due(t, schedule.due_at(t)))
+            table = commit.change(game.pk, lambda t, _now: clocks.do_what_is_due(t, clocks.due_at(t)))
         else:
             action = LEVELS["normal"].choose(seat_view(table.state, seat), None)
             command = Command(action.do, table.token, action.cards, action.suit, action.announce)
-            table = play.submit(game.pk, table.players[seat].user_id, command)
+            table = handlers.submit(game.pk, table.players[seat].user_id, command)
     game.refresh_from_db()
     return table

@@ -11,8 +11,8 @@ from django.db import transaction
 from django.urls import URLResolver, get_resolver, reverse
 
 from accounts.models import Invitation
+from games.lobbies import chat, seats
 from games.models import Lobby
-from games.services import chat, seats
 from tests.support.cast import PASSWORD, browser, finished_game, open_lobby, play_out, start_game, table_of
 
 EVERYONE = "200 200 200 200 200"

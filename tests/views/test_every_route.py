@@ -4,7 +4,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from games.services import moderation
+from games.moderation import actions
 from tests.support.cast import browser
 from tests.views.routes import ROUTES, SITE_ROUTES, TABLE_ROUTES, site_patterns, undone
 
@@ -76,7 +76,7 @@ def test_no_link_changes_anything(scene):
 
 def test_a_banned_player_keeps_only_their_rights_over_their_data(scene):
     *_, ben, moderator = scene.people
-    moderation.ban(moderator, ben, "Abuse", None)
+    actions.ban(moderator, ben, "Abuse", None)
     still_open = {route for route in ROUTES if scene.ask(scene.browsers[3], route).status_code != 403}
     data_rights = {"privacy", "download_data", "delete_account"}
     assert still_open == data_rights | {"account_logout", "set_language", "dismiss_notice", "favicon"}

@@ -4,8 +4,9 @@ import pytest
 
 from accounts.models import BlockedWord
 from games.engine import PRESETS, HouseRules
+from games.lobbies import membership
 from games.models import Lobby
-from games.services import lobbies, moderation
+from games.moderation import actions
 from tests.support.cast import browser, finished_game, open_lobby, start_game, text_of
 
 FORM = {"visibility": "public", "size": 4, "preset": "suit-only", "length": 8}
@@ -52,7 +53,7 @@ def test_house_rules_are_remembered_but_not_the_title(ana):
 
 
 def test_a_muted_player_cannot_talk_through_a_title(ana, moderator):
-    moderation.mute(moderator, ana, "Insults", None)
+    actions.mute(moderator, ana, "Insults", None)
     create(ana, title="More insults")
     assert Lobby.objects.get().title == ""
 
@@ -81,7 +82,7 @@ def test_the_host_is_offered_bots_and_a_way_to_invite(ana, ben):
     assert f"{lobby.code[:3]} {lobby.code[3:]}" in page.text
     assert f"http://testserver{lobby.get_absolute_url()}" in page.text
     assert "<svg" in page.text
-    lobbies.join(lobby.pk, ben)
+    membership.join(lobby.pk, ben)
     assert "Add a bot and start" in host.get(lobby.get_absolute_url()).text
 
 

@@ -2,8 +2,9 @@ import json
 
 from accounts.models import User
 from games.engine import read_record, replay
+from games.lobbies import chat
 from games.models import ChatMessage, Lobby, Report
-from games.services import chat, moderation, reports
+from games.moderation import actions, reports
 from tests.support.cast import (
     PASSWORD,
     browser,
@@ -24,7 +25,7 @@ def test_the_download_has_mine_and_nobody_elses(ana, ben, stranger, moderator):
     chat.set_blocked(stranger, ana, blocked=True)
     reports.file_report(stranger, ana, "name", "Told on her", None, None)
     reports.file_report(ana, ben, "conduct", "Slow", None, running.lobby)
-    moderation.warn(moderator, ana, "Be kind")
+    actions.warn(moderator, ana, "Be kind")
 
     download = browser(ana).post("/accounts/data.json")
     data = download.json()

@@ -4,8 +4,8 @@ import pytest
 
 from games.engine import read_record, replay
 from games.engine.proof import flaw
-from games.history import history_of
 from games.models import Game
+from games.review.history import history_of
 from games.views import history
 from tests.support.cast import after, browser, finished_game, play_out, send, start_game, table_of, text_of
 

@@ -1,7 +1,8 @@
 import pytest
 
+from games.lobbies import chat
 from games.models import Report
-from games.services import chat, moderation
+from games.moderation import actions
 from tests.support.cast import browser, open_lobby, text_of
 
 REPORT = {"about": "message", "reason": "Rude"}
@@ -30,7 +31,7 @@ def test_the_form_is_no_way_to_read_chat(message, ana, stranger, moderator):
     assert browser(stranger).get(address).status_code == 403
     assert browser(stranger).get(f"/players/Ben/report/?table={message.lobby.slug}").status_code == 403
     assert browser(ana).get(f"/players/Stranger/report/?message={message.pk}").status_code == 404
-    moderation.hide_message(moderator, message, "Rude")
+    actions.hide_message(moderator, message, "Rude")
     assert browser(ana).get(address).status_code == 404
 
 

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from games.models import Game
-from games.services import codec
+from games.play import snapshot
 from tests.views.routes import TABLE_ROUTES
 
 
@@ -21,13 +21,13 @@ def rearrange_unseen_cards(scene, seat):
     stock = state.stock[::-1]
     hands = [h if s == seat else stock[10 * s :][: len(h)] for s, h in enumerate(state.hands)]
     table = scene.table._replace(state=state._replace(hands=tuple(hands), stock=stock))
-    Game.objects.update(snapshot=codec.dump_snapshot(table))
+    Game.objects.update(snapshot=snapshot.dump_snapshot(table))
 
 
 @pytest.mark.parametrize("scene", ["public running"], indirect=True)
 def test_no_page_depends_on_a_card_that_its_reader_cannot_see(wait, scene):
     for person, client in zip(scene.people, scene.browsers, strict=True):
-        Game.objects.update(snapshot=codec.dump_snapshot(scene.table))
+        Game.objects.update(snapshot=snapshot.dump_snapshot(scene.table))
         before, seat = everything_shown(scene, client), scene.table.seat_of(person and person.pk)
         rearrange_unseen_cards(scene, seat)
         assert everything_shown(scene, client) == before

@@ -3,8 +3,9 @@ from django.contrib import admin
 from django.urls import reverse
 
 from accounts.models import BlockedWord, Invitation, User
+from games.lobbies import chat
 from games.models import Lobby
-from games.services import chat, moderation, reports
+from games.moderation import actions, reports
 from tests.support.cast import browser
 from tests.views.routes import ROUTES
 
@@ -21,7 +22,7 @@ def test_what_people_type_never_becomes_markup(scene, owner):
     Lobby.objects.update(title=MARKUP)
     message = chat.say(scene.lobby.pk, ben, MARKUP)
     reports.file_report(ana, ben, "message", MARKUP, message, None)
-    moderation.warn(moderator, ana, MARKUP)
+    actions.warn(moderator, ana, MARKUP)
     Invitation.objects.update(note=MARKUP)
     BlockedWord.objects.create(word=MARKUP)
 

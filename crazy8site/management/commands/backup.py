@@ -8,7 +8,7 @@ from django.core.management import BaseCommand, CommandError
 from django.db import connection
 from django.utils.translation import gettext as _
 
-from crazy8site import backups
+from crazy8site.hosting import backups
 
 
 class Command(BaseCommand):

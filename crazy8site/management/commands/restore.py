@@ -7,7 +7,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from crazy8site import backups, preparation
+from crazy8site.hosting import backups, preparation
 
 
 class Command(BaseCommand):

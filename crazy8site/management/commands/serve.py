@@ -11,9 +11,9 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from django.utils.translation import gettext as _
 
-from crazy8site import preparation
-from crazy8site.greeting import greeting
-from crazy8site.static_files import collect_if_changed
+from crazy8site.hosting import preparation
+from crazy8site.hosting.greeting import greeting
+from crazy8site.hosting.static_files import collect_if_changed
 
 LARGEST_FRAME = 64 * 1024
 BACKLOG = 1024  # after a restart, every player reconnects at once

@@ -11,9 +11,11 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from games.bots import LEVELS
 from games.engine import PRESETS, seat_view
+from games.lobbies import chat, membership, start
 from games.models import ChatMessage, Lobby, Move, Report
-from games.services import chat, lobbies, reports, start, tables, turns
-from games.table import Table
+from games.moderation import reports
+from games.play import commit, turns
+from games.play.table import Table
 
 NAMES = ("Demo Alice", "Demo Benoît", "Demo Chloé", "Demo David")
 
@@ -50,17 +52,17 @@ class Command(BaseCommand):
 
 def _play(players: list[User], preset: str, first_round: int, bots: tuple[str, ...] = ()) -> Lobby:
     host, *others = players
-    lobby = lobbies.create(
+    lobby = membership.create(
         host,
         bots,
         title=_("Sample game"),
         size=len(players) + len(bots),
-        turn_seconds=lobbies.PUBLIC_TURN_SECONDS,
+        turn_seconds=membership.PUBLIC_TURN_SECONDS,
         rules=asdict(replace(PRESETS[preset], first_round=first_round)),
     )
     for player in others:
-        lobbies.join(lobby.pk, player)
-    tables.change(start.start(lobby.pk, host).pk, _to_the_end)
+        membership.join(lobby.pk, player)
+    commit.change(start.start(lobby.pk, host).pk, _to_the_end)
     return lobby
 
 

@@ -1,0 +1,1 @@
+"""What running the site takes: reading settings, starting up, backups, health, locks, logs and tuning."""

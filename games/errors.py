@@ -1,0 +1,45 @@
+from typing import TYPE_CHECKING
+
+from django.utils.functional import lazy
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
+
+class RequestError(Exception):
+    """A request that the site turns down, with a sentence for whoever made it.
+
+    ``code`` names the cause for tests and scripts. ``message`` is lazy, so that it comes out in its reader's
+    language. A move that breaks a rule is the engine's ``Refusal``, which ``play`` turns into a ``Conflict``.
+    """
+
+    status: int  # of the HTTP response
+
+    def __init__(self, code: str, message: "StrOrPromise") -> None:
+        super().__init__(code)
+        self.code, self.message = code, message
+
+
+class Conflict(RequestError):
+    """The request is sound, but does not fit the way things now stand."""
+
+    status = 409
+
+
+class Malformed(RequestError):
+    status = 400
+
+
+class Forbidden(RequestError):
+    status = 403
+
+
+class TooFast(RequestError):
+    status = 429
+
+
+def _format(message: "StrOrPromise", **values: object) -> str:
+    return str(message) % values
+
+
+lazy_format = lazy(_format, str)

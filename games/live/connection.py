@@ -1,0 +1,91 @@
+"""One open socket: what it has been shown, and whether anyone is still reading it."""
+
+import secrets
+import time
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from autobahn.exception import Disconnected
+
+from games.screens.region import Regions, render
+
+from .identity import Identity
+
+# Close codes. Daphne accepts only 1000 and 3000-4999.
+RELOAD, TOO_MANY, RECONNECT = 4401, 4429, 4408
+
+QUIET_SECONDS = 4  # the page takes 9 s without a frame for a dead connection
+PING_EVERY_SECONDS, GIVE_UP_SECONDS = 20, 45
+# Daphne buffers without limit what a client does not read, so frames are counted instead.
+PING_EVERY_FRAMES, MOST_UNREAD_FRAMES = 64, 256
+
+
+class Connection:
+    __slots__ = (
+        "_answered_at",
+        "_ping",
+        "_send",
+        "_sent_at",
+        "_shown",
+        "_unread",
+        "identity",
+        "language",
+        "open",
+    )
+
+    def __init__(self, send: Callable[[Any], Awaitable[None]], identity: Identity, language: str) -> None:
+        self._send, self.identity, self.language = send, identity, language
+        self.open = True
+        self._shown: Regions = {}
+        self._sent_at = self._answered_at = time.monotonic()
+        self._unread = 0
+        self._ping = ""
+
+    async def show(self, regions: Regions) -> None:
+        """Send, in one frame, the regions that differ from what the page has."""
+        shown = self._shown
+        if html := "".join(
+            [render(part, self.language) for name, part in regions.items() if shown.get(name) != part]
+        ):
+            shown.update(regions)
+            await self.write(html)
+
+    async def write(self, text: str) -> None:
+        if not self.open:
+            return
+        self._sent_at = time.monotonic()
+        self._unread += 1
+        try:
+            await self._send({"type": "websocket.send", "text": text})
+        except Disconnected:
+            # Daphne raises this from a client's goodbye until its connection is gone. The others at the
+            # table must still get their frame.
+            self.open = False
+            return
+        if self._unread >= MOST_UNREAD_FRAMES:
+            await self.close(RECONNECT)
+        elif self._unread >= PING_EVERY_FRAMES and not self._ping:
+            await self._send_ping()
+
+    async def keep_alive(self) -> None:
+        now = time.monotonic()
+        if now - self._answered_at > GIVE_UP_SECONDS:
+            await self.close(RECONNECT)
+        elif now - self._sent_at >= QUIET_SECONDS or (
+            now - self._answered_at > PING_EVERY_SECONDS and not self._ping
+        ):
+            await self._send_ping()
+
+    def hear_pong(self, value: str) -> None:
+        """Only a client that has read the ping can know its value."""
+        if self._ping and value == self._ping:
+            self._answered_at, self._unread, self._ping = time.monotonic(), 0, ""
+
+    async def close(self, code: int) -> None:
+        if self.open:
+            self.open = False
+            await self._send({"type": "websocket.close", "code": code})
+
+    async def _send_ping(self) -> None:
+        self._ping = self._ping or secrets.token_hex(4)
+        await self.write(f"ping {self._ping}")

@@ -1,0 +1,55 @@
+"""The hub's periodic rounds. Each is a few batched queries, however many sockets are open."""
+
+from games.lobbies import presence
+from games.models import Lobby
+
+from .hub import hub
+from .pacing import in_slices
+from .workers import query_workers
+
+# Between rounds, and so the longest that a lost broadcast, or a logout, goes unnoticed.
+CATCH_UP_SECONDS, IDENTITY_SECONDS, FRONT_PAGE_SECONDS = 2, 5, 10
+
+
+async def keep_connections_alive() -> None:
+    async for connections in in_slices(hub.all_connections(), 20, seconds=0.6):
+        for connection in connections:
+            await connection.keep_alive()
+
+
+async def catch_up() -> None:
+    """Makes up for lost broadcasts."""
+    if not hub.rooms:
+        return
+    stored = Lobby.objects.filter(pk__in=list(hub.rooms)).values_list("pk", "revision", "game__revision")
+    for lobby_id, lobby_revision, game_revision in await query_workers.run(list, stored):
+        if room := hub.rooms.get(lobby_id):
+            lobby_shown, game_shown = room.revisions
+            if lobby_revision > lobby_shown or (game_revision or 0) > (game_shown or 0):
+                room.reload_soon()
+
+
+async def renew_subscriptions() -> None:
+    if hub.relay:
+        await hub.relay.subscribe_only_to(hub.groups)
+
+
+async def check_identities() -> None:
+    async for connections in in_slices(hub.all_connections(), 200, seconds=1.5):
+        await hub.check_identities(connections)
+
+
+async def note_presence() -> None:
+    at_tables = {
+        (room.id, user_id)
+        for room in hub.rooms.values()
+        for connection in room.connections
+        if connection.open and (user_id := connection.identity.viewer.user_id) and room.has_place_for(user_id)
+    }
+    if online := [owner for owner in hub.connections_by_owner if isinstance(owner, int)]:
+        await query_workers.run(presence.mark_seen, at_tables, online)
+
+
+async def refresh_front_page() -> None:
+    """Lobbies also leave the list just by going quiet."""
+    hub.front_page.reload_soon()

@@ -1,0 +1,80 @@
+"""What a table does by itself, and when. Pure, like ``turns``."""
+
+from collections.abc import Callable
+from functools import partial
+
+from django.conf import settings
+
+from games.bots import LEVELS
+from games.engine import Action
+from games.engine.checks import why_not_catch
+from games.models import Game, Move
+
+from . import turns
+from .table import PLAYING, Table
+
+DAY = 24 * 3600
+ABANDONED_AFTER = {True: DAY, False: 30 * DAY}  # by whether the table is public
+BOT_REACTION = 0.75  # after the grace, so that people get the first chance to catch
+CATCH_WINDOW = 2.0  # after the grace, bots leave this long for a catch
+
+
+def due_at(table: Table) -> float | None:
+    upcoming = _upcoming(table)
+    return upcoming[0] if upcoming else None
+
+
+def do_what_is_due(table: Table, now: float) -> Table:
+    upcoming = _upcoming(table)
+    return upcoming[1](table, now) if upcoming and upcoming[0] <= now else table
+
+
+def restart_clock(table: Table, now: float) -> Table:
+    """After an outage nobody has used any of their time, for the turn or to announce."""
+    if table.status != PLAYING or not (table.deadline or any(table.exposed)):
+        return table
+    return with_fresh_clock(table, now)
+
+
+def with_fresh_clock(table: Table, now: float) -> Table:
+    return table._replace(since=now, exposed=tuple(since and now for since in table.exposed))
+
+
+def catchable_at(table: Table, seat: int) -> float:
+    return table.exposed[seat] + settings.CATCH_GRACE
+
+
+def _upcoming(table: Table) -> tuple[float, Callable[[Table, float], Table]] | None:
+    if table.status != PLAYING:
+        return None if table.is_over else (table.since + ABANDONED_AFTER[table.public], _abandon)
+    options: list[tuple[float, Callable[[Table, float], Table]]] = []
+    earliest_bot_move = 0.0
+    for target, since in enumerate(table.exposed):
+        if since:
+            opens = catchable_at(table, target)
+            earliest_bot_move = max(earliest_bot_move, opens + CATCH_WINDOW)
+            if (catcher := _catching_bot(table, target)) is not None:
+                options.append(
+                    (opens + BOT_REACTION, partial(_catch, Action(catcher, "catch", target=target)))
+                )
+    if table.players[table.state.turn].is_automatic:
+        pause = settings.BOT_PAUSES[table.pace if table.against_bots_alone else "normal"]
+        options.append((max(table.since + pause, earliest_bot_move), turns.play_for_bot))
+    elif deadline := table.deadline:
+        options.append((deadline, turns.time_out))
+    return min(options, key=lambda option: option[0], default=None)
+
+
+def _catching_bot(table: Table, target: int) -> int | None:
+    for seat, player in enumerate(table.players):
+        if player.bot and LEVELS[player.bot].catches and not why_not_catch(table.state, seat, target):
+            return seat
+    return None
+
+
+def _catch(action: Action, table: Table, now: float) -> Table:
+    return turns.move(table, action, Move.By.BOT.value, now)
+
+
+def _abandon(table: Table, _now: float) -> Table:
+    return table._replace(status=Game.Status.ABANDONED.value)

@@ -1,0 +1,1 @@
+"""What a game leaves behind when it ends: places, careers and ratings."""

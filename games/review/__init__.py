@@ -1,0 +1,1 @@
+"""A game played again from its log, and its analysis."""

@@ -1,1 +1,0 @@
-"""Everything that writes. Each service checks, commits, and only then broadcasts."""

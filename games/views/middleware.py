@@ -1,0 +1,21 @@
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.deprecation import MiddlewareMixin
+
+from games.errors import Conflict, RequestError
+
+
+class RequestErrorMiddleware(MiddlewareMixin):
+    """Turns a ``RequestError`` into a sentence for whoever asked, so that no view has to."""
+
+    def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
+        if not isinstance(exception, RequestError):
+            return None
+        sentence = str(exception.message)
+        if request.headers.get("HX-Request"):
+            return HttpResponse(sentence, status=exception.status, content_type="text/plain; charset=utf-8")
+        if request.method == "POST" and exception.status == Conflict.status:
+            messages.error(request, sentence)
+            return redirect("home")
+        return render(request, "403.html", {"exception": sentence}, status=exception.status)

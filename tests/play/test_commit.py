@@ -1,0 +1,73 @@
+"""Commands that share a commit behave as they would one after another."""
+
+import pytest
+from django.db import OperationalError, connection
+
+from games import news
+from games.errors import Conflict
+from games.play import handlers, storage
+from games.play.commands import Command
+from tests.support.cast import arrange_table, start_game, table_of
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+@pytest.fixture
+def games(ana, ben, cleo):
+    started = [start_game(ana, ben, cleo) for _game in range(3)]
+    for game in started:
+        arrange_table(game, ["9C KD QD", "KH QH", "KS QS"])
+    return started
+
+
+@pytest.fixture
+def heard(games, monkeypatch):
+    tables = []
+
+    def deliver(table):
+        assert not connection.in_atomic_block
+        tables.append(table.id)
+
+    monkeypatch.setattr(news, "deliver", deliver)
+    return tables
+
+
+def playing(game, card="9C"):
+    table = table_of(game)
+    return game.pk, table.players[0].user_id, Command("play", table.token, (card,))
+
+
+def break_saving(monkeypatch, game, error):
+    save = storage.save
+
+    def failing(before, *rest):
+        saved = save(before, *rest)
+        if before.id == game.pk:
+            raise error
+        return saved
+
+    monkeypatch.setattr(storage, "save", failing)
+
+
+def test_a_double_click_and_a_refusal_leave_the_others_alone(games, heard):
+    first, second, third = games
+    commands = [playing(first), playing(first), playing(second, "KD"), playing(third)]
+    played, repeated, refused, last = handlers.submit_together(commands)
+    assert (played.move_count, repeated, type(refused), last.move_count) == (1, None, Conflict, 1)
+    assert [game.moves.count() for game in games] == [1, 0, 1]
+    assert heard == [first.pk, third.pk]
+
+
+def test_a_broken_game_is_undone_alone(games, heard, monkeypatch):
+    break_saving(monkeypatch, games[1], error := ValueError())
+    assert handlers.submit_together([playing(game) for game in games])[1] is error
+    assert [game.moves.count() for game in games] == [1, 0, 1]
+    assert heard == [games[0].pk, games[2].pk]
+
+
+def test_in_an_outage_nothing_is_stored_cached_or_shown(games, heard, monkeypatch):
+    break_saving(monkeypatch, games[2], OperationalError())
+    with pytest.raises(OperationalError):
+        handlers.submit_together([playing(game) for game in games])
+    assert [(game.moves.count(), storage.cached(game.pk).move_count) for game in games] == [(0, 0)] * 3
+    assert heard == []
