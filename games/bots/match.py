@@ -5,10 +5,9 @@ from itertools import islice
 from random import Random
 
 from games.engine import Action, HouseRules, Record, State, apply, deal, seat_view
+from games.engine.state import MAX_MOVES
 
 from . import LEVELS, Bot
-
-MAX_MOVES = 20_000
 
 
 def play_match(

@@ -6,6 +6,8 @@ from .house_rules import HouseRules
 from .shuffle import shuffle
 
 MIN_PLAYERS, MAX_PLAYERS = 3, 6
+# The rules allow a game that never ends. Whoever runs a game stops it after this many moves.
+MAX_MOVES = 20_000
 
 
 class Position(NamedTuple):
