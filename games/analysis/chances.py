@@ -1,16 +1,16 @@
 """Each seat's chance of winning, with all hands face up and nothing known of the players' skill.
 
 A seat's score is a weighted sum of named features, and its chance is proportional to ``exp(score)``.
-``scripts/fit-chances`` fits the weights.
+``fitting.py`` fits the weights.
 """
 
-import json
-from collections.abc import Mapping, Sequence
-from functools import cache, lru_cache
+from collections.abc import Sequence
+from functools import lru_cache
 from math import exp, log, sqrt
 from pathlib import Path
 from typing import TypeAlias
 
+from games.bots.weights import Weights, weights_for
 from games.engine import State
 from games.engine.cards import Cards, goes_alone, wild_rank
 from games.engine.checks import leads
@@ -26,14 +26,13 @@ SHRINKAGE = 0.93
 def chances_of_winning(state: State) -> list[float]:
     if state.winner is not None:
         return [float(seat == state.winner) for seat in range(len(state.hands))]
-    weights = _weights_by_preset()["suit-or-rank" if state.rules.match_rank else "suit-only"]
-    return chances_from(features_by_seat(state), weights)
+    return chances_from(features_by_seat(state), weights_for(state.rules, WEIGHTS_FILE), SHRINKAGE)
 
 
-def chances_from(seats: Sequence[Features], weights: Mapping[str, float]) -> list[float]:
+def chances_from(seats: Sequence[Features], weights: Weights, shrinkage: float = 1) -> list[float]:
     scores = [sum([weights.get(name, 0) * amount for name, amount in seat.items()]) for seat in seats]
     best = max(scores)
-    odds = [exp(score - best) for score in scores]
+    odds = [exp(shrinkage * (score - best)) for score in scores]
     total = sum(odds)
     return [share / total for share in odds]
 
@@ -77,12 +76,3 @@ def _hand_summary(hand: Cards, wild: str) -> tuple[int, int, int]:
     together = [card[0] for card in plain if not goes_alone(card[0], wild)]
     plays = len(plain) - len(together) + len(set(together))
     return plays, len(hand) - len(plain), len({card[1] for card in plain})
-
-
-@cache
-def _weights_by_preset() -> dict[str, dict[str, float]]:
-    fitted = json.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
-    return {
-        preset: {name: SHRINKAGE * weight for name, weight in weights.items()}
-        for preset, weights in fitted.items()
-    }

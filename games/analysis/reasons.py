@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from games.bots.expert.appraisal import without
-from games.bots.expert.table import handover
+from games.bots.expert.rivals import handover
 from games.engine import Action, SeatView
 from games.engine.cards import ONE_EYED_JACKS, SUITS, goes_alone
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from random import Random
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from games.engine import Action, SeatView
 
 from . import easy, expert, normal
+
+Level = Literal["easy", "normal", "expert"]
 
 
 class Bot(NamedTuple):

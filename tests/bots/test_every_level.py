@@ -1,9 +1,10 @@
 from itertools import islice, product
 from random import Random
+from typing import get_args
 
 import pytest
 
-from games.bots import LEVELS
+from games.bots import LEVELS, Level
 from games.bots.match import match_steps, play_match
 from games.engine import Action, HouseRules, apply, replay, seat_view
 from games.engine.cards import PACK
@@ -50,3 +51,7 @@ def test_a_legal_move_is_found_with_nothing_to_draw(level, hand):
     state = arranged(hand, "5C", rivals=("KH KD", "KS KD"), stock="").start()
     after, _ = apply(state, LEVELS[level].choose(seat_view(state, 0), Random(0)))
     assert after.turn != 0
+
+
+def test_the_type_of_a_level_names_every_bot():
+    assert get_args(Level) == tuple(LEVELS)

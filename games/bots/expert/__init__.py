@@ -1,4 +1,4 @@
-"""Takes the move that leaves the best position, by weights that ``scripts/tune-expert`` learns."""
+"""Takes the move that leaves the best position, by weights that ``tuning.py`` learns."""
 
 from .appraisal import Appraisal, tuned_weights
 from .choice import candidates, choose

@@ -1,32 +1,20 @@
 """The worth of a move, in rounds gained on the rivals: a weighted sum of the features of what it leaves."""
 
-import json
-from collections.abc import Mapping
-from functools import cache
 from pathlib import Path
-from typing import TypeAlias
 
+from games.bots.weights import Weights, weights_for
 from games.engine import Action, HouseRules, SeatView
 from games.engine.cards import ACTION_CARDS, SUITS, Card, Cards
 from games.engine.legal import fullest_play
 
 from .hand import Features, shape_of
-from .table import Handover, Table, handover
-
-Weights: TypeAlias = Mapping[str, float]
+from .rivals import Handover, Rivals, handover
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 
 
 def tuned_weights(rules: HouseRules) -> Weights:
-    """Of the house rules, only matching by rank changes the game enough to need its own weights."""
-    return _weights_by_preset()["suit-or-rank" if rules.match_rank else "suit-only"]
-
-
-@cache
-def _weights_by_preset() -> dict[str, Weights]:
-    weights: dict[str, Weights] = json.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
-    return weights
+    return weights_for(rules, WEIGHTS_FILE)
 
 
 def without(hand: Cards, cards: Cards) -> Cards:
@@ -40,7 +28,7 @@ class Appraisal:
     """Values the moves of the seat on turn. Only differences between values have a meaning."""
 
     def __init__(self, view: SeatView, weights: Weights) -> None:
-        self.view, self.weights, self.table = view, weights, Table(view)
+        self.view, self.weights, self.rivals = view, weights, Rivals(view)
         self._wild = view.wild
         self._handover_values: dict[Handover, float] = {}
 
@@ -53,7 +41,7 @@ class Appraisal:
         """Everything that is weighed for a play or a pass."""
         left = handover(self.view, action)
         own = self._own_features(without(self.view.hand, action.cards), action, left)
-        return {**own, **self.table.outlook(left).features, **self.table.standing()}
+        return {**own, **self.rivals.outlook(left).features, **self.rivals.standing()}
 
     def _weigh(self, features: Features) -> float:
         weight = self.weights.get
@@ -62,21 +50,21 @@ class Appraisal:
     def _value_of_ending_turn(self, hand: Cards, action: Action) -> float:
         left = handover(self.view, action)
         if left not in self._handover_values:
-            self._handover_values[left] = self._weigh(self.table.outlook(left).features)
+            self._handover_values[left] = self._weigh(self.rivals.outlook(left).features)
         own = self._own_features(without(hand, action.cards), action, left)
         return self._handover_values[left] + self._weigh(own)
 
     def _own_features(self, kept: Cards, action: Action, left: Handover) -> Features:
-        view, table = self.view, self.table
+        view, rivals = self.view, self.rivals
         if not kept:
             return {f"goes out of round {view.rounds[view.turn]}": 1}
         stage, ways_to_follow, ranks, features = shape_of(kept, self._wild)
-        unseen, total = table.unseen_of, table.unseen_total
+        unseen, total = rivals.unseen_of, rivals.unseen_total
         ways = f"{stage}: {min(ways_to_follow[left.suit], 2)} ways to follow"
         features = {
             **features,
             ways: 1,
-            f"{ways} if the suit returns": table.outlook(left).suit_returns,
+            f"{ways} if the suit returns": rivals.outlook(left).suit_returns,
             f"{stage}: unseen cards of its ranks": sum([unseen[rank] for rank in ranks]) / total,
             f"{stage}: unseen cards of its suits": sum([unseen[s] for s in SUITS if ways_to_follow[s]])
             / total,
@@ -109,7 +97,7 @@ class Appraisal:
         telling_ranks = {card[0] for card in view.hand} | {self._wild, view.pile[-1][0]}
         stand_ins: dict[str, Card] = {}
         draws: dict[Card, int] = {}
-        for card, copies in self.table.unseen.items():
+        for card, copies in self.rivals.unseen.items():
             if copies > 0:
                 if card[0] not in telling_ranks and card not in ACTION_CARDS:
                     card = stand_ins.setdefault(card[1], card)

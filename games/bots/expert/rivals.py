@@ -51,7 +51,7 @@ def threats(rounds: tuple[int, ...], seat: int) -> dict[int, float]:
     return {rival: amount / total for rival, amount in danger.items()}
 
 
-class Table:
+class Rivals:
     """The rivals of the seat on turn, and the cards that it has not seen."""
 
     def __init__(self, view: SeatView) -> None:

@@ -1,4 +1,4 @@
-"""The one piece of linear algebra that the fitting scripts need."""
+"""The one piece of linear algebra that tuning the expert and fitting the chances need."""
 
 
 def solve(matrix: list[list[float]], targets: list[float]) -> list[float]:
