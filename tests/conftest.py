@@ -17,7 +17,7 @@ hypothesis_settings.register_profile(
 )
 hypothesis_settings.load_profile("seeded")
 
-pytest_plugins = ["tests.support.cast"]
+pytest_plugins = ["tests.support.cast", "tests.support.databases"]
 
 
 def require(*names):

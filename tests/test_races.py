@@ -1,0 +1,123 @@
+"""Two requests that arrive together must end as if one had come after the other."""
+
+import json
+from functools import partial
+
+import pytest
+from django.urls import reverse
+
+from games.models import Career, Game, Lobby, SeatLink
+from tests.support.cast import arrange_table, browser, finished_game, open_lobby, start_game, table_of
+from tests.support.databases import at_once
+
+pytestmark = [pytest.mark.locking, pytest.mark.django_db(transaction=True)]
+
+OK, NO_CONTENT, REDIRECT, FORBIDDEN, CONFLICT = 200, 204, 302, 403, 409
+
+
+def post(user, view, argument, **data):
+    """A request from htmx, logged in and ready to be sent."""
+    return partial(browser(user).post, reverse(view, args=[argument]), data, headers={"HX-Request": "true"})
+
+
+def play(user, game, cards):
+    command = {"do": "play", "cards": cards.split(), "token": table_of(game).token}
+    return post(user, "table_command", game.lobby.slug, command=json.dumps(command))
+
+
+def race(*requests):
+    responses = at_once(*requests)
+    for response in responses:
+        if isinstance(response, Exception):
+            raise response
+    return responses
+
+
+def statuses(responses):
+    return sorted(response.status_code for response in responses)
+
+
+def let_in(people, responses):
+    return [
+        person for person, answer in zip(people, responses, strict=True) if answer.status_code == REDIRECT
+    ]
+
+
+def waiting_in(lobby):
+    return [member.user for member in lobby.members.all()]
+
+
+def seated_at(game):
+    return [seat.user for seat in game.seats.order_by("index")]
+
+
+def test_the_last_seat_of_a_lobby_goes_to_one_person(ana, ben, cleo, stranger):
+    lobby, rivals = open_lobby(ana, ben, size=3), [cleo, stranger]
+    responses = race(*(post(person, "join", lobby.slug) for person in rivals))
+    assert statuses(responses) == [REDIRECT, CONFLICT]
+    assert waiting_in(lobby) == [ana, ben, *let_in(rivals, responses)]
+
+
+def test_start_pressed_twice_deals_once(ana, ben, cleo):
+    lobby = open_lobby(ana, ben, cleo)
+    responses = race(post(ana, "start", lobby.slug), post(ana, "start", lobby.slug))
+    assert statuses(responses) == [NO_CONTENT, CONFLICT]
+    assert set(seated_at(Game.objects.get())) == {ana, ben, cleo}
+
+
+def test_someone_who_joins_as_the_game_starts_is_dealt_in_or_told_no(ana, ben, cleo, stranger):
+    lobby = open_lobby(ana, ben, cleo, size=4)
+    joined, started = race(post(stranger, "join", lobby.slug), post(ana, "start", lobby.slug))
+    assert started.status_code == NO_CONTENT
+    assert joined.status_code in (REDIRECT, CONFLICT)
+    assert set(seated_at(Game.objects.get())) == {ana, ben, cleo, *let_in([stranger], [joined])}
+    lobby.refresh_from_db()
+    assert (lobby.status, waiting_in(lobby)) == (Lobby.Status.STARTED, [])
+
+
+def test_a_move_sent_twice_is_made_once(ana, ben, cleo):
+    game = start_game(ana, ben, cleo)
+    arrange_table(game, ["6C 6C 7D 9H", "KC KH QS", "KS QS 9H"])
+    assert statuses(race(play(ana, game, "6C"), play(ana, game, "6C"))) == [OK, OK]
+    assert game.moves.count() == 1
+    assert table_of(game).state.hands[0] == ("6C", "7D", "9H")
+
+
+def test_two_offers_of_a_rematch_open_one_lobby(ana, ben, cleo):
+    old = finished_game(ana, ben, cleo).lobby
+    responses = race(post(ana, "rematch", old.slug), post(ben, "rematch", old.slug))
+    [new] = Lobby.objects.exclude(pk=old.pk)
+    assert [response.headers["HX-Redirect"] for response in responses] == [new.get_absolute_url()] * 2
+    assert set(waiting_in(new)) == {ana, ben}
+
+
+def test_a_seat_link_used_twice_seats_one_person(ana, guest, ben, cleo, stranger):
+    game, rivals = start_game(ana, guest, ben, public=False), [cleo, stranger]
+    link = SeatLink.objects.create(seat=game.seats.get(user=guest))
+    responses = race(*(post(person, "seat_link", link.token) for person in rivals))
+    # The loser finds the link gone either on looking it up or on using it.
+    assert statuses(responses) in ([REDIRECT, FORBIDDEN], [REDIRECT, CONFLICT])
+    assert seated_at(game) == [ana, *let_in(rivals, responses), ben]
+
+
+def test_a_bots_seat_goes_to_one_latecomer(ana, ben, cleo, stranger):
+    game, rivals = start_game(ana, ben, bots=["easy"], public=False), [cleo, stranger]
+    responses = race(*(post(person, "join", game.lobby.slug) for person in rivals))
+    assert statuses(responses) == [REDIRECT, CONFLICT]
+    assert seated_at(game) == [ana, ben, *let_in(rivals, responses)]
+
+
+@pytest.mark.parametrize("earlier_games", [0, 7])
+def test_two_games_that_end_together_both_count_in_each_career(ana, ben, cleo, earlier_games):
+    if earlier_games:
+        Career.objects.bulk_create(Career(user=person, games=earlier_games) for person in (ana, ben, cleo))
+    # The seats are in opposite orders, which would deadlock if careers were locked by seat.
+    one, other = start_game(ana, ben, cleo), start_game(cleo, ben, ana)
+    for game in (one, other):
+        arrange_table(game, ["6C 6D", "KC KH", "KS QS 9H"], rounds=(1, 2, 3))
+    assert statuses(race(play(ana, one, "6C 6D"), play(cleo, other, "6C 6D"))) == [OK, OK]
+    careers = {
+        career.user: (career.games, career.rated_games, career.wins) for career in Career.objects.all()
+    }
+    games = earlier_games + 2
+    assert careers == {ana: (games, 2, 1), ben: (games, 2, 0), cleo: (games, 2, 1)}
