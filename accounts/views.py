@@ -13,12 +13,7 @@ from django.views.decorators.http import require_POST, require_safe
 from .adapter import INVITATION_KEY
 from .forms import PreferencesForm
 from .models import Invitation, User
-
-
-def current_user(request: HttpRequest) -> User:
-    """For views behind ``login_required``."""
-    assert request.user.is_authenticated
-    return request.user
+from .requests import LoggedInRequest
 
 
 class SignupView(allauth_views.SignupView):  # type: ignore[misc]
@@ -61,20 +56,20 @@ def accept_invitation(request: HttpRequest, token: str) -> HttpResponse:
 
 @require_safe
 @login_required
-def account(request: HttpRequest) -> HttpResponse:
-    user = current_user(request)
+def account(request: LoggedInRequest) -> HttpResponse:
+    user = request.user
     context = {"preferences": PreferencesForm(instance=user), "blocks": user.blocks.select_related("blocked")}
     return render(request, "account/home.html", context)
 
 
 @require_POST
 @login_required
-def save_preferences(request: HttpRequest) -> HttpResponse:
-    form = PreferencesForm(request.POST, instance=current_user(request))
+def save_preferences(request: LoggedInRequest) -> HttpResponse:
+    form = PreferencesForm(request.POST, instance=request.user)
     if not form.is_valid():
         return HttpResponse(form.errors.as_text(), status=400, content_type="text/plain; charset=utf-8")
     form.instance.save(update_fields=User.PREFERENCES)
-    if request.headers.get("HX-Request"):
+    if request.htmx:
         return HttpResponse(status=204)
     messages.success(request, _("Preferences saved."))
     return redirect("account")
@@ -82,6 +77,6 @@ def save_preferences(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 @login_required
-def dismiss_notice(request: HttpRequest, pk: int) -> HttpResponse:
-    current_user(request).notices.filter(pk=pk).delete()
+def dismiss_notice(request: LoggedInRequest, pk: int) -> HttpResponse:
+    request.user.notices.filter(pk=pk).delete()
     return HttpResponse()

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 from .deployment import Deployment
-from .players import PATIENCE, Table
+from .players import PATIENCE, TableClient
 
 Figures: TypeAlias = dict[str, Any]
 
@@ -16,14 +16,16 @@ def rounded(figure: float) -> float:
     return float(f"{figure:.3g}")
 
 
-async def play(deployment: Deployment, tables: Sequence[Table], seconds: float, pace: float = 0) -> Figures:
+async def play(
+    deployment: Deployment, tables: Sequence[TableClient], seconds: float, pace: float = 0
+) -> Figures:
     """``pace`` is the mean pause between a table's moves. With none, the server is saturated."""
     latencies: list[float] = []
     bytes_before = sum(table.bytes_read for table in tables)
     games_before = sum(table.games_finished for table in tables)
     cpu_before, start = deployment.cpu_ms(), time.perf_counter()
 
-    async def keep_moving(table: Table) -> None:
+    async def keep_moving(table: TableClient) -> None:
         pause = pace * random.random()
         while time.perf_counter() + pause < start + seconds:
             if pause:

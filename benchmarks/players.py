@@ -11,7 +11,7 @@ from .wire import Wire
 
 NOW = re.compile(rb'data-moves="(\d+)" data-token="(\d+)" data-turn="(\d?)"')
 PLAY = re.compile(rb'data-play="([^"]+)"')
-DRAW_OR_PASS = re.compile(rb'id="act" data-do="(\w+)"')
+DRAW_OR_PASS = re.compile(rb'id="act" name="do" value="(\w+)"')
 SEAT = re.compile(rb'data-phase="game-(\d)"')
 PATIENCE = 30
 
@@ -21,13 +21,13 @@ class Screen:
 
     wire: Wire
 
-    def __init__(self, table: "Table") -> None:
+    def __init__(self, table: "TableClient") -> None:
         self.table = table
         self.moves = -1
         self.hand = self.act = b""
 
     def receive(self, frame: bytes | None) -> None:
-        if frame is None or frame.startswith(b"refused "):
+        if frame is None or frame.startswith(b"error "):
             self.table.fail(frame.decode() if frame else "the server closed a socket")
             return
         if self.moves < 0 and (seat := SEAT.search(frame)):
@@ -42,13 +42,13 @@ class Screen:
     def choose(self) -> dict[str, object]:
         """The biggest play on offer, always announced, or else what the button says."""
         if plays := PLAY.findall(self.hand):
-            return {"do": "play", "cards": max(plays, key=len).decode().split(), "announce": True}
+            return {"do": "play", "cards": max(plays, key=len).decode(), "announce": "true"}
         button = DRAW_OR_PASS.search(self.act)
         assert button, "the seat on turn was offered nothing"
         return {"do": button[1].decode()}
 
 
-class Table:
+class TableClient:
     """When its game ends, the same four people start another through the site's own pages."""
 
     def __init__(self, deployment: Deployment, party: Party, spectators: Sequence[str] = ()) -> None:
@@ -122,13 +122,13 @@ class Table:
         await self.open()
 
 
-async def seat(deployment: Deployment, parties: Sequence[Party]) -> list[Table]:
-    tables = [Table(deployment, party) for party in parties]
+async def seat(deployment: Deployment, parties: Sequence[Party]) -> list[TableClient]:
+    tables = [TableClient(deployment, party) for party in parties]
     for first in range(0, len(tables), 10):
         await asyncio.gather(*(table.open() for table in tables[first : first + 10]))
     return tables
 
 
-def leave(tables: Sequence[Table]) -> None:
+def leave(tables: Sequence[TableClient]) -> None:
     for table in tables:
         table.close()

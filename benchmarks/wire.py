@@ -1,9 +1,11 @@
 """Just enough of a WebSocket client. A library's would take as much CPU as the server it measures."""
 
 import asyncio
-import json
 from collections.abc import Callable
 from typing import cast
+from urllib.parse import urlencode
+
+from tests.support.visitor import PAGE_VERSION
 
 TEXT, CLOSE, PING, PONG = 0x1, 0x8, 0x9, 0xA
 FINAL = MASKED = 0x80
@@ -27,7 +29,7 @@ class Wire(asyncio.Protocol):
         loop = asyncio.get_running_loop()
         transport, wire = await loop.create_connection(lambda: cls(on_message), "127.0.0.1", port)
         request = [
-            f"GET {path}live/?language={language} HTTP/1.1",
+            f"GET {path}live/?language={language}&version={PAGE_VERSION} HTTP/1.1",
             f"Host: 127.0.0.1:{port}",
             f"Origin: http://127.0.0.1:{port}",
             f"Cookie: sessionid={session}",
@@ -40,7 +42,7 @@ class Wire(asyncio.Protocol):
         return wire
 
     def send(self, command: dict[str, object]) -> None:
-        self._write(TEXT, json.dumps(command).encode())
+        self._write(TEXT, urlencode(command).encode())
 
     def close(self) -> None:
         self._closing = True
@@ -73,7 +75,7 @@ class Wire(asyncio.Protocol):
         elif opcode == CLOSE:
             self._transport.close()
         elif payload.startswith(b"ping "):
-            self.send({"do": "pong", "value": payload.removeprefix(b"ping ").decode()})
+            self._write(TEXT, payload.replace(b"ping", b"pong"))
         else:
             self._on_message(payload)
 

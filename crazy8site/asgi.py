@@ -1,4 +1,6 @@
+import asyncio
 import os
+from functools import cache
 from typing import Any
 
 from channels.routing import ProtocolTypeRouter
@@ -9,13 +11,19 @@ http_application = get_asgi_application()
 
 from games.live import background, routing  # noqa: E402 - these need Django to be set up
 
-from .hosting import health  # noqa: E402
+from .hosting import health, tuning  # noqa: E402
 
 router = ProtocolTypeRouter({"http": http_application, "websocket": routing.application})
 
 
+@cache
+def start_background_work() -> list[asyncio.Task[None]]:
+    """Call it on the running loop. Only the first call counts, and the cache keeps its tasks alive."""
+    return background.start(tuning.take_over())
+
+
 async def application(scope: Any, receive: Any, send: Any) -> None:
-    # Daphne has no start-up event. `serve` starts these itself; any other launcher relies on this line.
-    background.start()
+    # Daphne has no start-up event. `serve` calls this itself; any other launcher relies on this line.
+    start_background_work()
     is_probe = scope["type"] == "http" and scope["path"] == health.PATH
     await (health.application if is_probe else router)(scope, receive, send)

@@ -4,6 +4,9 @@ from typing import TypeAlias
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
+from django_htmx.http import HttpResponseClientRefresh
+
+from accounts.requests import SiteRequest
 
 View: TypeAlias = Callable[[HttpRequest], HttpResponse]
 
@@ -18,6 +21,17 @@ def content_security_policy(get_response: View) -> View:
         response = get_response(request)
         response.headers.setdefault("Content-Security-Policy", POLICY)
         return response
+
+    return middleware
+
+
+def reload_outdated_pages(get_response: View) -> Callable[[SiteRequest], HttpResponse]:
+    """A page from before an upgrade may not understand our answers, nor we its requests, so it reloads."""
+
+    def middleware(request: SiteRequest) -> HttpResponse:
+        if request.htmx and request.headers.get("X-Page-Version") != settings.PAGE_VERSION:
+            return HttpResponseClientRefresh()
+        return get_response(request)
 
     return middleware
 

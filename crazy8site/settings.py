@@ -13,8 +13,7 @@ from environ import Env
 from .hosting import environment as env
 from .hosting.addresses import own_hosts
 from .hosting.secret_key import kept_secret_key
-
-PACKAGE_DIR = Path(__file__).resolve().parent
+from .page_version import PACKAGE_DIR, TEMPLATES_DIR, page_version
 
 # What the host chooses
 
@@ -151,6 +150,8 @@ MIDDLEWARE = [
     "servestatic.middleware.ServeStaticMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "crazy8site.middleware.content_security_policy",
+    "django_htmx.middleware.HtmxMiddleware",
+    "crazy8site.middleware.reload_outdated_pages",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "crazy8site.middleware.refuse_unreadable_requests",
@@ -160,7 +161,6 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
-    "django_htmx.middleware.HtmxMiddleware",
     "accounts.middleware.VisitMiddleware",
     "games.views.middleware.RequestErrorMiddleware",
 ]
@@ -170,10 +170,7 @@ FORM_RENDERER = "crazy8site.forms.SiteFormRenderer"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        # A wheel carries the templates inside this package.
-        "DIRS": [
-            next(d for d in (PACKAGE_DIR / "templates", PACKAGE_DIR.parent / "templates") if d.is_dir())
-        ],
+        "DIRS": [TEMPLATES_DIR],
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [
@@ -191,6 +188,7 @@ TEMPLATES = [
         },
     }
 ]
+PAGE_VERSION = page_version()
 STATIC_URL = "/static/"
 STATIC_ROOT = DATA_DIR / "static"
 STORAGES = {"staticfiles": {"BACKEND": "crazy8site.hosting.static_files.HashedOnceCollected"}}

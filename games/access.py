@@ -4,8 +4,9 @@ Knowing a lobby's address, which cannot be guessed, is what it means to be invit
 Nobody, staff included, may see another seat's hand, the stock or the seed until the game is over.
 """
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
@@ -13,9 +14,12 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import Block, User
 
 from .errors import Forbidden
-from .lobbies.state import LobbyState, people_at
-from .models import ChatMessage, Lobby
-from .play.table import Table
+from .models import ChatMessage, Lobby, SeatLink
+from .models.game import people_at
+
+if TYPE_CHECKING:
+    from .lobbies.state import LobbyState
+    from .play.table import Table
 
 MODERATE = "games.moderate"
 
@@ -32,46 +36,74 @@ class Viewer(NamedTuple):
         return cls(user.pk, user.is_guest, is_moderator(user)) if user.is_authenticated else cls()
 
 
+# Who someone is
+
+
+def require_login(user: User | AnonymousUser) -> User:
+    if not user.is_authenticated:
+        raise Forbidden("anonymous", _("Log in first."))
+    return user
+
+
 def is_moderator(user: User | AnonymousUser) -> bool:
     return user.is_authenticated and user.is_staff and not user.is_banned and user.has_perm(MODERATE)
+
+
+def is_owner(user: User | AnonymousUser) -> bool:
+    """The site's owner alone sees email addresses, changes rights and acts on staff."""
+    return user.is_superuser
+
+
+def is_host(user_id: int | None, lobby: Lobby) -> bool:
+    return user_id is not None and lobby.host_id == user_id
+
+
+def has_place(user_id: int | None, lobby_state: "LobbyState", table: "Table | None") -> bool:
+    """Whether they are in this lobby or seated at its game. Only they read its chat."""
+    if table:
+        return table.seat_of(user_id) is not None
+    return lobby_state.member(user_id) is not None
+
+
+def require_present(user: User, lobby: Lobby) -> None:
+    """``has_place``, asked of the database."""
+    if not people_at(lobby).filter(user=user).exists():
+        raise Forbidden("not_present", _("Only the players at this table can do that."))
 
 
 # Seeing
 
 
-def may_watch(viewer: Viewer, table: Table) -> bool:
+def may_watch(viewer: Viewer, table: "Table") -> bool:
     """The table and its log, and once it is over its review and record."""
     return table.public or table.shared or viewer.moderator or table.seat_of(viewer.user_id) is not None
 
 
-def require_secrets_revealed(table: Table) -> None:
+def require_may_watch(viewer: Viewer, table: "Table") -> None:
+    if not may_watch(viewer, table):
+        raise Forbidden("private", _("This game is private."))
+
+
+def require_secrets_revealed(table: "Table") -> None:
     if not table.is_over:
         raise Forbidden("still_running", _("Hands and the seed stay hidden until the game is over."))
 
 
-def may_read_chat(viewer: Viewer, lobby_state: LobbyState, table: Table | None) -> bool:
-    if table:
-        return table.seat_of(viewer.user_id) is not None
-    return lobby_state.member(viewer.user_id) is not None
+def seats_shown_on_profile(reader: User | AnonymousUser, player: User) -> Q:
+    """A profile lists private games to its own player alone."""
+    return Q() if reader == player else Q(game__lobby__public=True)
 
 
-# Playing
+# Getting a seat
 
 
-def require_seat(user_id: int | None, table: Table) -> int:
-    seat = table.seat_of(user_id)
-    if seat is None:
-        raise Forbidden("not_seated", _("You do not have a seat at this table."))
-    return seat
-
-
-def may_pause_or_end(table: Table) -> bool:
-    """Strangers could hold each other hostage with these."""
-    return not table.public or table.against_bots_alone
+def may_sit_down(user: User | AnonymousUser) -> bool:
+    """With guests off, those left from before can finish their games but not sit down again."""
+    return settings.GUESTS_ALLOWED or (user.is_authenticated and not user.is_guest)
 
 
 def require_host(user: User, lobby: Lobby) -> None:
-    if lobby.host_id != user.pk:
+    if not is_host(user.pk, lobby):
         raise Forbidden("not_host", _("Only the host can do that."))
 
 
@@ -87,16 +119,93 @@ def unwelcoming(user: User) -> Q:
     return Q(removed=user) | Q(host__blocks__blocked=user)
 
 
+def admits_latecomers(lobby: Lobby) -> bool:
+    """Whether someone with the address may take a bot's seat once the game has started."""
+    return not lobby.public
+
+
+def require_may_take_bot_seat(user: User, lobby: Lobby) -> None:
+    if not admits_latecomers(lobby):
+        raise Forbidden("public", _("Seats at a public table cannot change hands."))
+    require_welcome(user, lobby)
+
+
+def may_link_seat(user_id: int | None, lobby: Lobby, table: "Table", seat: int) -> bool:
+    """The host of a private game may make a link back to another player's seat, if that player is a guest."""
+    player = table.players[seat] if seat < len(table.players) else None
+    return (
+        is_host(user_id, lobby)
+        and not (table.public or table.is_over)
+        and player is not None
+        and player.guest
+        and player.user_id != user_id
+    )
+
+
+def require_may_link_seat(user: User, lobby: Lobby, table: "Table | None", seat: int) -> None:
+    require_host(user, lobby)
+    if not (table and may_link_seat(user.pk, lobby, table, seat)):
+        raise Forbidden("not_guest", _("A link can only be made for a guest playing at a private table."))
+
+
+def require_seat_link(link: SeatLink | None) -> SeatLink:
+    if not link:
+        raise Forbidden("used", _("This link has been used or has expired. Ask the host for another."))
+    return link
+
+
+# Playing
+
+
+def require_seat(user_id: int | None, table: "Table") -> int:
+    seat = table.seat_of(user_id)
+    if seat is None:
+        raise Forbidden("not_seated", _("You do not have a seat at this table."))
+    return seat
+
+
+def may_pause_or_end(table: "Table") -> bool:
+    """Strangers could hold each other hostage with these."""
+    return not table.public or table.against_bots_alone
+
+
+def require_may_pause_or_end(table: "Table") -> None:
+    if not may_pause_or_end(table):
+        raise Forbidden("public", _("Only a private game can be paused or ended early."))
+
+
+def may_set_pace(table: "Table") -> bool:
+    return table.against_bots_alone
+
+
+def require_may_set_pace(table: "Table") -> None:
+    if not may_set_pace(table):
+        raise Forbidden("not_alone", _("You can only set the pace when you play against bots alone."))
+
+
+def may_hand_over(table: "Table") -> bool:
+    """Whether players may give a seat that keeps them waiting to a bot."""
+    return not table.turn_seconds
+
+
+def require_may_hand_over(table: "Table") -> None:
+    if not may_hand_over(table):
+        raise Forbidden("timed", _("At this table the timer deals with absent players."))
+
+
+def may_share(user_id: int | None, table: "Table") -> bool:
+    return not table.public and table.is_over and table.seat_of(user_id) is not None
+
+
 # Talking
-
-
-def require_present(user: User, lobby: Lobby) -> None:
-    if not people_at(lobby).filter(user=user).exists():
-        raise Forbidden("not_present", _("Only the players at this table can do that."))
 
 
 def may_type(guest: bool, lobby: Lobby) -> bool:
     return not (lobby.phrases_only or (guest and lobby.public))
+
+
+def may_give_a_title(user: User | AnonymousUser) -> bool:
+    return not (user.is_authenticated and user.is_muted)
 
 
 def require_voice(user: User, lobby: Lobby, typed: bool) -> None:
@@ -120,9 +229,15 @@ def require_may_report(user: User, accused: User, message: ChatMessage | None, l
 
 
 def require_moderator(user: User, over: User | None = None) -> None:
+    """``over`` is the person acted on, if there is one."""
     if not is_moderator(user):
         raise Forbidden("not_moderator", _("Only a moderator can do that."))
-    if over and (over.is_staff or over.is_superuser) and (not user.is_superuser or over.pk == user.pk):
+    if over and (over.is_staff or is_owner(over)) and (not is_owner(user) or over.pk == user.pk):
         raise Forbidden(
             "staff", _("Only the site’s owner can act on a member of staff, and never on themselves.")
         )
+
+
+def require_may_dismiss(user: User, accused: User | None) -> None:
+    """The owner may dismiss a report about themselves, since nobody else could."""
+    require_moderator(user, None if is_owner(user) else accused)

@@ -12,8 +12,8 @@ class GamesConfig(AppConfig):
     def ready(self) -> None:
         from allauth.account.signals import user_signed_up
 
+        from .lobbies.names import show_new_name
         from .moderation.rights import ensure_moderators_group
-        from .people.changes import show_new_name
 
         def after_sign_up(user: Any, **kwargs: Any) -> None:
             show_new_name(user)  # they may have been playing as a guest

@@ -1,9 +1,12 @@
 from typing import TYPE_CHECKING
 
+from django.db import InterfaceError, OperationalError
 from django.utils.functional import lazy
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
+
+OUTAGE = (OperationalError, InterfaceError)  # what Django raises when the database is away
 
 
 class RequestError(Exception):
@@ -32,6 +35,10 @@ class Malformed(RequestError):
 
 class Forbidden(RequestError):
     status = 403
+
+
+class NotFound(RequestError):
+    status = 404
 
 
 class TooFast(RequestError):

@@ -1,12 +1,16 @@
-"""Tells open sockets, in every process, of a change once it is committed.
+"""News of a committed change, for the pages that show what changed.
 
-A broadcast may be lost, and its failure never fails a command: each process also checks revisions.
+Code that changes something calls ``publish``. In a server, ``games/live/receivers.py`` takes the news from
+``outbox`` and lists everything that is then done with it.
+
+News may be lost, and losing it never fails a change: each server also compares revisions with the database.
 """
 
+import asyncio
 import logging
-from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cache, partial
-from typing import Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from asgiref.sync import async_to_sync
 from channels.layers import get_channel_layer
@@ -14,57 +18,119 @@ from django.conf import settings
 from django.db import transaction
 from django.utils.crypto import salted_hmac
 
-from .play import snapshot
-from .play.table import Table
+if TYPE_CHECKING:
+    from .play.table import Table
 
 logger = logging.getLogger(__name__)
 
 
-class Changed(NamedTuple):
-    """Says what to read again: a ``lobby``, the ``listing`` on the front page, or a ``user``."""
+@dataclass(frozen=True, slots=True)
+class TableChanged:
+    """A game has moved on. With no ``table``, whoever shows that game reads it from the database."""
 
-    kind: str
-    id: int = 0
-
-
-News: TypeAlias = Table | Changed
+    game_id: int
+    table: "Table | None" = None
 
 
-@cache
-def site_group() -> str:
-    """Redis's pub/sub ignores database numbers, so two sites on one Redis would swap tables but for this."""
-    return salted_hmac("broadcast", "site", algorithm="sha256").hexdigest()[:16]
+@dataclass(frozen=True, slots=True)
+class LobbyChanged:
+    """A lobby's members, options, chat or rematch have changed."""
+
+    lobby_id: int
 
 
-def table_group(lobby_id: int) -> str:
-    return f"{site_group()}.{lobby_id}"
+@dataclass(frozen=True, slots=True)
+class ListingChanged:
+    """The public tables on the front page have changed."""
 
 
-def pack(news: News) -> tuple[str, dict[str, Any]]:
-    """The channel layer's group and message for this news."""
-    if isinstance(news, Table):
-        return table_group(news.id), {"type": "table", "table": snapshot.dump_table(news)}
-    group = table_group(news.id) if news.kind == "lobby" else site_group()
-    return group, {"type": news.kind, "id": news.id}
+@dataclass(frozen=True, slots=True)
+class UserChanged:
+    """A user has a new notice, or may have lost the right to their open sockets."""
+
+    user_id: int
 
 
-def unpack(message: dict[str, Any]) -> News | None:
-    if message["type"] == "table":
-        return snapshot.load_table(message["table"])
-    return Changed(message["type"], message["id"])
+News: TypeAlias = TableChanged | LobbyChanged | ListingChanged | UserChanged
 
 
-def _from_outside_a_server(news: News) -> None:
+def publish(news: News) -> None:
+    """Send news when the present transaction commits, and never if it is rolled back."""
+    transaction.on_commit(partial(outbox.put, news))
+
+
+class Outbox:
+    """Carries news from the thread that committed to the server's event loop.
+
+    A management command has no such loop. Its news goes straight to the servers through Redis, if any.
+    """
+
+    def __init__(self) -> None:
+        self._loop: asyncio.AbstractEventLoop | None = None
+        self._queue: asyncio.Queue[News] = asyncio.Queue()
+
+    def put(self, news: News) -> None:
+        if self._loop is None:
+            _send_through_redis(news)
+        elif not self._loop.is_closed():
+            self._loop.call_soon_threadsafe(self._queue.put_nowait, news)
+
+    def open(self) -> None:
+        """From now on, keep news for ``get`` on the running loop."""
+        self._loop = asyncio.get_running_loop()
+
+    async def get(self) -> News:
+        return await self._queue.get()
+
+
+outbox = Outbox()
+
+
+def _send_through_redis(news: News) -> None:
     if settings.REDIS_URL and (layer := get_channel_layer()):
         try:
-            async_to_sync(layer.group_send)(*pack(news))
+            async_to_sync(layer.group_send)(*as_message(news))
         except Exception as error:
             logger.warning("Could not broadcast: %s", error)
 
 
-# A server replaces this with its own hub when it starts.
-deliver: Callable[[News], None] = _from_outside_a_server
+# News as it travels between processes
 
 
-def after_commit(news: News) -> None:
-    transaction.on_commit(partial(deliver, news))
+@cache
+def site_group() -> str:
+    """The channel layer's group for the whole site.
+
+    Its name comes from the secret key, since Redis's pub/sub ignores database numbers and two sites on one
+    Redis would otherwise hear each other.
+    """
+    return salted_hmac("broadcast", "site", algorithm="sha256").hexdigest()[:16]
+
+
+def table_group(lobby_id: int) -> str:
+    """The group for one lobby and its game, which share an id."""
+    return f"{site_group()}.{lobby_id}"
+
+
+def as_message(news: News) -> tuple[str, dict[str, Any]]:
+    """The group to send this news to, and the message. The message says only what to read again."""
+    match news:
+        case TableChanged():
+            return table_group(news.game_id), {"type": "table", "id": news.game_id}
+        case LobbyChanged():
+            return table_group(news.lobby_id), {"type": "lobby", "id": news.lobby_id}
+        case ListingChanged():
+            return site_group(), {"type": "listing"}
+        case UserChanged():
+            return site_group(), {"type": "user", "id": news.user_id}
+
+
+def from_message(message: dict[str, Any]) -> News:
+    match message["type"]:
+        case "table":
+            return TableChanged(message["id"])
+        case "lobby":
+            return LobbyChanged(message["id"])
+        case "user":
+            return UserChanged(message["id"])
+    return ListingChanged()

@@ -1,13 +1,12 @@
 """Two requests that arrive together must end as if one had come after the other."""
 
-import json
 from functools import partial
 
 import pytest
 from django.urls import reverse
 
 from games.models import Career, Game, Lobby, SeatLink
-from tests.support.cast import arrange_table, browser, finished_game, open_lobby, start_game, table_of
+from tests.support.cast import HTMX, arrange_table, browser, finished_game, open_lobby, start_game, table_of
 from tests.support.databases import at_once
 
 pytestmark = [pytest.mark.locking, pytest.mark.django_db(transaction=True)]
@@ -17,12 +16,11 @@ OK, NO_CONTENT, REDIRECT, FORBIDDEN, CONFLICT = 200, 204, 302, 403, 409
 
 def post(user, view, argument, **data):
     """A request from htmx, logged in and ready to be sent."""
-    return partial(browser(user).post, reverse(view, args=[argument]), data, headers={"HX-Request": "true"})
+    return partial(browser(user).post, reverse(view, args=[argument]), data, headers=HTMX)
 
 
 def play(user, game, cards):
-    command = {"do": "play", "cards": cards.split(), "token": table_of(game).token}
-    return post(user, "table_command", game.lobby.slug, command=json.dumps(command))
+    return post(user, "table_command", game.lobby.slug, do="play", cards=cards, token=table_of(game).token)
 
 
 def race(*requests):

@@ -133,7 +133,7 @@ def _add_chat_and_moderation(lobbies: list[Lobby], parties: list[list[User]]) ->
     )
     AuditEntry.objects.bulk_create(
         AuditEntry(
-            moderator="owner", deed=AuditEntry.Deed.WARN, subject=message.author.username, reason="Rude"
+            moderator="owner", action=AuditEntry.Action.WARN, subject=message.author.username, reason="Rude"
         )
         for message in reported
     )

@@ -10,9 +10,9 @@ from django.db import connection, transaction
 from accounts.models import User
 from games.bots import LEVELS
 from games.engine import Action, HouseRules, seat_view
-from games.engine.proof import draw_seats
-from games.models import Game, Lobby, Move, Seat
+from games.models import Game, Lobby, Move
 from games.play import commit, turns
+from games.play.opening import Entrant, open_game
 from games.play.table import Table
 
 from .people import new_users, sign_in
@@ -40,7 +40,7 @@ def deal_to_experts(count: int) -> None:
     """Games that expert bots play by themselves, without a pause."""
     for _game in range(count):
         game = deal([None] * SEATS)
-        commit.change(game.pk, lambda table, _now: table._replace(pace="instant"))
+        commit.change(game.pk, lambda table, _now: table._replace(pace=Game.Pace.INSTANT))
 
 
 def count_bot_moves() -> int:
@@ -70,26 +70,18 @@ def weigh_games(count: int) -> dict[str, int]:
 
 
 def deal(players: Sequence[User | None], turn_seconds: int = 30, first_round: int = 8) -> Game:
-    """What ``services.start`` leaves behind, without the lobby's comings and goings. None is an expert."""
+    """None is an expert."""
+    entrants = [
+        Entrant(user) if user else Entrant(bot="expert", bot_name=f"Bot {n}")
+        for n, user in enumerate(players)
+    ]
     rules = asdict(HouseRules(first_round=first_round))
-    lobby = Lobby.objects.create(
-        host=players[0], rules=rules, turn_seconds=turn_seconds, status=Lobby.Status.STARTED
-    )
-    proof, _order = draw_seats(lobby.secret, [""] * SEATS)
-    game = Game.objects.create(lobby=lobby, seed=proof.seed, rules=rules, rated=all(players))
-    Seat.objects.bulk_create(
-        Seat(game=game, index=index, user=user, ranked=True, contribution=proof.contributions[index])
-        if user
-        else Seat(game=game, index=index, bot="expert", bot_name=f"Bot {index}")
-        for index, user in enumerate(players)
-    )
-    commit.change(game.pk, Table.with_new_turn)
-    return game
+    return open_game(entrants, Lobby(host=players[0], rules=rules, turn_seconds=turn_seconds))
 
 
 def play_to_the_end(table: Table, now: float) -> Table:
     while not table.is_over:
-        table = turns.move(table, _normal_choice(table), Move.By.PLAYER.value, now)
+        table = turns.move(table, _normal_choice(table), Move.By.PLAYER, now)
     return table
 
 
@@ -99,7 +91,7 @@ def play_without_going_out(moves: int, table: Table, now: float) -> Table:
         action, view = _normal_choice(table), seat_view(table.state, table.state.turn)
         if len(view.hand) - len(action.cards) < 6 and (view.can_draw or view.can_pass):
             action = Action(action.seat, "draw" if view.can_draw else "pass")
-        table = turns.move(table, action, Move.By.PLAYER.value, now)
+        table = turns.move(table, action, Move.By.PLAYER, now)
     return table
 
 

@@ -5,7 +5,7 @@ from statistics import median
 
 from ..deployment import deploy
 from ..load import Figures, play, rounded
-from ..players import Table, leave, seat
+from ..players import TableClient, leave, seat
 
 MOVES_A_SECOND = 250
 FEW_TABLES, MANY_TABLES = 50, 500
@@ -53,7 +53,7 @@ async def spectators(options: Namespace) -> Figures:
     figures = {}
     with deploy(options.processes) as deployment:
         for crowd, party in zip((0, SPECTATORS), deployment.deal(2), strict=True):
-            table = Table(deployment, party, ("en", "fr") * (crowd // 2))
+            table = TableClient(deployment, party, ("en", "fr") * (crowd // 2))
             await table.open()
             await play(deployment, [table], 2 * options.scale, pace=0.05)
             figures[f"{crowd}_spectators"] = await play(deployment, [table], 10 * options.scale, pace=0.05)

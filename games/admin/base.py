@@ -96,8 +96,8 @@ class ReasonForm(forms.Form):
     reason = forms.CharField(label=_("Reason"), max_length=500, widget=forms.Textarea({"rows": 3}))
 
 
-def action_with_reason(deed: Callable[[User, Any, str], None], description: Any) -> Any:
-    """A list action that asks for a reason, then does the deed to each chosen row."""
+def action_with_reason(act: Callable[[User, Any, str], None], description: Any) -> Any:
+    """A list action that asks for a reason, then acts on each chosen row."""
 
     @admin.action(description=description, permissions=["moderate"])
     def action(model_admin: SiteAdmin, request: HttpRequest, chosen: QuerySet[Any]) -> HttpResponse | None:
@@ -105,16 +105,21 @@ def action_with_reason(deed: Callable[[User, Any, str], None], description: Any)
         form = ReasonForm(request.POST if "confirmed" in request.POST else None)
         rows = chosen[: model_admin.list_per_page]
         if not form.is_valid():
-            context = {"title": description, "form": form, "rows": rows, "action": deed.__name__}
+            context = {
+                "title": description,
+                "form": form,
+                "rows": {row.pk: str(row) for row in rows},
+                "action": act.__name__,
+            }
             context |= {"checkbox": ACTION_CHECKBOX_NAME, **model_admin.admin_site.each_context(request)}
             return TemplateResponse(request, "admin/ask_reason.html", context)
         for row in rows:
             try:
-                deed(request.user, row, form.cleaned_data["reason"])
+                act(request.user, row, form.cleaned_data["reason"])
                 messages.success(request, f"{description}: {row}")
             except RequestError as error:
                 messages.error(request, f"{row}: {error.message}")
         return None
 
-    action.__name__ = deed.__name__
+    action.__name__ = act.__name__
     return action

@@ -16,7 +16,7 @@ from games.moderation import actions
 
 from .base import ReadOnlyAdmin, action_with_reason
 
-Deed = AuditEntry.Deed
+Action = AuditEntry.Action
 SEARCH_HELP = _("Search by a player’s name, or a table’s identifier or title.")
 
 
@@ -47,7 +47,7 @@ class LobbyAdmin(TableSearch):
     list_filter = ["status", "public"]
     list_select_related = ["host"]
     fields = ["slug", "title", "host", "status", "public", "size", "rules", "turn_seconds", "phrases_only"]
-    actions = [action_with_reason(actions.close_lobby, Deed.CLOSE_LOBBY.label)]
+    actions = [action_with_reason(actions.close_lobby, Action.CLOSE_LOBBY.label)]
 
 
 class SeatInline(admin.TabularInline):  # type: ignore[type-arg]
@@ -75,7 +75,7 @@ class GameAdmin(TableSearch):
         "links",
     ]
     inlines = [SeatInline]
-    actions = [action_with_reason(actions.end_game, Deed.END_GAME.label)]
+    actions = [action_with_reason(actions.end_game, Action.END_GAME.label)]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Game]:
         seats = Prefetch("seats", Seat.objects.select_related("user"))
@@ -129,4 +129,4 @@ class ChatMessageAdmin(ReadOnlyAdmin):
     search_fields = ["text", "author__username", "=lobby__slug"]
     person_field = "author"
     fields = ["author", "text", "phrase", "lobby", "hidden", "created_at"]
-    actions = [action_with_reason(actions.hide_message, Deed.HIDE.label)]
+    actions = [action_with_reason(actions.hide_message, Action.HIDE.label)]

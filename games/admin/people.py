@@ -11,11 +11,12 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Sanction, User
 from accounts.text import fold
+from games import access
 from games.models import AuditEntry
 from games.moderation import actions
 
 from .base import ReadOnlyAdmin, SiteAdmin, action_with_reason
-from .case import case_page
+from .case_file import case_page
 
 FACTS = ["username", "is_guest", "date_joined", "last_seen", "muted_until", "banned_until", "case"]
 
@@ -32,12 +33,12 @@ class UserAdmin(SiteAdmin):
     def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
         return (
             [*FACTS, "email", "is_active", "is_staff", "is_superuser", "groups"]
-            if _is_owner(request)
+            if access.is_owner(request.user)
             else FACTS
         )
 
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return _is_owner(request)
+        return access.is_owner(request.user)
 
     def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
         return super().formfield_for_manytomany(
@@ -46,7 +47,7 @@ class UserAdmin(SiteAdmin):
 
     def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
         found = Q(name_key__contains=fold(search_term))
-        if _is_owner(request):
+        if access.is_owner(request.user):
             found |= Q(email__iexact=search_term.strip())
         return queryset.filter(found) if search_term.strip() else queryset, False
 
@@ -64,10 +65,6 @@ class UserAdmin(SiteAdmin):
         )
 
 
-def _is_owner(request: HttpRequest) -> bool:
-    return request.user.is_superuser
-
-
 @admin.register(Sanction)
 class SanctionAdmin(ReadOnlyAdmin):
     list_display = ["user", "kind", "reason", "created_at", "until", "lifted_at"]
@@ -75,4 +72,4 @@ class SanctionAdmin(ReadOnlyAdmin):
     list_filter = ["kind"]
     search_fields = ["user__username"]
     person_field = "user"
-    actions = [action_with_reason(actions.lift, AuditEntry.Deed.LIFT.label)]
+    actions = [action_with_reason(actions.lift, AuditEntry.Action.LIFT.label)]

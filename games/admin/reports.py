@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from games.models import AuditEntry, Report
 
 from .base import ReadOnlyAdmin
-from .case import case_page
+from .case_file import case_page
 
 
 class OpenOrHandled(admin.SimpleListFilter):
@@ -38,6 +38,6 @@ class ReportAdmin(ReadOnlyAdmin):
 
 @admin.register(AuditEntry)
 class AuditEntryAdmin(ReadOnlyAdmin):
-    list_display = ["created_at", "moderator", "deed", "subject", "reason", "until"]
-    list_filter = ["deed"]
+    list_display = ["created_at", "moderator", "action", "subject", "reason", "until"]
+    list_filter = ["action"]
     search_fields = ["moderator", "subject", "reason"]

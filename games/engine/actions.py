@@ -8,6 +8,22 @@ Verb: TypeAlias = Literal["play", "draw", "pass", "announce", "catch"]
 VERBS: tuple[Verb, ...] = ("play", "draw", "pass", "announce", "catch")
 TURN_VERBS: tuple[Verb, ...] = ("play", "draw", "pass")
 
+EventKind: TypeAlias = Literal[
+    "played",  # with its cards, and the suit if one was requested
+    "drew",  # number: the cards that came
+    "drew_penalty",  # number: the cards that came
+    "passed",
+    "announced",
+    "caught",  # target: the seat that was caught; number: the cards it drew
+    "skipped",
+    "reversed",
+    "threatened",  # number: the penalty that waits for the seat
+    "cancelled",
+    "reshuffled",
+    "new_round",  # number: the round
+    "won",
+]
+
 
 class Action(NamedTuple):
     """One move. ``cards``, ``suit`` and ``announce`` belong to a play, ``target`` to a catch."""
@@ -21,14 +37,9 @@ class Action(NamedTuple):
 
 
 class Event(NamedTuple):
-    """Something that everyone at the table sees. It never names a hidden card.
+    """Something that everyone at the table sees. It never names a hidden card."""
 
-    ``kind`` is one of: played (cards, and the suit if requested), drew (number), drew_penalty (number),
-    passed, announced, caught (target, number), skipped, reversed, threatened (number waiting for the
-    seat), cancelled, reshuffled, new_round (number is the round) and won.
-    """
-
-    kind: str
+    kind: EventKind
     seat: int
     cards: Cards = ()
     suit: str | None = None

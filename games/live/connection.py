@@ -3,6 +3,7 @@
 import secrets
 import time
 from collections.abc import Awaitable, Callable
+from enum import IntEnum
 from typing import Any
 
 from autobahn.exception import Disconnected
@@ -11,16 +12,28 @@ from games.screens.region import Regions, render
 
 from .identity import Identity
 
-# Close codes. Daphne accepts only 1000 and 3000-4999.
-RELOAD, TOO_MANY, RECONNECT = 4401, 4429, 4408
-
-QUIET_SECONDS = 4  # the page takes 9 s without a frame for a dead connection
+QUIET_SECONDS = 4  # the page takes 9 s without a frame as a dead connection
 PING_EVERY_SECONDS, GIVE_UP_SECONDS = 20, 45
 # Daphne buffers without limit what a client does not read, so frames are counted instead.
 PING_EVERY_FRAMES, MOST_UNREAD_FRAMES = 64, 256
 
 
+class CloseCode(IntEnum):
+    """Tells the page what to do next; see live.js. Daphne accepts only 1000 and 3000-4999."""
+
+    RELOAD = 4401
+    RECONNECT = 4408
+    TOO_MANY = 4429  # reconnect, but not soon
+
+
 class Connection:
+    """The sending side of a socket.
+
+    It remembers the regions that the page has, so as to send only those that change. It also sends pings,
+    which the page must echo. They show the page that the server is alive, and show the server that the page
+    still reads its frames. A page that stops echoing is closed.
+    """
+
     __slots__ = (
         "_answered_at",
         "_ping",
@@ -51,6 +64,7 @@ class Connection:
             await self.write(html)
 
     async def write(self, text: str) -> None:
+        """Send one frame. It never raises for a socket that is closing."""
         if not self.open:
             return
         self._sent_at = time.monotonic()
@@ -63,14 +77,15 @@ class Connection:
             self.open = False
             return
         if self._unread >= MOST_UNREAD_FRAMES:
-            await self.close(RECONNECT)
+            await self.close(CloseCode.RECONNECT)
         elif self._unread >= PING_EVERY_FRAMES and not self._ping:
             await self._send_ping()
 
     async def keep_alive(self) -> None:
+        """Called every second or so. Pings a quiet socket, and closes one that has stopped answering."""
         now = time.monotonic()
         if now - self._answered_at > GIVE_UP_SECONDS:
-            await self.close(RECONNECT)
+            await self.close(CloseCode.RECONNECT)
         elif now - self._sent_at >= QUIET_SECONDS or (
             now - self._answered_at > PING_EVERY_SECONDS and not self._ping
         ):
@@ -81,10 +96,10 @@ class Connection:
         if self._ping and value == self._ping:
             self._answered_at, self._unread, self._ping = time.monotonic(), 0, ""
 
-    async def close(self, code: int) -> None:
+    async def close(self, code: CloseCode) -> None:
         if self.open:
             self.open = False
-            await self._send({"type": "websocket.close", "code": code})
+            await self._send({"type": "websocket.close", "code": code.value})
 
     async def _send_ping(self) -> None:
         self._ping = self._ping or secrets.token_hex(4)

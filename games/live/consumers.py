@@ -1,6 +1,11 @@
-"""The sockets. Down go regions of HTML, ``ping VALUE`` and ``refused CODE SENTENCE``; up come commands."""
+"""The Channels consumers, one for each open socket.
+
+The server sends regions of HTML, ``ping VALUE`` and ``error CODE SENTENCE``. The page sends ``pong VALUE``
+and the commands of games/play/commands.py.
+"""
 
 import time
+from functools import partial
 from typing import Any
 
 from channels.consumer import get_handler_name
@@ -10,21 +15,22 @@ from django.conf import settings
 from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 
-from games import access
-from games import news as broadcast
-from games.errors import Conflict, Forbidden, RequestError, TooFast
+from games import access, news
+from games.errors import OUTAGE, Conflict, Malformed, NotFound, RequestError, TooFast
 from games.lobbies import presence
+from games.lobbies.state import load_room
 from games.models import Lobby
 from games.play import storage
-from games.play.commands import HEARTBEAT, Command, parse_command
-from games.play.commit import OUTAGE
-from games.screens.room import load_room
+from games.play.commands import Command, parse_command
+from games.play.commit import Change
+from games.play.handlers import apply_command
 
-from . import batches
-from .connection import RECONNECT, RELOAD, TOO_MANY, Connection
+from .commit_queue import commit_queue
+from .connection import CloseCode, Connection
 from .handshake import read_handshake
 from .hub import hub
 from .identity import identify
+from .relay import relay
 from .rooms import Room, TableRoom
 from .workers import query_workers
 
@@ -33,48 +39,58 @@ MESSAGES_A_SECOND, MESSAGE_BURST = 20, 40
 
 
 class PageConsumer(AsyncWebsocketConsumer):
-    """Keeps the front page's list up to date, and is the base of the table's socket."""
+    """The front page's socket, and the base of the table's.
 
-    channel_layer_alias = "none"  # the hub subscribes once for the whole process
+    It finds out who is connecting, puts their ``Connection`` in a room, and reads what the page sends. The
+    room does the sending.
+    """
+
+    channel_layer_alias = "none"  # no channel for each socket: the relay has one for the whole process
     connection: Connection
     room: Room | None = None
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         try:
             await super().__call__(scope, receive, send)
-        finally:  # disconnect() is skipped after an exception
+        finally:  # Channels skips disconnect() after an exception
             if self.room:
                 hub.leave(self.room, self.owner, self.connection)
 
     async def dispatch(self, message: Any) -> None:
-        # Channels would first queue for its one database thread, at every frame.
+        """As in Channels, less its wait on the one database thread before every frame."""
         await getattr(self, get_handler_name(message))(message)
 
     async def websocket_disconnect(self, message: Any) -> None:
-        raise StopConsumer  # Channels would queue for that thread here too
+        """As in Channels, less the same wait."""
+        raise StopConsumer
 
     async def connect(self) -> None:
         handshake = read_handshake(self.scope)
         if not handshake.from_our_page:
             await self.close()
             return
-        await self.accept()
+        await self.accept()  # first, since a browser is not told the code of a close before this
+        if handshake.page_version != settings.PAGE_VERSION:
+            await self.close(CloseCode.RELOAD.value)
+            return
         self.allowance, self.last_message = float(MESSAGE_BURST), time.monotonic()
         try:
             identity = await query_workers.run(identify, handshake.session_key)
             self.connection = Connection(self.base_send, identity, handshake.language)
             self.owner: int | str = identity.viewer.user_id or handshake.address
             if identity.banned:
-                await self.connection.close(RELOAD)
+                await self.connection.close(CloseCode.RELOAD)
             else:
-                await self.enter()
+                await self.enter_room()
         except RequestError as error:
-            await self.tell(error)
-            await self.connection.close(TOO_MANY if isinstance(error, TooFast) else RELOAD)
+            await self.send_error(error)
+            await self.connection.close(
+                CloseCode.TOO_MANY if isinstance(error, TooFast) else CloseCode.RELOAD
+            )
         except OUTAGE:
-            await self.close(RECONNECT)
+            await self.close(CloseCode.RECONNECT.value)
 
-    async def enter(self) -> None:
+    async def enter_room(self) -> None:
         self.require_a_free_socket()
         await self.join(hub.front_page)
 
@@ -89,73 +105,78 @@ class PageConsumer(AsyncWebsocketConsumer):
         await room.redraw(self.connection)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        """Channels waits for this before it reads the next frame, so a page's commands keep their order."""
         if not (self.room and self.connection.open):
             return
         try:
             await self.count_message()
-            command = parse_command(text_data)
-            if command.do == HEARTBEAT:
-                self.connection.hear_pong(command.value)
+            if text_data is None:
+                raise Malformed("binary", _("Messages must be text."))
+            if text_data.startswith("pong "):
+                self.connection.hear_pong(text_data.removeprefix("pong "))
             else:
-                await self.obey(command)
+                await self.run_command(parse_command(text_data))
         except RequestError as error:
-            await self.tell(error)
+            await self.send_error(error)
         except OUTAGE:
-            await self.tell(Conflict("outage", _("The site is having trouble. Try again in a moment.")))
+            await self.send_error(Conflict("outage", _("The site is having trouble. Try again in a moment.")))
 
-    async def obey(self, command: Command) -> None:
-        raise Forbidden("no_table", _("You do not have a seat at this table."))
+    async def run_command(self, command: Command) -> None:
+        raise NotFound("no_table", _("There is no such table."))
 
     async def count_message(self) -> None:
+        """A token bucket. Past the burst, messages are refused; past twice that, the socket is closed."""
         if not settings.RATE_LIMITED:
             return
         now = time.monotonic()
-        self.allowance = (
-            min(MESSAGE_BURST, self.allowance + (now - self.last_message) * MESSAGES_A_SECOND) - 1
-        )
-        self.last_message = now
+        earned = (now - self.last_message) * MESSAGES_A_SECOND
+        self.allowance, self.last_message = min(MESSAGE_BURST, self.allowance + earned) - 1, now
         if self.allowance < -MESSAGE_BURST:
-            await self.connection.close(TOO_MANY)
+            await self.connection.close(CloseCode.TOO_MANY)
         if self.allowance < 0:
             raise TooFast("too_fast", _("That was too many messages at once. Slow down."))
 
-    async def tell(self, error: RequestError) -> None:
+    async def send_error(self, error: RequestError) -> None:
         with translation.override(self.connection.language):
-            text = f"refused {error.code} {error.message}"
+            text = f"error {error.code} {error.message}"
         await self.connection.write(text)
 
 
 class TableConsumer(PageConsumer):
+    """The socket of a lobby's page, and then of its game's."""
+
     room: TableRoom | None = None
 
-    async def enter(self) -> None:
+    async def enter_room(self) -> None:
         slug, viewer = self.scope["url_route"]["kwargs"]["slug"], self.connection.identity.viewer
         try:
             lobby_state, table = await query_workers.run(lambda: load_room(slug=slug))
         except Lobby.DoesNotExist:
-            raise Forbidden("no_table", _("There is no such table.")) from None
-        if table and not access.may_watch(viewer, table):
-            raise Forbidden("private", _("This game is private."))
-        if lagging := hub.rooms.get(lobby_state.lobby.pk):
-            await lagging.update(lobby_state, table)  # or the first frame could be older than the page
+            raise NotFound("no_table", _("There is no such table.")) from None
+        if table:
+            access.require_may_watch(viewer, table)
+        if existing := hub.rooms.get(lobby_state.lobby.pk):
+            await existing.update(lobby_state, table)  # or the first frame could be older than the page
         self.require_a_free_socket()
         is_first = lobby_state.lobby.pk not in hub.rooms
         room = hub.room_for(lobby_state, table)
         await self.join(room)
         if is_first:
-            if hub.relay:
-                await hub.relay.subscribe(broadcast.table_group(room.id))
+            if relay:
+                await relay.subscribe(news.table_group(room.id))
             room.reload_soon()  # news sent while it was loading found no room to go to
         if viewer.user_id and room.has_place_for(viewer.user_id):
             await query_workers.run(presence.mark_seen, {(room.id, viewer.user_id)})
 
-    async def obey(self, command: Command) -> None:
+    async def run_command(self, command: Command) -> None:
+        """A command that changes the table gets no answer here: the new table comes as news, to everyone."""
         assert self.room
         if not self.room.table:
             raise Conflict("not_started", _("The game has not started."))
         user_id = self.connection.identity.viewer.user_id
         access.require_seat(user_id, self.room.table)  # spectators never get as far as the database
-        if not await batches.submit(self.room.id, user_id, command):
-            if fresh := storage.cached(self.room.id):
-                await self.room.show_table(fresh)
+        if not await commit_queue.submit(Change(self.room.id, partial(apply_command, user_id, command))):
+            # It came twice or too late, perhaps because the page is behind. Send it the table as it is.
+            if newest := storage.cached(self.room.id):
+                await self.room.show_table(newest)
             await self.room.redraw(self.connection)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 from django.conf import settings
 from django.http import parse_cookie
@@ -12,18 +12,21 @@ class Handshake(NamedTuple):
     from_our_page: bool
     session_key: str | None
     language: str
-    address: str
+    page_version: str
+    address: str  # the client's, on the network
 
 
 def read_handshake(scope: Mapping[str, Any]) -> Handshake:
     headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
-    language = parse_qs(scope["query_string"].decode("latin-1")).get("language", [""])[0]
+    query = dict(parse_qsl(scope["query_string"].decode("latin-1")))
+    language = query.get("language", "")
     session_key = parse_cookie(headers.get("cookie", "")).get(settings.SESSION_COOKIE_NAME, "")
     return Handshake(
-        _is_our_origin(headers.get("origin", ""), headers.get("host", "")),
-        session_key if session_key.isalnum() else None,  # a quoted cookie can spell a NUL
-        language if language in dict(settings.LANGUAGES) else settings.LANGUAGE_CODE,
-        _client_address(headers.get("x-forwarded-for", ""), scope["client"]),
+        from_our_page=_is_our_origin(headers.get("origin", ""), headers.get("host", "")),
+        session_key=session_key if session_key.isalnum() else None,  # a quoted cookie can spell a NUL
+        language=language if language in dict(settings.LANGUAGES) else settings.LANGUAGE_CODE,
+        page_version=query.get("version", ""),
+        address=_client_address(headers.get("x-forwarded-for", ""), scope["client"]),
     )
 
 

@@ -1,75 +1,34 @@
-"""Takes the news of every commit, and hands it to this process's rooms."""
+"""The register of this process's open sockets."""
 
 import asyncio
 from collections import defaultdict
 
-from django.conf import settings
-
-from games import news as broadcast
+from games import news
 from games.lobbies.state import LobbyState
-from games.play import storage
 from games.play.table import Table
 from games.screens.region import region
 
-from .connection import RELOAD, Connection
+from .connection import CloseCode, Connection
 from .identity import still_valid
-from .relay import Relay
 from .rooms import FrontPage, Room, TableRoom
 from .workers import query_workers
 
 
 class Hub:
+    """Finds connections by the room that they look at, and by their owner.
+
+    An owner is a user's id, or the network address of a visitor who is not logged in. A table has a room
+    only while someone in this process is connected to it.
+    """
+
     def __init__(self) -> None:
         self.front_page = FrontPage()
-        self.rooms: dict[int, TableRoom] = {}
-        self.connections_by_owner: dict[int | str, set[Connection]] = defaultdict(
-            set
-        )  # by user, or else by address
-        self.relay = Relay(self.receive) if settings.REDIS_URL else None
-        self._inbox: asyncio.Queue[broadcast.News] = asyncio.Queue()
+        self.rooms: dict[int, TableRoom] = {}  # by lobby id
+        self.connections_by_owner: dict[int | str, set[Connection]] = defaultdict(set)
         self._changed_users: asyncio.Queue[int] = asyncio.Queue()
 
-    def publish(self, news: broadcast.News) -> None:
-        """News of a commit in this process: straight to its own sockets, and through Redis to the rest."""
-        self._inbox.put_nowait(news)
-        if self.relay:
-            self.relay.send(news)
-
-    def receive(self, news: broadcast.News) -> None:
-        if isinstance(news, Table):
-            storage.remember(news)
-        self._inbox.put_nowait(news)
-
-    async def keep_delivering(self) -> None:
-        while True:
-            news = await self._inbox.get()
-            if isinstance(news, Table):
-                if room := self.rooms.get(news.id):
-                    await room.show_table(news)
-            elif news.kind == "listing":
-                self.front_page.reload_soon()
-            elif news.kind == "user":
-                self._changed_users.put_nowait(news.id)
-            elif room := self.rooms.get(news.id):
-                room.reload_soon()
-
-    async def keep_checking_changed_users(self) -> None:
-        while True:
-            await self.check_identities(
-                list(self.connections_by_owner.get(await self._changed_users.get(), ()))
-            )
-
-    async def check_identities(self, connections: list[Connection]) -> None:
-        if not (connections := [connection for connection in connections if connection.identity.session_key]):
-            return
-        valid = await query_workers.run(still_valid, {connection.identity for connection in connections})
-        for connection in connections:
-            if connection.identity in valid:
-                await connection.show({"notices": region("notices", notices=valid[connection.identity])})
-            else:
-                await connection.close(RELOAD)
-
     def room_for(self, lobby_state: LobbyState, table: Table | None) -> TableRoom:
+        """This lobby's room, made from these if it has none yet."""
         if lobby_state.lobby.pk not in self.rooms:
             self.rooms[lobby_state.lobby.pk] = TableRoom(lobby_state, table)
         return self.rooms[lobby_state.lobby.pk]
@@ -87,12 +46,31 @@ class Hub:
             del self.rooms[room.id]
 
     def all_connections(self) -> list[Connection]:
-        return [
-            connection for connections in self.connections_by_owner.values() for connection in connections
-        ]
+        return [connection for owned in self.connections_by_owner.values() for connection in owned]
 
     def groups(self) -> set[str]:
-        return {broadcast.site_group(), *map(broadcast.table_group, self.rooms)}
+        """The channel layer's groups whose news this process needs."""
+        return {news.site_group(), *map(news.table_group, self.rooms)}
+
+    def check_user_soon(self, user_id: int) -> None:
+        """Queue ``check_identities`` for a user's sockets, so that its queries hold up no other news."""
+        self._changed_users.put_nowait(user_id)
+
+    async def keep_checking_changed_users(self) -> None:
+        while True:
+            user_id = await self._changed_users.get()
+            await self.check_identities(list(self.connections_by_owner.get(user_id, ())))
+
+    async def check_identities(self, connections: list[Connection]) -> None:
+        """Reload the pages of those who have logged out or been banned, and show the rest their notices."""
+        if not (logged_in := [connection for connection in connections if connection.identity.session_key]):
+            return
+        notices = await query_workers.run(still_valid, {connection.identity for connection in logged_in})
+        for connection in logged_in:
+            if connection.identity in notices:
+                await connection.show({"notices": region("notices", notices=notices[connection.identity])})
+            else:
+                await connection.close(CloseCode.RELOAD)
 
 
 hub = Hub()

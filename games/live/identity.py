@@ -15,6 +15,8 @@ from games.access import Viewer, is_moderator
 
 
 class Identity(NamedTuple):
+    """A user as they were when their socket opened. If any of it changes, the socket is closed."""
+
     viewer: Viewer
     session_key: str = ""
     password: str = ""  # its hash, which a password change replaces
@@ -23,6 +25,7 @@ class Identity(NamedTuple):
 
 
 def identify(session_key: str | None) -> Identity:
+    """Who is logged in with this session, by the same checks as for a request."""
     request = HttpRequest()
     request.session = SessionStore(session_key)
     user = get_user(request)

@@ -1,3 +1,5 @@
+"""Keeps long loops over sockets from holding up moves."""
+
 import asyncio
 from collections.abc import AsyncIterator
 from typing import TypeVar

@@ -1,4 +1,4 @@
-"""The hub's periodic rounds. Each is a few batched queries, however many sockets are open."""
+"""Work repeated over all open sockets. Each is a few batched queries, however many sockets are open."""
 
 from games.lobbies import presence
 from games.models import Lobby
@@ -7,7 +7,7 @@ from .hub import hub
 from .pacing import in_slices
 from .workers import query_workers
 
-# Between rounds, and so the longest that a lost broadcast, or a logout, goes unnoticed.
+# Between runs, and so the longest that lost news, or a logout, goes unnoticed.
 CATCH_UP_SECONDS, IDENTITY_SECONDS, FRONT_PAGE_SECONDS = 2, 5, 10
 
 
@@ -18,7 +18,7 @@ async def keep_connections_alive() -> None:
 
 
 async def catch_up() -> None:
-    """Makes up for lost broadcasts."""
+    """Make up for lost news: reload each room whose lobby or game has a newer revision in the database."""
     if not hub.rooms:
         return
     stored = Lobby.objects.filter(pk__in=list(hub.rooms)).values_list("pk", "revision", "game__revision")
@@ -29,17 +29,14 @@ async def catch_up() -> None:
                 room.reload_soon()
 
 
-async def renew_subscriptions() -> None:
-    if hub.relay:
-        await hub.relay.subscribe_only_to(hub.groups)
-
-
 async def check_identities() -> None:
+    """Notice logouts and password changes, which publish no news."""
     async for connections in in_slices(hub.all_connections(), 200, seconds=1.5):
         await hub.check_identities(connections)
 
 
 async def note_presence() -> None:
+    """Store who is online, and who has their table open."""
     at_tables = {
         (room.id, user_id)
         for room in hub.rooms.values()

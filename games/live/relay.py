@@ -8,38 +8,55 @@ from contextlib import suppress
 from typing import Any
 
 from channels.layers import get_channel_layer
+from django.conf import settings
 from redis import RedisError
 
-from games import news as broadcast
+from games import news
+from games.play import snapshot
 
-BACKLOG, PATIENCE = 5000, 1.0
+BACKLOG = 5000  # news waiting to be sent; more is dropped
+PATIENCE = 1.0  # seconds allowed to each call to Redis
 ECHO_EVERY, DEAF_AFTER = 1.0, 4.0
 logger = logging.getLogger(__name__)
 
 
-class Relay:
-    def __init__(self, receive: Callable[[broadcast.News], None]) -> None:
-        self._receive = receive
+class RedisRelay:
+    """Sends this process's news to the others, and receives theirs.
+
+    The process has one channel, which joins the site's group and the group of each table that someone here
+    has open. A changed table travels whole, so that the receiver need not query for it. No failure of Redis
+    reaches a caller: the news is lost, and ``periodic.catch_up`` makes up for it.
+    """
+
+    def __init__(self) -> None:
         self._layer: Any = get_channel_layer()
-        self._origin = secrets.token_hex(8)
-        self._channel = ""
+        self._origin = secrets.token_hex(8)  # marks our own messages, which a group also sends back to us
+        self._channel = ""  # empty while Redis is away
         self._groups: set[str] = set()
-        self._outbox: asyncio.Queue[broadcast.News] = asyncio.Queue(BACKLOG)
+        self._outgoing: asyncio.Queue[news.News] = asyncio.Queue(BACKLOG)
+        self._incoming: asyncio.Queue[news.News] = asyncio.Queue()
         self._echoed = asyncio.Event()
         self._redis_is_away = False
 
-    def send(self, news: broadcast.News) -> None:
+    def send(self, item: news.News) -> None:
         with suppress(asyncio.QueueFull):
-            self._outbox.put_nowait(news)
+            self._outgoing.put_nowait(item)
+
+    async def receive(self) -> news.News:
+        return await self._incoming.get()
 
     async def subscribe(self, group: str) -> bool:
+        """Join a group. Returns False if Redis is away."""
         groups = self._groups  # replaced, if the relay starts afresh meanwhile
         if group not in groups and self._channel and await self._try("group_add", group, self._channel):
             groups.add(group)
         return group in groups
 
     async def subscribe_only_to(self, wanted: Callable[[], set[str]]) -> None:
-        """Also makes up for subscriptions that failed while Redis was away."""
+        """Leave the groups that are no longer wanted, and join any that were missed while Redis was away.
+
+        ``wanted`` is asked again after each wait, since sockets come and go meanwhile.
+        """
         for group in self._groups - wanted():
             if group not in wanted():
                 self._groups.discard(group)
@@ -51,23 +68,25 @@ class Relay:
 
     async def keep_sending(self) -> None:
         while True:
-            group, message = broadcast.pack(await self._outbox.get())
+            group, message = _pack(await self._outgoing.get())
             if not await self._try("group_send", group, {**message, "origin": self._origin}):
                 # By the time Redis is back, the other processes will have read all this from the database.
                 await asyncio.sleep(PATIENCE)
-                while not self._outbox.empty():
-                    self._outbox.get_nowait()
+                while not self._outgoing.empty():
+                    self._outgoing.get_nowait()
 
     async def keep_listening(self) -> None:
-        """Returns once it no longer hears itself, leaving the layer as new.
+        """Receive from Redis, for as long as that works.
 
-        The layer cannot tell a quiet connection from a dead one, and logs a traceback a second without one.
+        The layer cannot tell a quiet connection from a dead one, so this pings its own channel every second.
+        After 4 s with no echo it resets the layer and returns, and the caller starts it again. Without the
+        reset, the layer would log a traceback a second until Redis came back.
         """
         receiver = None
         if channel := await self._try("new_channel"):
             self._channel = channel
             receiver = asyncio.create_task(self._keep_receiving(channel))
-            await self.subscribe(broadcast.site_group())
+            await self.subscribe(news.site_group())
             while await self._hears_itself():
                 self._note_whether_away(False)
                 await asyncio.sleep(ECHO_EVERY)
@@ -82,10 +101,11 @@ class Relay:
             message = await self._layer.receive(channel)
             if message["type"] == "echo":
                 self._echoed.set()
-            elif message.get("origin") != self._origin and (news := broadcast.unpack(message)):
-                self._receive(news)
+            elif message.get("origin") != self._origin:
+                self._incoming.put_nowait(_unpack(message))
 
     async def _hears_itself(self) -> bool:
+        """Send an echo to our own channel, and say whether it came back in time."""
         self._echoed.clear()
         with suppress(TimeoutError):
             async with asyncio.timeout(DEAF_AFTER):
@@ -103,7 +123,7 @@ class Relay:
         self._redis_is_away = away
 
     async def _try(self, method: str, *args: Any) -> Any:
-        """The layer's answer, or True if it has none, or None if Redis is away."""
+        """Call a method of the layer. Returns its answer, or True if it has none, or None on failure."""
         try:
             async with asyncio.timeout(PATIENCE):
                 return await getattr(self._layer, method)(*args) or True
@@ -112,3 +132,19 @@ class Relay:
         except Exception:
             logger.exception("The channel layer failed at %s", method)
             return None
+
+
+def _pack(item: news.News) -> tuple[str, dict[str, Any]]:
+    group, message = news.as_message(item)
+    if isinstance(item, news.TableChanged) and item.table:
+        message["table"] = snapshot.dump_whole(item.table)
+    return group, message
+
+
+def _unpack(message: dict[str, Any]) -> news.News:
+    if "table" in message:
+        return news.TableChanged(message["id"], snapshot.load_whole(message["table"]))
+    return news.from_message(message)
+
+
+relay = RedisRelay() if settings.REDIS_URL else None

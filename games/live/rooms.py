@@ -6,13 +6,14 @@ from abc import ABC, abstractmethod
 from typing import Any
 
 from games import access
-from games.lobbies.state import LobbyState
-from games.play.commit import OUTAGE
+from games.errors import OUTAGE
+from games.lobbies.listing import load_listing
+from games.lobbies.state import LobbyState, load_room
 from games.play.table import Table
 from games.screens.listing import listing_regions
 from games.screens.lobby import lobby_regions, phase
 from games.screens.region import Regions
-from games.screens.room import all_regions, load_room
+from games.screens.room import all_regions
 from games.screens.table import public_regions, seat_regions
 
 from .connection import Connection
@@ -23,6 +24,8 @@ logger = logging.getLogger(__name__)
 
 
 class Room(ABC):
+    """Connections that look at the same thing. It reads that thing once for them all."""
+
     seconds_between_reloads = 0.0
 
     def __init__(self) -> None:
@@ -35,10 +38,11 @@ class Room(ABC):
         """Read the database, and show every connection what has changed."""
 
     @abstractmethod
-    async def redraw(self, connection: Connection) -> None: ...
+    async def redraw(self, connection: Connection) -> None:
+        """Bring one connection up to date."""
 
     def reload_soon(self) -> None:
-        """Any number of calls during one reload cost one more."""
+        """Reload in the background. Calls that come during a reload share one more after it."""
         self._stale = True
         if not self._reloading or self._reloading.done():
             self._reloading = asyncio.create_task(self._reload_while_stale())
@@ -56,11 +60,13 @@ class Room(ABC):
 
 
 class FrontPage(Room):
+    """Everyone who has the front page open. They all see the same list of public tables."""
+
     seconds_between_reloads = 0.5
 
     async def reload(self) -> None:
         if self.connections:
-            regions = await query_workers.run(listing_regions)
+            regions = listing_regions(await query_workers.run(load_listing))
             async for connections in in_slices(list(self.connections), 10, seconds=0.5):
                 for connection in connections:
                     await connection.show(regions)
@@ -70,6 +76,8 @@ class FrontPage(Room):
 
 
 class TableRoom(Room):
+    """The players and spectators of one lobby and its game, with the newest copy of each."""
+
     def __init__(self, lobby_state: LobbyState, table: Table | None) -> None:
         super().__init__()
         self.id = lobby_state.lobby.pk
@@ -77,15 +85,17 @@ class TableRoom(Room):
 
     @property
     def revisions(self) -> tuple[int, int | None]:
+        """Of the lobby, and of the game if it has started."""
         return self.lobby_state.lobby.revision, self.table.revision if self.table else None
 
     def has_place_for(self, user_id: int | None) -> bool:
-        return access.may_read_chat(access.Viewer(user_id), self.lobby_state, self.table)
+        return access.has_place(user_id, self.lobby_state, self.table)
 
     async def reload(self) -> None:
         await self.update(*await query_workers.run(lambda: load_room(pk=self.id)))
 
     async def update(self, lobby_state: LobbyState, table: Table | None) -> None:
+        """Show everyone the lobby and the table, each only if it is newer than the room's copy."""
         if table:
             await self.show_table(table)
         if lobby_state.lobby.revision > self.lobby_state.lobby.revision:
@@ -99,7 +109,10 @@ class TableRoom(Room):
         await connection.show(all_regions(connection.identity.viewer, self.lobby_state, self.table))
 
     async def show_table(self, table: Table) -> None:
-        """A table is whole in itself, so one that skips revisions is as good as any."""
+        """Send each connection what has changed for its seat, unless the room has a newer table.
+
+        A table is complete in itself, so it does no harm if some revisions never arrived.
+        """
         previous = self.table
         if previous and previous.revision >= table.revision:
             return

@@ -1,3 +1,5 @@
+"""The addresses of the sockets."""
+
 from typing import Any
 
 from channels.generic.websocket import AsyncWebsocketConsumer
@@ -7,7 +9,9 @@ from django.urls import path, re_path
 from .consumers import PageConsumer, TableConsumer
 
 
-class NotFound(AsyncWebsocketConsumer):
+class UnknownAddress(AsyncWebsocketConsumer):
+    """Turns the socket away. Without it, the router would log an error."""
+
     channel_layer_alias = "none"
 
     async def connect(self) -> None:
@@ -21,6 +25,6 @@ def _view(consumer: type[AsyncWebsocketConsumer]) -> Any:
 routes: list[Any] = [
     path("live/", _view(PageConsumer)),
     path("table/<slug:slug>/live/", _view(TableConsumer)),
-    re_path("", _view(NotFound)),
+    re_path("", _view(UnknownAddress)),
 ]
 application = URLRouter(routes)

@@ -1,4 +1,4 @@
-"""Submits what is due. Every process runs one, and a second attempt at the same thing loses harmlessly."""
+"""Makes the bot moves, timeouts and closings that are due."""
 
 import asyncio
 import logging
@@ -6,13 +6,12 @@ import time
 from contextlib import suppress
 from functools import partial
 
-from games.errors import RequestError
+from games.errors import OUTAGE, RequestError
 from games.lobbies import housekeeping
 from games.models import Game
 from games.play import clocks, commit
-from games.play.commit import OUTAGE
 
-from .workers import Workers, move_workers
+from .workers import move_workers, outages
 
 LONGEST_SLEEP = 1.0  # other processes' commits do not wake this one
 STALL = 5.0  # a step this late means that the process or the database was frozen
@@ -23,6 +22,11 @@ logger = logging.getLogger(__name__)
 
 
 class Ticker:
+    """Sleeps until the earliest ``Game.due_at``, and then does what is due at that game.
+
+    Every process runs one. If two try the same game, the second finds nothing due and changes nothing.
+    """
+
     def __init__(self) -> None:
         self.last_tick = 0.0  # monotonic time of the last step that worked
         self._last_tick_by_wall_clock = 0.0
@@ -35,6 +39,7 @@ class Ticker:
         return bool(self.last_tick) and time.monotonic() - self.last_tick < STALL
 
     def expect(self, due_at: float | None) -> None:
+        """Wake early if a game now needs attention before the ticker meant to look again."""
         if due_at is not None and due_at < self._wakes_at:
             self._woken.set()
 
@@ -53,6 +58,7 @@ class Ticker:
                     await self._woken.wait()
 
     async def _tick(self) -> None:
+        """Advance each game that is due, and note when the next one will be."""
         upcoming = await move_workers.run(_due_before, self._wakes_at)
         await self._make_up_for_any_outage()
         for game_id, due_at in upcoming:
@@ -65,10 +71,13 @@ class Ticker:
             self._woken.set()
 
     async def _make_up_for_any_outage(self) -> None:
-        """Runs before any timeout can, so that nobody loses a turn to the site being away."""
+        """Restart every turn's clock if the process has just started, was frozen, or lost the database.
+
+        It runs before any timeout can, so that nobody loses a turn to the site being away.
+        """
         # The monotonic clock stands still while a laptop sleeps, but deadlines go by the wall clock.
         slept = time.time() - self._last_tick_by_wall_clock >= STALL
-        if slept or not self.is_healthy or Workers.last_outage > self._clocks_restarted:
+        if slept or not self.is_healthy or outages.latest > self._clocks_restarted:
             started = time.monotonic()
             await move_workers.run(housekeeping.restart_clocks)
             self._clocks_restarted = started
@@ -81,6 +90,7 @@ def _due_before(moment: float) -> list[tuple[int, float]]:
 
 
 def _advance(game_id: int, due_at: float) -> None:
+    """Do what is due at one game. A game that raises is put off, so that it holds up no other."""
     untouched = partial(Game.objects.filter, pk=game_id, due_at=due_at)
     try:
         if not commit.change(game_id, clocks.do_what_is_due) and untouched().exists():

@@ -1,6 +1,7 @@
-"""Threads for database work, each keeping its connection.
+"""Threads for database work, each keeping its connection open.
 
-Channels' own helper shares one thread among all sockets and checks the connection at every call.
+Channels' ``database_sync_to_async`` runs on one thread for the whole process, so one slow query would delay
+every move. It also closes or checks the connection around every call.
 """
 
 import asyncio
@@ -12,44 +13,50 @@ from typing import TypeVar, TypeVarTuple
 
 from django.db import connection
 
-from games.play.commit import OUTAGE
+from games.errors import OUTAGE
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
 
 
-class _ThreadMemory(threading.local):
-    last_outage = 0.0  # the latest one that this thread's connection is newer than
+class OutageWatch:
+    """Remembers when a worker last found the database away, so that every worker reconnects afterwards."""
+
+    def __init__(self) -> None:
+        self.latest = 0.0  # by the monotonic clock
+        self._this_thread = threading.local()
+
+    def run(self, work: Callable[[*Args], T], *args: *Args) -> T:
+        if getattr(self._this_thread, "connected_after", 0.0) != self.latest:
+            # This thread's connection is older than the outage. Left open, it would fail somebody's move,
+            # however long ago the database came back.
+            self._this_thread.connected_after = self.latest
+            connection.close()
+        try:
+            return work(*args)
+        except OUTAGE:
+            self.latest = time.monotonic()
+            if pool := getattr(connection, "pool", None):
+                pool.drain()  # it would find its dead connections one by one, pausing longer after each
+            connection.close()
+            raise
 
 
-_this_thread = _ThreadMemory()
+outages = OutageWatch()
 
 
 class Workers:
-    last_outage = 0.0  # when any of them last found the database away
+    """A pool of threads on which the event loop can await code that uses the database."""
 
     def __init__(self, name: str, threads: int) -> None:
+        self.threads = threads
         self._pool = ThreadPoolExecutor(threads, thread_name_prefix=name)
 
     def run(self, work: Callable[[*Args], T], *args: *Args) -> "asyncio.Future[T]":
-        def guarded() -> T:
-            if _this_thread.last_outage != Workers.last_outage:
-                # Otherwise each thread would fail somebody's move, however long ago the database came back.
-                _this_thread.last_outage = Workers.last_outage
-                connection.close()
-            try:
-                return work(*args)
-            except OUTAGE:
-                Workers.last_outage = time.monotonic()
-                if pool := getattr(connection, "pool", None):
-                    pool.drain()  # it would find its dead connections one by one, pausing longer after each
-                connection.close()
-                raise
-
-        return asyncio.get_running_loop().run_in_executor(self._pool, guarded)
+        return asyncio.get_running_loop().run_in_executor(self._pool, lambda: outages.run(work, *args))
 
 
-# SQLite takes one writer at a time, so a second thread would only wait for the first.
+# For moves. SQLite takes one writer at a time, so a second thread would only wait for the first.
 move_workers = Workers("moves", 1 if connection.vendor == "sqlite" else 4)
-# Everything that may be slow, so that no move waits behind it.
+# For everything else, which may be slow, so that no move waits behind it.
 query_workers = Workers("queries", 2)

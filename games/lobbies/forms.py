@@ -1,8 +1,11 @@
+"""The forms that open a table."""
+
 from dataclasses import asdict, replace
 from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import BlockedWord
@@ -10,8 +13,9 @@ from accounts.text import tidy
 from games.bots import LEVELS
 from games.engine import PRESETS, HouseRules
 from games.engine.house_rules import RANGES, SWITCHES
+from games.engine.proof import CONTRIBUTION
 from games.engine.state import MAX_PLAYERS, MIN_PLAYERS
-from games.models import Report
+from games.errors import Malformed
 from games.narration.house_rules import RULE_LINES, RULE_NAMES
 
 from .membership import PUBLIC_TURN_SECONDS
@@ -90,23 +94,16 @@ class LobbyForm(forms.Form):
         return {name: value for name, value in self.cleaned_data.items() if name != "title" and value != ""}
 
 
+def contribution_in(data: QueryDict) -> str:
+    """A browser's share of the shuffle, or nothing if it sent none."""
+    contribution = data.get("contribution", "")
+    if contribution and not CONTRIBUTION.fullmatch(contribution):
+        raise Malformed("contribution", _("A contribution is 32 lower-case hexadecimal digits."))
+    return contribution
+
+
 class BotGameForm(forms.Form):
+    ticket = forms.SlugField(max_length=64, required=False)
     length = _numbers(LENGTHS, required=False, empty_value=8)
     preset = forms.ChoiceField(choices=[(key, key) for key in PRESETS], required=False)
     level = forms.ChoiceField(choices=[(level, level) for level in LEVELS], required=False)
-
-
-class ReportForm(forms.Form):
-    about = forms.ChoiceField(label=_("What is the problem?"), widget=forms.RadioSelect)
-    reason = forms.CharField(label=_("What happened?"), max_length=500, widget=forms.Textarea({"rows": 3}))
-    block = forms.BooleanField(label=_("Also block this player"), required=False)
-
-    def __init__(self, data: Any, about_a_message: bool) -> None:
-        choices = [c for c in Report.About.choices if about_a_message or c[0] != Report.About.MESSAGE]
-        super().__init__(data, initial={"about": "message" if about_a_message else "conduct"})
-        self.fields["about"].choices = choices  # type: ignore[attr-defined]
-
-    def clean_reason(self) -> str:
-        reason = tidy(self.cleaned_data["reason"])
-        self.fields["reason"].validate(reason)  # it may have held only invisible characters
-        return reason

@@ -10,7 +10,6 @@ from games.errors import RequestError
 from games.models import Game, Lobby, Member
 from games.models.lobby import LISTED_WHILE_SEEN
 from games.play import clocks, commit
-from games.play.table import PLAYING, Table
 
 from . import membership
 
@@ -19,18 +18,17 @@ LOBBY_CLOSED_AFTER = {True: timedelta(hours=1), False: timedelta(days=7)}  # by 
 
 def sweep() -> None:
     unseen_since = timezone.now() - timedelta(seconds=settings.PAUSE_WHEN_UNSEEN)
-    deserted = Game.objects.filter(status=PLAYING, lobby__seen_at__lt=unseen_since)
-    commit.change_each(deserted.values_list("pk", flat=True), _pause)
+    deserted = Game.objects.filter(status=Game.Status.PLAYING, lobby__seen_at__lt=unseen_since)
+    commit.change_each(deserted.values_list("pk", flat=True), clocks.go_idle)
     _drop_absent_members()
     _close_idle_lobbies()
 
 
 def restart_clocks() -> None:
-    commit.change_each(Game.objects.filter(status=PLAYING).values_list("pk", flat=True), clocks.restart_clock)
-
-
-def _pause(table: Table, now: float) -> Table:
-    return table._replace(status=Game.Status.IDLE.value, since=now) if table.status == PLAYING else table
+    """Give every running game a fresh turn, after the site was away."""
+    commit.change_each(
+        Game.objects.filter(status=Game.Status.PLAYING).values_list("pk", flat=True), clocks.restart_clock
+    )
 
 
 def _drop_absent_members() -> None:

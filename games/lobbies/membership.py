@@ -15,7 +15,6 @@ from accounts.models import User
 from accounts.names import BOT_NAMES
 from games import access, news
 from games.bots import LEVELS
-from games.engine.proof import CONTRIBUTION
 from games.errors import Conflict, Malformed, RequestError, TooFast, lazy_format
 from games.models import Lobby, Member
 from games.models.lobby import CODE_ALPHABET, CODE_LENGTH, LISTED_WHILE_SEEN
@@ -26,7 +25,7 @@ PUBLIC_TURN_SECONDS = 30
 
 @contextmanager
 def editing(lobby_id: int, must_be_open: bool = True) -> Iterator[Lobby]:
-    """Lock a lobby for a change, then raise its revision and tell its sockets."""
+    """Lock a lobby for a change. Afterwards, save it with a new revision and publish the news."""
     with transaction.atomic():
         lobby = Lobby.objects.select_for_update(no_key=True).get(pk=lobby_id)
         was_open = lobby.status == Lobby.Status.OPEN
@@ -35,16 +34,14 @@ def editing(lobby_id: int, must_be_open: bool = True) -> Iterator[Lobby]:
         yield lobby
         lobby.revision += 1
         lobby.save()
-        news.after_commit(news.Changed("lobby", lobby.pk))
+        news.publish(news.LobbyChanged(lobby.pk))
         if lobby.public and was_open:
-            news.after_commit(news.Changed("listing"))
+            news.publish(news.ListingChanged())
 
 
 @transaction.atomic
 def create(host: User, bots: tuple[str, ...] = (), **options: Any) -> Lobby:
     hosting = Lobby.objects.filter(host=host, status=Lobby.Status.OPEN)
-    for unstarted in hosting.filter(starts_at_once=True):
-        leave(unstarted.pk, host)
     if settings.RATE_LIMITED and hosting.count() >= OPEN_LOBBIES_A_HOST:
         message = _("You already host %(limit)d open lobbies. Start or leave one first.")
         raise TooFast("too_many_lobbies", lazy_format(message, limit=OPEN_LOBBIES_A_HOST))
@@ -120,8 +117,6 @@ def remove(lobby_id: int, user: User, member_id: int) -> None:
 
 def contribute(lobby_id: int, user: User, contribution: str) -> None:
     """Take a browser's randomness for the shuffle. Only its first offer counts, and only before the deal."""
-    if not CONTRIBUTION.fullmatch(contribution):
-        raise Malformed("contribution", _("A contribution is 32 lower-case hexadecimal digits."))
     with editing(lobby_id, must_be_open=False) as lobby:
         access.require_present(user, lobby)
         lobby.members.filter(user=user, contribution="").update(contribution=contribution)

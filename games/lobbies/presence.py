@@ -8,7 +8,7 @@ from django.utils import timezone
 from accounts.models import User
 from games import news
 from games.models import Game, Lobby, Member
-from games.play import commit, handlers
+from games.play import clocks, commit
 from games.play.table import Table
 
 from .state import LobbyState
@@ -26,8 +26,8 @@ def mark_seen(at_tables: Collection[tuple[int, int]], online: Collection[int] = 
         Member.objects.filter(pk__in=present).update(seen_at=now)
     Lobby.objects.filter(pk__in=lobby_ids).update(seen_at=now)
     if idle := Game.objects.filter(pk__in=lobby_ids, status=Game.Status.IDLE).values_list("pk", flat=True):
-        commit.change_each(idle, handlers.wake)
-        news.after_commit(news.Changed("listing"))
+        commit.change_each(idle, clocks.wake)
+        news.publish(news.ListingChanged())
 
 
 def mark_seen_if_due(lobby_state: LobbyState, table: Table | None, user_id: int) -> None:

@@ -10,22 +10,18 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import User
 from accounts.names import numbered
 from games import access
-from games.engine import Event
-from games.errors import Conflict, Forbidden
+from games.errors import Conflict
 from games.models import Lobby, Seat, SeatLink
-from games.people import changes
-from games.play import commit
-from games.play.table import Player, Table
+from games.play import commit, storage
+from games.play.table import Player, Table, TableEvent
 
-from . import membership
+from . import membership, names
 
 LINK_LIFETIME = timedelta(hours=1)
 
 
 def take_bot_seat(lobby: Lobby, user: User) -> None:
-    if lobby.public:
-        raise Forbidden("public", _("Seats at a public table cannot change hands."))
-    access.require_welcome(user, lobby)
+    access.require_may_take_bot_seat(user, lobby)
 
     def take(table: Table, now: float) -> Table:
         if table.seat_of(user.pk) is not None:  # a double click
@@ -41,11 +37,9 @@ def take_bot_seat(lobby: Lobby, user: User) -> None:
 
 @transaction.atomic
 def make_link(lobby: Lobby, host: User, index: int) -> SeatLink:
-    access.require_host(host, lobby)
-    guests = Seat.objects.filter(game_id=lobby.pk, user__is_guest=True, place=None).exclude(user=host)
-    seat = guests.filter(index=index).first()
-    if lobby.public or not seat:
-        raise Forbidden("not_guest", _("A link can only be made for a guest playing at a private table."))
+    table = storage.load(lobby.pk) if lobby.status == Lobby.Status.STARTED else None
+    access.require_may_link_seat(host, lobby, table, index)
+    seat = Seat.objects.get(game_id=lobby.pk, index=index)
     SeatLink.objects.filter(seat=seat).delete()
     return SeatLink.objects.create(seat=seat)
 
@@ -63,7 +57,7 @@ def use_link(link: SeatLink, user: User, keep_name: bool) -> None:
         user.username, previous.username = previous.username, numbered(previous.username)
         previous.save(update_fields=["username"])
         user.save(update_fields=["username"])
-        changes.show_new_name(previous)
+        names.show_new_name(previous)
     commit.change(link.seat.game_id, lambda table, now: _sit(table, link.seat.index, user, now))
     membership.redraw_lobbies_of(user)
 
@@ -83,5 +77,5 @@ def _sit(table: Table, seat: int, user: User, now: float) -> Table:
     if table.seat_of(user.pk) is not None:
         raise Conflict("seated", _("You already have a seat at this table."))
     newcomer = Player(user.pk, user.username, guest=user.is_guest)
-    table = table.with_player(seat, **newcomer._asdict()).with_events(Event("sat_down", seat))
+    table = table.with_player(seat, **newcomer._asdict()).with_events(TableEvent("sat_down", seat))
     return table.with_new_turn(now) if seat == table.state.turn else table

@@ -1,17 +1,20 @@
-"""A lobby as it stands at one revision, read in a fixed number of queries."""
+"""A lobby and its game as they stand, read in a fixed number of queries."""
 
 from dataclasses import dataclass
 
-from django.db.models import QuerySet
-
 from accounts.models import Block
-from games.models import ChatMessage, Lobby, Member, Seat
+from games.models import ChatMessage, Lobby, Member
+from games.models.game import people_at
+from games.play import storage
+from games.play.table import Table
 
 CHAT_SHOWN = 40
 
 
 @dataclass(frozen=True, slots=True)
 class LobbyState:
+    """A lobby at one revision, with all that its page shows."""
+
     lobby: Lobby
     members: tuple[Member, ...]  # empty once the game has started
     chat: tuple[ChatMessage, ...]  # oldest first
@@ -21,7 +24,13 @@ class LobbyState:
         return next((m for m in self.members if user_id is not None and m.user_id == user_id), None)
 
 
-def load_lobby_state(lobby: Lobby) -> LobbyState:
+def load_room(**lookup: object) -> tuple[LobbyState, Table | None]:
+    """The lobby that matches, and its game if that has started. Raises ``Lobby.DoesNotExist``."""
+    lobby = Lobby.objects.select_related("host", "rematch").get(**lookup)
+    return _state_of(lobby), storage.load(lobby.pk) if lobby.status == Lobby.Status.STARTED else None
+
+
+def _state_of(lobby: Lobby) -> LobbyState:
     is_open = lobby.status == Lobby.Status.OPEN
     members = tuple(Member.objects.filter(lobby=lobby).select_related("user")) if is_open else ()
     latest = ChatMessage.objects.filter(lobby=lobby, hidden=False).select_related("author").order_by("-pk")
@@ -34,14 +43,3 @@ def load_lobby_state(lobby: Lobby) -> LobbyState:
         )
         blocks = frozenset(between.values_list("blocker", "blocked"))
     return LobbyState(lobby, members, chat, blocks)
-
-
-def find_lobby(**lookup: object) -> Lobby:
-    """Raises ``Lobby.DoesNotExist``."""
-    return Lobby.objects.select_related("host", "rematch").get(**lookup)
-
-
-def people_at(lobby: Lobby) -> QuerySet[Member] | QuerySet[Seat]:
-    if lobby.status == Lobby.Status.OPEN:
-        return Member.objects.filter(lobby=lobby)
-    return Seat.objects.filter(game_id=lobby.pk)

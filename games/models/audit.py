@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 class AuditEntry(models.Model):
     """What a moderator did. It holds names, not keys, since a database trigger refuses every update."""
 
-    class Deed(models.TextChoices):
+    class Action(models.TextChoices):
         DISMISS = "dismiss", _("Dismiss the reports")
         HIDE = "hide", _("Hide the message")
         WARN = "warn", _("Warn")
@@ -18,7 +18,7 @@ class AuditEntry(models.Model):
         END_GAME = "end_game", _("End the game")
 
     moderator = models.CharField(_("moderator"), max_length=60)
-    deed = models.CharField(_("action"), max_length=11, choices=Deed)
+    action = models.CharField(_("action"), max_length=11, choices=Action)
     subject = models.CharField(_("subject"), max_length=300)
     reason = models.TextField(_("reason"))
     until = models.DateTimeField(_("until"), null=True, blank=True)
@@ -30,4 +30,4 @@ class AuditEntry(models.Model):
         default_permissions = ["view"]
 
     def __str__(self) -> str:
-        return f"{self.get_deed_display()}: {self.subject}"
+        return f"{self.get_action_display()}: {self.subject}"

@@ -7,7 +7,7 @@ from accounts.models import User
 from games.engine import HouseRules
 from games.engine.record import FORMAT
 
-from .lobby import Lobby
+from .lobby import Lobby, Member
 
 
 class Game(models.Model):
@@ -23,7 +23,15 @@ class Game(models.Model):
         UNFINISHED = "unfinished", _("Closed at the move limit")
         STOPPED = "stopped", _("Ended by a moderator")
 
-    RUNNING = (Status.PLAYING.value, Status.PAUSED.value, Status.IDLE.value)
+    class Pace(models.TextChoices):
+        """How long bots pause before a move. ``settings.BOT_PAUSES`` gives the seconds."""
+
+        SLOW = "slow", _("Slow")
+        NORMAL = "normal", _("Normal")
+        FAST = "fast", _("Fast")
+        INSTANT = "instant", _("Instant")
+
+    RUNNING = (Status.PLAYING, Status.PAUSED, Status.IDLE)
 
     lobby = models.OneToOneField(Lobby, models.PROTECT, primary_key=True, verbose_name=_("lobby"))
     format = models.CharField(_("record format"), max_length=16, default=FORMAT)
@@ -32,7 +40,7 @@ class Game(models.Model):
     rated = models.BooleanField(_("rated"), default=False)
     shared = models.BooleanField(_("shared by link"), default=False)
     status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.PLAYING)
-    pace = models.CharField(max_length=7, default="normal")
+    pace = models.CharField(max_length=7, choices=Pace, default=Pace.NORMAL)
     revision = models.PositiveIntegerField(default=0)
     move_count = models.PositiveIntegerField(_("moves"), default=0)
     snapshot = models.TextField(blank=True)
@@ -103,3 +111,10 @@ class Seat(models.Model):
     @property
     def name(self) -> str:
         return self.user.username if self.user else self.bot_name
+
+
+def people_at(lobby: Lobby) -> models.QuerySet[Member] | models.QuerySet[Seat]:
+    """A lobby's members while it is open, and its game's seats afterwards."""
+    if lobby.status == Lobby.Status.OPEN:
+        return Member.objects.filter(lobby=lobby)
+    return Seat.objects.filter(game_id=lobby.pk)

@@ -14,6 +14,7 @@ from games.engine.state import MAX_PLAYERS, MIN_PLAYERS
 # No vowels, so that no word appears, and nothing that reads as something else (0 and O, 5 and S).
 CODE_ALPHABET = "CDFHJKLMNPRTVWX234679"
 CODE_LENGTH = 6
+SLUG_LENGTH = 16
 LISTED_WHILE_SEEN = timedelta(minutes=2)
 REMATCH_KEPT_FOR = timedelta(minutes=2)
 
@@ -42,7 +43,9 @@ class Lobby(models.Model):
         STARTED = "started", _("Started")
         CLOSED = "closed", _("Closed")
 
-    slug = models.CharField(_("identifier"), max_length=16, unique=True, default=new_slug, editable=False)
+    slug = models.CharField(
+        _("identifier"), max_length=SLUG_LENGTH, unique=True, default=new_slug, editable=False
+    )
     code = models.CharField(max_length=CODE_LENGTH, unique=True, null=True, editable=False)  # noqa: DJ001
     title = models.CharField(_("title"), max_length=40, blank=True)
     host = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+", verbose_name=_("host"))
@@ -51,7 +54,6 @@ class Lobby(models.Model):
     rules = models.JSONField(_("house rules"), default=dict)
     turn_seconds = models.PositiveSmallIntegerField(_("seconds a turn"), null=True, blank=True)
     phrases_only = models.BooleanField(_("one-tap phrases only"), default=False)
-    starts_at_once = models.BooleanField(default=False)
     is_rematch = models.BooleanField(default=False)
     status = models.CharField(_("status"), max_length=7, choices=Status, default=Status.OPEN)
     revision = models.PositiveIntegerField(default=0)
@@ -62,6 +64,9 @@ class Lobby(models.Model):
     seen_at = models.DateTimeField(_("last seen"), default=timezone.now)  # when a player last had it open
 
     objects = LobbyQuerySet.as_manager()
+
+    # What the host chooses, besides the number of seats. A rematch keeps them all.
+    OPTIONS = ("title", "public", "rules", "turn_seconds", "phrases_only")
 
     class Meta:
         verbose_name = _("lobby")

@@ -1,10 +1,5 @@
-from typing import cast
-
 from django.db import models
 from django.utils.translation import gettext_lazy as _
-
-from games.engine import Action
-from games.engine.actions import Verb
 
 from .game import Game
 
@@ -45,14 +40,3 @@ class Move(models.Model):
 
     def __str__(self) -> str:
         return f"{self.sequence} {self.verb} {self.cards}".rstrip()
-
-
-def logged_actions(game_id: int, count: int) -> list[tuple[Action, str]]:
-    """A game's first ``count`` moves in order, each with who made it."""
-    rows = Move.objects.filter(game_id=game_id, sequence__lt=count).order_by("sequence")
-    return [
-        (Action(seat, cast(Verb, verb), tuple(cards.split()), suit or None, announce, target), by)
-        for seat, verb, cards, suit, announce, target, by in rows.values_list(
-            "seat", "verb", "cards", "suit", "announce", "target", "by"
-        )
-    ]

@@ -1,4 +1,7 @@
-"""What moderators can do. Each deed needs a reason, and is written to the audit log with it."""
+"""What moderators can do. Each action needs a reason, and is written to the audit log with it.
+
+A new action needs a member of ``AuditEntry.Action``, a function here, and a line in ``admin/case_file.py``.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,61 +17,61 @@ from accounts.models.sanction import FOR_GOOD
 from accounts.names import numbered
 from games import access, news
 from games.errors import Conflict, Malformed
-from games.lobbies import membership
+from games.lobbies import membership, names
 from games.models import AuditEntry, ChatMessage, Game, Lobby, Report
-from games.people import changes
+from games.people import removal
 from games.play import commit
 from games.play.table import Table
 
-Deed = AuditEntry.Deed
+Action = AuditEntry.Action
 
 
 def dismiss(moderator: User, reports: QuerySet[Report], reason: str) -> None:
     for report in reports.filter(handled_at=None):
-        over = None if moderator.is_superuser else report.accused  # who else could close one about the owner?
-        with _audited(moderator, Deed.DISMISS, f"#{report.pk} {report.accused_name}", reason, over):
+        access.require_may_dismiss(moderator, report.accused)
+        with _audited(moderator, Action.DISMISS, f"#{report.pk} {report.accused_name}", reason):
             mark_handled(Report.objects.filter(pk=report.pk))
 
 
 def hide_message(moderator: User, message: ChatMessage, reason: str) -> None:
     subject = f"#{message.pk} {message.author}"  # not its text, which must not outlive the chat
     with (
-        _audited(moderator, Deed.HIDE, subject, reason, message.author),
+        _audited(moderator, Action.HIDE, subject, reason, message.author),
         membership.editing(message.lobby_id, must_be_open=False),
     ):
         ChatMessage.objects.filter(pk=message.pk).update(hidden=True)
 
 
 def warn(moderator: User, user: User, reason: str) -> None:
-    with _audited(moderator, Deed.WARN, user.username, reason, user):
+    with _audited(moderator, Action.WARN, user.username, reason, user):
         _sanction(user, Sanction.Kind.WARNING, reason)
 
 
 def mute(moderator: User, user: User, reason: str, duration: timedelta | None) -> None:
     """A duration of None is for good."""
     until = timezone.now() + duration if duration else FOR_GOOD
-    with _audited(moderator, Deed.MUTE, user.username, reason, user, until):
+    with _audited(moderator, Action.MUTE, user.username, reason, user, until):
         _sanction(user, Sanction.Kind.MUTE, reason, until=until)
 
 
 def ban(moderator: User, user: User, reason: str, duration: timedelta | None) -> None:
     until = timezone.now() + duration if duration else FOR_GOOD
-    with _audited(moderator, Deed.BAN, user.username, reason, user, until):
+    with _audited(moderator, Action.BAN, user.username, reason, user, until):
         _sanction(user, Sanction.Kind.BAN, reason, until=until)
-        changes.withdraw(user)
+        removal.withdraw(user)
 
 
 def reset_name(moderator: User, user: User, reason: str) -> None:
     name = numbered(str(_("Player")), digits=4)
-    with _audited(moderator, Deed.RENAME, f"{user.username} → {name}", reason, user):
+    with _audited(moderator, Action.RENAME, f"{user.username} → {name}", reason, user):
         _sanction(user, Sanction.Kind.RENAME, reason, former_name=user.name_key)
         user.username = name
         user.save(update_fields=["username"])
-        changes.show_new_name(user)
+        names.show_new_name(user)
 
 
 def lift(moderator: User, sanction: Sanction, reason: str) -> None:
-    with _audited(moderator, Deed.LIFT, f"{sanction.user} ({sanction.kind})", reason, sanction.user):
+    with _audited(moderator, Action.LIFT, f"{sanction.user} ({sanction.kind})", reason, sanction.user):
         if not Sanction.objects.in_force().filter(pk=sanction.pk).update(lifted_at=timezone.now()):
             raise Conflict("not_in_force", _("That sanction is not in force."))
         sanction.user.notices.filter(sanction=sanction).delete()
@@ -77,7 +80,7 @@ def lift(moderator: User, sanction: Sanction, reason: str) -> None:
 
 def close_lobby(moderator: User, lobby: Lobby, reason: str) -> None:
     subject = f"{lobby.slug} {lobby.title}"
-    with _audited(moderator, Deed.CLOSE_LOBBY, subject, reason), membership.editing(lobby.pk) as locked:
+    with _audited(moderator, Action.CLOSE_LOBBY, subject, reason), membership.editing(lobby.pk) as locked:
         membership.close(locked)
 
 
@@ -85,9 +88,9 @@ def end_game(moderator: User, game: Game, reason: str) -> None:
     def stop(table: Table, _now: float) -> Table:
         if table.is_over:
             raise Conflict("game_over", _("The game is over."))
-        return table._replace(status=Game.Status.STOPPED.value)
+        return table._replace(status=Game.Status.STOPPED)
 
-    with _audited(moderator, Deed.END_GAME, game.lobby.slug, reason):
+    with _audited(moderator, Action.END_GAME, game.lobby.slug, reason):
         commit.change(game.pk, stop)
 
 
@@ -96,14 +99,14 @@ def mark_handled(reports: QuerySet[Report]) -> None:
     still_open = reports.filter(handled_at=None)
     for reporter in set(still_open.exclude(reporter=None).values_list("reporter", flat=True)):
         Notice.objects.create(user_id=reporter, kind=Notice.Kind.REPORT_HANDLED)
-        news.after_commit(news.Changed("user", reporter))
+        news.publish(news.UserChanged(reporter))
     still_open.update(handled_at=timezone.now())
 
 
 @contextmanager
 def _audited(
     moderator: User,
-    deed: str,
+    action: AuditEntry.Action,
     subject: str,
     reason: str,
     over: User | None = None,
@@ -115,18 +118,18 @@ def _audited(
     with transaction.atomic():
         yield
         AuditEntry.objects.create(
-            moderator=moderator.username, deed=deed, subject=subject.strip(), reason=reason, until=until
+            moderator=moderator.username, action=action, subject=subject.strip(), reason=reason, until=until
         )
 
 
-def _sanction(user: User, kind: str, reason: str, **details: object) -> None:
+def _sanction(user: User, kind: Sanction.Kind, reason: str, **details: object) -> None:
     _apply_sanctions(user.sanctions.create(kind=kind, reason=reason, **details), Notice.Kind.SANCTIONED)
 
 
-def _apply_sanctions(changed: Sanction, notice: str) -> None:
+def _apply_sanctions(changed: Sanction, notice: Notice.Kind) -> None:
     user = changed.user
     ends = dict(Sanction.objects.in_force().filter(user=user).values_list("kind").annotate(Max("until")))
     user.muted_until, user.banned_until = ends.get(Sanction.Kind.MUTE), ends.get(Sanction.Kind.BAN)
     user.save(update_fields=["muted_until", "banned_until"])
     user.notices.create(kind=notice, sanction=changed)
-    news.after_commit(news.Changed("user", user.pk))
+    news.publish(news.UserChanged(user.pk))

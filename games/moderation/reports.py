@@ -53,7 +53,7 @@ def tell_moderators(report: Report, link: str) -> None:
     staff = User.objects.filter(
         Q(groups__name=GROUP_NAME) | Q(is_superuser=True), is_staff=True, is_active=True
     )
-    if report.accused and not report.accused.is_superuser:
+    if report.accused and not access.is_owner(report.accused):
         staff = staff.exclude(pk=report.accused.pk)
     with translation.override(settings.LANGUAGE_CODE):
         subject = _("[Crazy 8] A new report")

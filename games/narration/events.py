@@ -1,5 +1,6 @@
 from collections.abc import Sequence
 from html import escape
+from typing import TYPE_CHECKING, Any
 
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
@@ -9,9 +10,13 @@ from games.engine import Event
 
 from .cards import SUIT_NAMES, card_name
 
-_SENTENCES = {
+if TYPE_CHECKING:
+    from games.engine.actions import EventKind
+    from games.play.table import TableEvent, TableEventKind
+
+_REQUEST = gettext_lazy("%(name)s plays %(cards)s and asks for %(suit)s.")
+SENTENCES: "dict[EventKind | TableEventKind, Any]" = {
     "played": gettext_lazy("%(name)s plays %(cards)s."),
-    "requested": gettext_lazy("%(name)s plays %(cards)s and asks for %(suit)s."),
     "drew": gettext_lazy("%(name)s draws a card."),
     "drew_penalty": ngettext_lazy(
         "%(name)s takes %(number)d penalty card.", "%(name)s takes %(number)d penalty cards.", "number"
@@ -54,10 +59,16 @@ def tell_in_html(event: Event, names: Sequence[str], cards: SafeString) -> SafeS
 
 
 def _fill(event: Event, names: Sequence[str], cards: str) -> str:
-    return _SENTENCES["requested" if event.suit else event.kind] % {
+    sentence: str = (_REQUEST if event.suit else SENTENCES[event.kind]) % {
         "name": names[event.seat],
         "target": "" if event.target is None else names[event.target],
         "cards": cards,
         "suit": SUIT_NAMES[event.suit] if event.suit else "",
         "number": event.number,
     }
+    return sentence
+
+
+def tell_table_event(event: "TableEvent", name: str) -> str:
+    sentence: str = SENTENCES[event.kind] % {"name": shown_name(name)}
+    return sentence

@@ -9,7 +9,7 @@ from django.utils import timezone
 from accounts.models import User
 from games.models import ChatMessage, Lobby, Report
 
-from . import changes
+from . import removal
 
 DAYS_KEPT = {
     "chat": 90,
@@ -28,7 +28,7 @@ def delete_expired() -> None:
     Session.objects.filter(expire_date__lt=timezone.now()).delete()
     away = User.objects.filter(is_guest=True, last_seen__lt=_cutoff("guests_without_a_game"))
     for guest in away.filter(Q(seats=None) | Q(last_seen__lt=_cutoff("guests"))).distinct()[:GUESTS_A_PASS]:
-        changes.delete_account(guest)
+        removal.delete_account(guest)
 
 
 def _cutoff(what: str) -> datetime:

@@ -11,7 +11,7 @@ from games.engine.checks import why_not_catch
 from games.models import Game, Move
 
 from . import turns
-from .table import PLAYING, Table
+from .table import Table
 
 DAY = 24 * 3600
 ABANDONED_AFTER = {True: DAY, False: 30 * DAY}  # by whether the table is public
@@ -20,6 +20,7 @@ CATCH_WINDOW = 2.0  # after the grace, bots leave this long for a catch
 
 
 def due_at(table: Table) -> float | None:
+    """When the next bot move, timeout or closing is due, if one is."""
     upcoming = _upcoming(table)
     return upcoming[0] if upcoming else None
 
@@ -31,9 +32,21 @@ def do_what_is_due(table: Table, now: float) -> Table:
 
 def restart_clock(table: Table, now: float) -> Table:
     """After an outage nobody has used any of their time, for the turn or to announce."""
-    if table.status != PLAYING or not (table.deadline or any(table.exposed)):
+    if not table.is_playing or not (table.deadline or any(table.exposed)):
         return table
     return with_fresh_clock(table, now)
+
+
+def go_idle(table: Table, now: float) -> Table:
+    """Pause a game that none of its players has open."""
+    return table._replace(status=Game.Status.IDLE, since=now) if table.is_playing else table
+
+
+def wake(table: Table, now: float) -> Table:
+    """Resume a game that went idle, now that a player is back."""
+    if table.status is not Game.Status.IDLE:
+        return table
+    return with_fresh_clock(table, now)._replace(status=Game.Status.PLAYING)
 
 
 def with_fresh_clock(table: Table, now: float) -> Table:
@@ -45,7 +58,8 @@ def catchable_at(table: Table, seat: int) -> float:
 
 
 def _upcoming(table: Table) -> tuple[float, Callable[[Table, float], Table]] | None:
-    if table.status != PLAYING:
+    """The next thing that the table will do by itself: its time, and the transition that does it."""
+    if not table.is_playing:
         return None if table.is_over else (table.since + ABANDONED_AFTER[table.public], _abandon)
     options: list[tuple[float, Callable[[Table, float], Table]]] = []
     earliest_bot_move = 0.0
@@ -58,7 +72,7 @@ def _upcoming(table: Table) -> tuple[float, Callable[[Table, float], Table]] | N
                     (opens + BOT_REACTION, partial(_catch, Action(catcher, "catch", target=target)))
                 )
     if table.players[table.state.turn].is_automatic:
-        pause = settings.BOT_PAUSES[table.pace if table.against_bots_alone else "normal"]
+        pause = settings.BOT_PAUSES[table.pace if table.against_bots_alone else Game.Pace.NORMAL]
         options.append((max(table.since + pause, earliest_bot_move), turns.play_for_bot))
     elif deadline := table.deadline:
         options.append((deadline, turns.time_out))
@@ -73,8 +87,8 @@ def _catching_bot(table: Table, target: int) -> int | None:
 
 
 def _catch(action: Action, table: Table, now: float) -> Table:
-    return turns.move(table, action, Move.By.BOT.value, now)
+    return turns.move(table, action, Move.By.BOT, now)
 
 
 def _abandon(table: Table, _now: float) -> Table:
-    return table._replace(status=Game.Status.ABANDONED.value)
+    return table._replace(status=Game.Status.ABANDONED)

@@ -1,73 +1,80 @@
-"""What a browser may ask of a table, whether over a socket or an ordinary request."""
+"""What a browser may ask of a table.
 
-import json
-from typing import NamedTuple
+A command is the fields of a form, URL-encoded, whether it comes as a POST or over the socket. The forms and
+buttons that send them are in the templates: search for ``hx-post="command/"``.
+"""
 
-from django.conf import settings
+import re
+from typing import Literal, NamedTuple, TypeAlias, cast, get_args
+from urllib.parse import parse_qsl
+
 from django.utils.translation import gettext_lazy as _
 
-from games.engine.actions import TURN_VERBS, VERBS
-from games.engine.cards import DECK, SUITS, Cards
+from games.engine.actions import TURN_VERBS, VERBS, Verb
+from games.engine.cards import RANKS, SUITS, Cards
 from games.engine.state import MAX_PLAYERS
 from games.errors import Malformed, lazy_format
+from games.models import Game
+
+# What a player can do at a table besides the engine's moves.
+TableVerb: TypeAlias = Literal["leave", "come_back", "hand_over", "pause", "resume", "end", "play_on", "pace"]
+TABLE_VERBS: tuple[TableVerb, ...] = get_args(TableVerb)
 
 LONGEST_COMMAND = 1024
-TABLE_VERBS = ("leave", "come_back", "hand_over", "pause", "resume", "end", "play_on", "pace")
-HEARTBEAT = "pong"
-_CARDS = frozenset(DECK)
+
+_CARD = f"[{RANKS}][{SUITS}]"
+_PATTERNS = {
+    "do": re.compile("|".join((*VERBS, *TABLE_VERBS))),
+    "token": re.compile(r"[0-9]{1,18}"),
+    "cards": re.compile(f"{_CARD}( {_CARD})*"),
+    "suit": re.compile(f"[{SUITS}]"),
+    "announce": re.compile("true|false"),
+    "target": re.compile(f"[0-{MAX_PLAYERS - 1}]"),
+    "pace": re.compile("|".join(Game.Pace.values)),
+    "sent": re.compile(r"[0-9]{1,11}(\.[0-9]+)?"),
+}
+_REQUIRED: dict[str, tuple[str, ...]] = {
+    **dict.fromkeys(TURN_VERBS, ("token",)),
+    "play": ("token", "cards"),
+    "catch": ("target",),
+    "hand_over": ("target",),
+    "pace": ("pace",),
+}
 
 
 class Command(NamedTuple):
     """It never names its own seat: that comes from who sent it."""
 
-    do: str
-    token: int | None = None
+    do: Verb | TableVerb
+    token: int | None = None  # the turn that a play, draw or pass answers
     cards: Cards = ()
-    suit: str | None = None
+    suit: str | None = None  # requested with a wild card
     announce: bool = False
-    target: int | None = None
-    value: str = ""
-    sent: float | None = None  # the server's time as the browser last knew it
+    target: int | None = None  # the seat to catch, or to hand over to a bot
+    pace: Game.Pace | None = None
+    sent: float | None = None  # the server's time at the click, as the browser last knew it
 
 
-def parse_command(text: str | None) -> Command:
-    """Raises only ``Malformed``."""
-    if text is None:
-        raise Malformed("binary", _("Messages must be text."))
+def parse_command(text: str) -> Command:
+    """Raises only ``Malformed``. Empty and unknown fields are ignored.
+
+    This runs on the event loop at every move, where a Django form would cost as much as the move itself.
+    """
     if len(text) > LONGEST_COMMAND:
         raise Malformed("too_long", _("That message is longer than the limit of 1,024 characters."))
-    try:
-        fields = json.loads(text)
-    except (ValueError, RecursionError):
-        fields = None
-    if not isinstance(fields, dict):
-        raise Malformed("not_json", _("That message is not a JSON object."))
-    command = Command._make(fields.get(key, Command._field_defaults.get(key)) for key in Command._fields)
-    if field := _first_bad_field(command):
-        raise Malformed(
-            "bad_field", lazy_format(_("The “%(field)s” in that message is not valid."), field=field)
-        )
-    return command._replace(cards=tuple(command.cards))
-
-
-def _first_bad_field(command: Command) -> str | None:
-    do, token, cards, suit, announce, target, value, sent = command
-    if do not in (*VERBS, *TABLE_VERBS, HEARTBEAT):
-        return "do"
-    if type(token) is not int and (token is not None or do in TURN_VERBS):
-        return "token"
-    if not isinstance(cards, list | tuple) or (do == "play") != bool(cards):
-        return "cards"
-    if not all(type(card) is str and card in _CARDS for card in cards):
-        return "cards"
-    if suit not in (None, *SUITS):
-        return "suit"
-    if type(announce) is not bool:
-        return "announce"
-    if do in ("catch", "hand_over") and not (type(target) is int and 0 <= target < MAX_PLAYERS):
-        return "target"
-    if type(value) is not str or (do == "pace" and value not in settings.BOT_PAUSES):
-        return "value"
-    if sent is not None and not (type(sent) in (int, float) and 0 <= sent < 1e11):
-        return "sent"
-    return None
+    fields = dict(parse_qsl(text))
+    required = ("do", *_REQUIRED.get(fields.get("do", ""), ()))
+    for name, pattern in _PATTERNS.items():
+        if (name in fields or name in required) and not pattern.fullmatch(fields.get(name, "")):
+            message = _("The “%(field)s” in that message is not valid.")
+            raise Malformed("bad_field", lazy_format(message, field=name))
+    return Command(
+        do=cast("Verb | TableVerb", fields["do"]),
+        token=int(fields["token"]) if "token" in fields else None,
+        cards=tuple(fields.get("cards", "").split()),
+        suit=fields.get("suit"),
+        announce=fields.get("announce") == "true",
+        target=int(fields["target"]) if "target" in fields else None,
+        pace=Game.Pace(fields["pace"]) if "pace" in fields else None,
+        sent=float(fields["sent"]) if "sent" in fields else None,
+    )

@@ -1,99 +1,109 @@
-"""The one way to change a game. Clicks, bots, timeouts and moderators all come through ``change``."""
+"""The one way to change a game. Clicks, bots, timeouts and moderators all come through ``change_all``."""
 
 import logging
 import time
 from collections.abc import Callable, Iterable, Sequence
-from typing import TypeAlias
+from functools import partial
+from typing import NamedTuple, TypeAlias
 
-from django.db import InterfaceError, OperationalError, transaction
+from django.db import transaction
 from django.utils.translation import gettext_lazy as _
 
 from games import news
-from games.errors import Conflict, RequestError
+from games.errors import OUTAGE, Conflict, RequestError
+from games.models import Seat
 from games.results import finisher
 
 from . import clocks, storage
 from .table import Table
 
-# Takes the table and the time, and returns the same object to say that there is nothing to do.
+# Takes the table and the time, and returns the changed table, or the same object if there is nothing to do.
+# It may raise a RequestError. It must write nothing, since it may be run more than once.
 Transition: TypeAlias = Callable[[Table, float], Table]
+# The table as committed, or None if nothing changed, or what was raised.
+Outcome: TypeAlias = Table | Exception | None
 
 ATTEMPTS = 8
-OUTAGE = (OperationalError, InterfaceError)  # the database is away
 logger = logging.getLogger(__name__)
 
 
-def change(game_id: int, transition: Transition, savepoint: bool = True) -> Table | None:
-    """Apply a transition, commit it and broadcast it. Returns None if it changed nothing.
+class Change(NamedTuple):
+    game_id: int
+    transition: Transition
 
-    The transition is tried on the cached table, and again on a fresh one if that proves out of date.
+
+def change_all(changes: Sequence[Change]) -> list[Outcome]:
+    """Apply changes in order, commit them in one transaction, and only then publish the new tables.
+
+    Sharing a transaction means one wait for the disk. A change that is refused does not affect the others.
+    If one fails in any other way, all are rolled back and made again one by one. Raises only in an outage.
     """
-    table = storage.cached(game_id) or storage.load(game_id)
+    try:
+        with transaction.atomic():
+            return [_apply(one) for one in changes]
+    except OUTAGE:
+        raise
+    except Exception as error:
+        if len(changes) == 1:
+            return [error]
+    return [outcome for one in changes for outcome in change_all([one])]
+
+
+def change(game_id: int, transition: Transition) -> Table | None:
+    """``change_all`` for a single change. Returns None if it changed nothing, and raises what it raised."""
+    [outcome] = change_all([Change(game_id, transition)])
+    if isinstance(outcome, Exception):
+        raise outcome
+    return outcome
+
+
+def change_each(game_ids: Iterable[int], transition: Transition) -> None:
+    """Change many games, each in its own transaction. One that fails is logged, and stops no other."""
+    for game_id in game_ids:
+        [outcome] = change_all([Change(game_id, transition)])
+        if isinstance(outcome, Exception):
+            logger.error("Game %s could not be looked after", game_id, exc_info=outcome)
+
+
+def change_games_of(user_id: int, transition: Transition) -> None:
+    """Change each running game in which this user has a seat."""
+    running = Seat.objects.filter(user=user_id, place=None).order_by("game")
+    for game_id in running.values_list("game", flat=True):
+        change(game_id, transition)
+
+
+def _apply(one: Change) -> Table | RequestError | None:
+    """Run a transition on this process's cached table, and save the result.
+
+    Nothing is locked beforehand. Another thread or process may have moved the game on, so every result is
+    checked against the stored revision, a refusal or "nothing to do" included. If the table proves out of
+    date, it is read again and the transition runs again.
+    """
+    table = storage.cached(one.game_id) or storage.load(one.game_id)
     for _attempt in range(ATTEMPTS):
         now = time.time()
         try:
-            after = transition(table, now)
-        except RequestError:
+            after = one.transition(table, now)
+        except RequestError as error:
             if storage.is_current(table):
-                raise
+                return error
         else:
             if after is table:
                 if storage.is_current(table):
                     return None
-            elif saved := _commit(table, after._replace(revision=table.revision + 1), now, savepoint):
+            elif saved := _save(table, after._replace(revision=table.revision + 1), now):
                 return saved
-        table = storage.load(game_id)
-    raise Conflict("busy", _("The table is busy. Try again."))
+        table = storage.load(one.game_id)
+    return Conflict("busy", _("The table is busy. Try again."))
 
 
-def change_each(game_ids: Iterable[int], transition: Transition) -> None:
-    """One game that raises does not stop the rest. Only an outage does."""
-    for game_id in game_ids:
-        try:
-            change(game_id, transition)
-        except OUTAGE:
-            raise
-        except Exception:
-            logger.exception("Game %s could not be looked after", game_id)
-
-
-def change_together(changes: Sequence[tuple[int, Transition]]) -> list[Table | Exception | None]:
-    """Several changes with one commit, and so one wait for the disk. None is broadcast before it.
-
-    Gives what ``change`` returned or raised for each. Raises only if the database is away.
-    """
-    try:
-        with transaction.atomic():
-            # A savepoint each would add a third to their cost.
-            return [_outcome(RequestError, *one, savepoint=False) for one in changes]
-    except OUTAGE:
-        raise
-    except Exception:  # one broken game must not cost the others their moves
-        return [_outcome(Exception, *one, savepoint=True) for one in changes]
-
-
-def _outcome(
-    expected: type[Exception], game_id: int, transition: Transition, savepoint: bool
-) -> Table | Exception | None:
-    try:
-        return change(game_id, transition, savepoint)
-    except OUTAGE:
-        raise
-    except expected as error:
-        return error
-
-
-def _commit(before: Table, after: Table, now: float, savepoint: bool) -> Table | None:
+def _save(before: Table, after: Table, now: float) -> Table | None:
+    """Returns None, having written nothing, if the stored game is no longer ``before``."""
+    if not storage.save(before, after, clocks.due_at(after), now):
+        return None
+    if after.is_over and not before.is_over:
+        finisher.finish(after)
     saved = after._replace(unsaved=())
-
-    def publish() -> None:
-        storage.remember(saved)
-        news.deliver(saved)
-
-    with transaction.atomic(savepoint=savepoint):
-        if not storage.save(before, after, clocks.due_at(after), now):
-            return None
-        if after.is_over and not before.is_over:
-            finisher.settle(after)
-        transaction.on_commit(publish)
+    transaction.on_commit(partial(storage.remember, saved))
+    news.publish(news.TableChanged(saved.id, saved))
     return saved

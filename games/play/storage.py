@@ -2,17 +2,20 @@
 
 import threading
 from collections import OrderedDict
-from typing import Any
+from typing import Any, cast
 
 from django.db import connection
 
-from games.engine import Record, replay
+from games.engine import Action, Record
+from games.engine.actions import Verb
 from games.engine.proof import Proof, digest
-from games.models import Game, Seat
-from games.models.move import logged_actions
+from games.engine.record import steps
+from games.models import Game, Move, Seat
 
 from . import snapshot
-from .table import Player, Table
+from .snapshot import Snapshot
+from .table import FEED_LENGTH, FeedEntry, LoggedMove, Player, Table
+from .turns import exposed_since
 
 CACHED_TABLES = 2000
 
@@ -49,39 +52,54 @@ def is_current(table: Table) -> bool:
 
 
 def load(game_id: int) -> Table:
+    """The table as the database has it now."""
     game = Game.objects.select_related("lobby").get(pk=game_id)
     players = tuple(
         Player(
-            seat.user_id,
-            seat.name,
-            seat.bot,
-            bool(seat.user and seat.user.is_guest),
-            seat.stand_in,
-            seat.timeouts,
-            seat.wants_to_end,
+            user_id=seat.user_id,
+            name=seat.name,
+            bot=seat.bot,
+            guest=bool(seat.user and seat.user.is_guest),
+            stand_in=seat.stand_in,
+            timeouts=seat.timeouts,
+            wants_to_end=seat.wants_to_end,
         )
         for seat in game.seats.select_related("user")
     )
-    rest = snapshot.load_snapshot(game.snapshot, game.house_rules, game.seed)
-    if rest is None:
-        state, last_move = replay(record_of(game)), game.moves.order_by("sequence").last()
-        since = last_move.at if last_move else game.started_at.timestamp()
-        exposed = tuple(
-            since if len(hand) == 1 and not announced else 0
-            for hand, announced in zip(state.hands, state.announced, strict=True)
-        )
-        rest = {"state": state, "token": game.revision, "since": since, "exposed": exposed}
+    stored = snapshot.load(game.snapshot, game.house_rules, game.seed) or _rebuild(game)
     return Table(
         id=game.pk,
         public=game.lobby.public,
         shared=game.shared,
         turn_seconds=game.lobby.turn_seconds,
         players=players,
-        status=game.status,
-        pace=game.pace,
+        status=Game.Status(game.status),
+        pace=Game.Pace(game.pace),
         revision=game.revision,
         move_count=game.move_count,
-        **rest,
+        **stored._asdict(),
+    )
+
+
+def _rebuild(game: Game) -> Snapshot:
+    """Play the log again, for a game whose snapshot cannot be read.
+
+    The feed's events get revision 0, so a page that opens now lists them, and one that was already open does
+    not tell them twice.
+    """
+    record = record_of(game)
+    state, feed = record.start(), []
+    for step in steps(record):
+        state = step.state
+        feed += [FeedEntry(0, event) for event in step.events]
+    last_move = game.moves.order_by("sequence").last()
+    since = last_move.at if last_move else game.started_at.timestamp()
+    return Snapshot(
+        state=state,
+        token=game.revision,
+        since=since,
+        exposed=exposed_since(state, (0,) * len(state.hands), since),
+        feed=tuple(feed[-FEED_LENGTH:]),
     )
 
 
@@ -90,18 +108,18 @@ def save(before: Table, after: Table, due_at: float | None, now: float) -> bool:
     with connection.cursor() as cursor:
         columns: list[Any] = [
             after.revision,
-            after.status,
-            after.pace,
+            after.status.value,
+            after.pace.value,
             after.move_count,
             due_at,
-            snapshot.dump_snapshot(after),
+            snapshot.dump(after),
         ]
         cursor.execute(_UPDATE_GAME, [*columns, before.id, before.revision])
         if not cursor.rowcount:
             return False
         for sequence, (move, by) in enumerate(after.unsaved, before.move_count):
             details: list[Any] = [" ".join(move.cards), move.suit or "", move.announce, move.target]
-            cursor.execute(_INSERT_MOVE, [after.id, sequence, move.seat, move.do, *details, by, now])
+            cursor.execute(_INSERT_MOVE, [after.id, sequence, move.seat, move.do, *details, by.value, now])
     if after.players is not before.players:
         for index, (old, new) in enumerate(zip(before.players, after.players, strict=True)):
             if new != old:
@@ -118,14 +136,32 @@ def save(before: Table, after: Table, due_at: float | None, now: float) -> bool:
     return True
 
 
+def logged_moves(game_id: int, count: int) -> list[LoggedMove]:
+    """A game's first ``count`` moves, in order."""
+    rows = Move.objects.filter(game_id=game_id, sequence__lt=count).order_by("sequence")
+    return [
+        LoggedMove(
+            Action(seat, cast(Verb, verb), tuple(cards.split()), suit or None, announce, target), Move.By(by)
+        )
+        for seat, verb, cards, suit, announce, target, by in rows.values_list(
+            "seat", "verb", "cards", "suit", "announce", "target", "by"
+        )
+    ]
+
+
 def record_of(game: Game) -> Record:
     """Holds the seed: see ``access.require_secrets_revealed`` before showing it."""
     seats = list(game.seats.select_related("user"))
-    proof = Proof(digest(game.lobby.secret), game.lobby.secret, tuple(seat.contribution for seat in seats))
     return Record(
         players=tuple(map(str, seats)),
         seed=game.seed,
         rules=game.house_rules,
-        moves=tuple(action for action, _by in logged_actions(game.pk, game.move_count)),
-        proof=proof,
+        moves=tuple(move.action for move in logged_moves(game.pk, game.move_count)),
+        proof=proof_of(game, seats),
     )
+
+
+def proof_of(game: Game, seats: list[Seat]) -> Proof | None:
+    """The proof of the deal. A game that was opened on a known seed has none."""
+    contributions, secret = tuple(seat.contribution for seat in seats), game.lobby.secret
+    return Proof(digest(secret), secret, contributions) if all(contributions) else None

@@ -1,12 +1,32 @@
 """A game as it stands at one revision: the engine's state, who is playing, and the clock."""
 
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from games.engine import Action, Event, State
-from games.models import Game
+from games.models import Game, Move
 
 FEED_LENGTH = 14
-PLAYING = Game.Status.PLAYING.value
+
+TableEventKind: TypeAlias = Literal["timed_out", "stood_in", "came_back", "sat_down", "paused", "resumed"]
+
+
+class TableEvent(NamedTuple):
+    """Something that happened to a seat and is not a move, so the log does not hold it."""
+
+    kind: TableEventKind
+    seat: int
+
+
+class FeedEntry(NamedTuple):
+    """An event, and the revision that brought it. A page tells only those of revisions new to it."""
+
+    revision: int
+    event: Event | TableEvent
+
+
+class LoggedMove(NamedTuple):
+    action: Action
+    by: Move.By
 
 
 class Player(NamedTuple):
@@ -14,8 +34,8 @@ class Player(NamedTuple):
     name: str  # empty for a deleted account
     bot: str = ""  # its level
     guest: bool = False
-    stand_in: bool = False
-    timeouts: int = 0
+    stand_in: bool = False  # a bot is playing for this person
+    timeouts: int = 0  # in a row
     wants_to_end: bool = False
 
     @property
@@ -24,24 +44,28 @@ class Player(NamedTuple):
 
 
 class Table(NamedTuple):
-    """Holds secrets, in ``state``. Times are Unix times."""
+    """Holds every secret, in ``state``. Times are Unix times."""
 
     id: int
     public: bool
     shared: bool
     turn_seconds: int | None
     players: tuple[Player, ...]
-    status: str
-    pace: str
-    revision: int
+    status: Game.Status
+    pace: Game.Pace
+    revision: int  # rises by one at each commit
     move_count: int
     state: State
     token: int  # changes when the turn moves on or changes hands; a play, draw or pass must quote it
     since: float  # when the present wait began: the turn, or the pause
     exposed: tuple[float, ...]  # by seat: since when it has held an unannounced last card, or 0
-    feed: tuple[Event, ...] = ()  # the latest events, the table's own as well as the engine's
-    feed_count: int = 0
-    unsaved: tuple[tuple[Action, str], ...] = ()  # moves to log, each with who made it
+    feed: tuple[FeedEntry, ...] = ()  # the latest events
+    unsaved: tuple[LoggedMove, ...] = ()  # the moves that the next commit adds to the log
+
+    @property
+    def is_playing(self) -> bool:
+        """Neither paused nor over."""
+        return self.status is Game.Status.PLAYING
 
     @property
     def is_over(self) -> bool:
@@ -54,13 +78,19 @@ class Table(NamedTuple):
     @property
     def deadline(self) -> float | None:
         """When the person on turn runs out of time."""
-        if not self.turn_seconds or self.status != PLAYING or self.players[self.state.turn].is_automatic:
+        if not self.turn_seconds or not self.is_playing or self.players[self.state.turn].is_automatic:
             return None
         return None if self.against_bots_alone else self.since + self.turn_seconds
 
-    def is_set_like(self, other: "Table | None") -> bool:
+    def has_same_setup(self, other: "Table | None") -> bool:
         """Whether the two have the same players, status and options, as they do after most moves."""
-        return other is not None and self[:_SETTING] == other[:_SETTING]
+        return (
+            other is not None
+            and self.players == other.players
+            and self.status is other.status
+            and self.pace is other.pace
+            and self.shared == other.shared
+        )
 
     def seat_of(self, user_id: int | None) -> int | None:
         if user_id is not None:
@@ -73,13 +103,9 @@ class Table(NamedTuple):
         changed = self.players[seat]._replace(**changes)
         return self._replace(players=(*self.players[:seat], changed, *self.players[seat + 1 :]))
 
-    def with_events(self, *events: Event) -> "Table":
-        return self._replace(
-            feed=(self.feed + events)[-FEED_LENGTH:], feed_count=self.feed_count + len(events)
-        )
+    def with_events(self, *events: Event | TableEvent) -> "Table":
+        entries = tuple([FeedEntry(self.revision + 1, event) for event in events])
+        return self._replace(feed=(self.feed + entries)[-FEED_LENGTH:])
 
     def with_new_turn(self, now: float) -> "Table":
         return self._replace(token=self.revision + 1, since=now)
-
-
-_SETTING = Table._fields.index("revision")  # the fields before this one

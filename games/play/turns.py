@@ -3,39 +3,39 @@
 from random import Random
 
 from games.bots import LEVELS
-from games.engine import Action, Event, State, apply, seat_view
+from games.engine import Action, State, apply, seat_view
 from games.engine.actions import TURN_VERBS
 from games.engine.checks import leads, why_not_announce, why_not_draw, why_not_pass
+from games.engine.state import MAX_MOVES
 from games.models import Game, Move
 
-from .table import Table
+from .table import LoggedMove, Table, TableEvent
 
-MOVE_LIMIT = 20_000
 TIMEOUTS_BEFORE_STAND_IN = 2
 STAND_IN_LEVEL = "normal"
 
 _random = Random()
 
 
-def move(table: Table, action: Action, by: str, now: float) -> Table:
+def move(table: Table, action: Action, by: Move.By, now: float) -> Table:
     """Raises the engine's ``Refusal``."""
     state, events = apply(table.state, action)
     status = table.status
     if state.winner is not None:
-        status = Game.Status.WON.value
-    elif table.move_count + 1 >= MOVE_LIMIT:
-        status = Game.Status.UNFINISHED.value
+        status = Game.Status.WON
+    elif table.move_count + 1 >= MAX_MOVES:
+        status = Game.Status.UNFINISHED
     table = table.with_events(*events)._replace(
         state=state,
         status=status,
-        exposed=_exposed(state, table.exposed, now),
+        exposed=exposed_since(state, table.exposed, now),
         move_count=table.move_count + 1,
-        unsaved=(*table.unsaved, (action, by)),
+        unsaved=(*table.unsaved, LoggedMove(action, by)),
     )
     return table.with_new_turn(now) if action.do in TURN_VERBS else table
 
 
-def move_and_pass_if_stuck(table: Table, action: Action, by: str, now: float) -> Table:
+def move_and_pass_if_stuck(table: Table, action: Action, by: Move.By, now: float) -> Table:
     """A draw that leaves nothing to play passes too, which saves a tap on a third of all turns."""
     table = move(table, action, by, now)
     if action.do == "draw" and table.state.drew and not table.is_over and not leads(table.state):
@@ -47,13 +47,13 @@ def play_for_bot(table: Table, now: float) -> Table:
     seat = table.state.turn
     level = table.players[seat].bot
     action = LEVELS[level or STAND_IN_LEVEL].choose(seat_view(table.state, seat), _random)
-    return move_and_pass_if_stuck(table, action, Move.By.BOT.value if level else Move.By.STAND_IN.value, now)
+    return move_and_pass_if_stuck(table, action, Move.By.BOT if level else Move.By.STAND_IN, now)
 
 
 def time_out(table: Table, now: float) -> Table:
     """End the whole turn, and count it once."""
     seat = table.state.turn
-    table = table.with_events(Event("timed_out", seat))
+    table = table.with_events(TableEvent("timed_out", seat))
     while table.state.turn == seat and not table.is_over:
         if not why_not_draw(table.state):
             action = Action(seat, "draw")
@@ -61,7 +61,7 @@ def time_out(table: Table, now: float) -> Table:
             action = Action(seat, "pass")
         else:  # with nothing to draw, the rules force a play
             action = LEVELS[STAND_IN_LEVEL].choose(seat_view(table.state, seat), _random)
-        table = move(table, action, Move.By.TIMEOUT.value, now)
+        table = move(table, action, Move.By.TIMEOUT, now)
     table = table.with_player(seat, timeouts=table.players[seat].timeouts + 1)
     return stand_in(table, seat) if table.players[seat].timeouts >= TIMEOUTS_BEFORE_STAND_IN else table
 
@@ -69,7 +69,9 @@ def time_out(table: Table, now: float) -> Table:
 def stand_in(table: Table, seat: int) -> Table:
     if table.players[seat].is_automatic or table.is_over:
         return table
-    table = table.with_player(seat, stand_in=True, wants_to_end=False).with_events(Event("stood_in", seat))
+    table = table.with_player(seat, stand_in=True, wants_to_end=False).with_events(
+        TableEvent("stood_in", seat)
+    )
     return end_if_agreed(after_handover(table, seat))
 
 
@@ -85,8 +87,9 @@ def end_if_agreed(table: Table) -> Table:
     votes = [
         player.wants_to_end for player in table.players if player.wants_to_end or not player.is_automatic
     ]
-    return table._replace(status=Game.Status.AGREED.value) if votes and all(votes) else table
+    return table._replace(status=Game.Status.AGREED) if votes and all(votes) else table
 
 
-def _exposed(state: State, before: tuple[float, ...], now: float) -> tuple[float, ...]:
+def exposed_since(state: State, before: tuple[float, ...], now: float) -> tuple[float, ...]:
+    """For each seat, since when it has held an unannounced last card, or 0 if it holds none."""
     return tuple([0 if why_not_announce(state, seat) else since or now for seat, since in enumerate(before)])

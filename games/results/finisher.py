@@ -1,26 +1,28 @@
-"""Runs inside the transaction that ends a game, so exactly once, whatever crashes."""
+"""Everything that happens when a game ends. Add anything new to ``finish``."""
+
+from typing import TYPE_CHECKING
 
 from django.utils import timezone
 
 from games import news
 from games.engine import places
 from games.models import Career, Game, Seat, SeatLink
-from games.play.table import Table
 
 from . import ratings
 
+if TYPE_CHECKING:
+    from games.play.table import Table
 
-def settle(table: Table) -> None:
+
+def finish(table: "Table") -> None:
+    """Runs inside the transaction that ends the game, so exactly once, whatever crashes."""
     game = Game.objects.defer("snapshot").get(pk=table.id)
     game.ended_at = timezone.now()
     seats = list(game.seats.all())
     for seat, place in zip(seats, places(table.state), strict=True):
         seat.place = place
 
-    user_ids = sorted(seat.user_id for seat in seats if seat.user_id)
-    Career.objects.bulk_create([Career(user_id=user_id) for user_id in user_ids], ignore_conflicts=True)
-    # Locked in one order, so that two games ending together cannot wait for each other.
-    careers = {c.pk: c for c in Career.objects.select_for_update().filter(pk__in=user_ids).order_by("pk")}
+    careers = _lock_careers(seats)
     if table.status in (Game.Status.WON, Game.Status.AGREED):
         for seat in seats:
             if seat.user_id:
@@ -33,4 +35,11 @@ def settle(table: Table) -> None:
     game.save(update_fields=["ended_at", "rated"])
     SeatLink.objects.filter(seat__game=game).delete()
     if table.public:
-        news.after_commit(news.Changed("listing"))
+        news.publish(news.ListingChanged())
+
+
+def _lock_careers(seats: list[Seat]) -> dict[int, Career]:
+    """By user. They are locked in one order, so that two games ending together cannot wait for each other."""
+    user_ids = sorted(seat.user_id for seat in seats if seat.user_id)
+    Career.objects.bulk_create([Career(user_id=user_id) for user_id in user_ids], ignore_conflicts=True)
+    return {c.pk: c for c in Career.objects.select_for_update().filter(pk__in=user_ids).order_by("pk")}

@@ -6,8 +6,9 @@ from django.db.models import Count, Q
 from django.utils import timezone
 from openskill.models import PlackettLuce
 
+from accounts.models import User
 from games.engine.state import MAX_PLAYERS
-from games.models import Career, Game, Lobby, Member, Move, Seat
+from games.models import Career, Game, Lobby, Move, Seat
 from games.narration.house_rules import preset_of
 
 RATED_LENGTHS = (8, 5)
@@ -22,8 +23,8 @@ def has_rated_options(lobby: Lobby) -> bool:
     return lobby.public and preset_of(rules) is not None and rules.first_round in RATED_LENGTHS
 
 
-def would_be_rated(lobby: Lobby, members: Iterable[Member]) -> bool:
-    return has_rated_options(lobby) and sum(bool(m.user and not m.user.is_guest) for m in members) >= 2
+def would_be_rated(lobby: Lobby, users: Iterable[User | None]) -> bool:
+    return has_rated_options(lobby) and sum(bool(user and not user.is_guest) for user in users) >= 2
 
 
 def rate(game: Game, seats: list[Seat], careers: dict[int, Career]) -> bool:

@@ -24,7 +24,11 @@ class Region(NamedTuple):
         """Add values that the template prints just as they are, like the blanks on a form.
 
         One rendering then serves whatever they hold, so use this for what changes at every move or from
-        table to table. The template may ask whether a blank is empty, and nothing else about it.
+        table to table.
+
+        The template reads them as ``blank.NAME``, and is given a marker in place of each value. So it may
+        print a blank or ask whether it is empty, but a filter such as ``upper`` would work on the marker.
+        tests/screens/test_blanks.py fails for a template that does anything else with one.
         """
         return Region(self.template, self.values, tuple(blanks.items()))
 
@@ -41,10 +45,10 @@ def region(template: str, **values: Hashable) -> Region:
 
 
 def render(part: Region, language: str) -> str:
-    template, values, blanks = part
-    if blanks:
+    if part.blanks:
         return _fill(part, language)
-    return (_render_passing if template in _PASSING else _render_recurring)(template, values, language)
+    cached_render = _render_passing if part.template in _PASSING else _render_recurring
+    return cached_render(part.template, part.values, language)
 
 
 def render_all(regions: Mapping[str, Region]) -> dict[str, SafeString]:
@@ -53,10 +57,10 @@ def render_all(regions: Mapping[str, Region]) -> dict[str, SafeString]:
     return {name: SafeString(render(part, language)) for name, part in regions.items()}
 
 
-def _render(template: str, values: Values, language: str) -> str:
+def _render(template: str, values: Values, language: str, **more: object) -> str:
     source = Engine.get_default().get_template(f"regions/{template}.html")
     with translation.override(language):
-        html = source.render(Context(dict(values), use_l10n=False))
+        html = source.render(Context(dict(values) | more, use_l10n=False))
     return " ".join(filter(None, map(str.strip, html.split("\n"))))
 
 
@@ -66,6 +70,7 @@ _render_recurring = lru_cache(maxsize=8192)(_render)
 
 @lru_cache(maxsize=64)  # for the other sockets at the same table
 def _fill(part: Region, language: str) -> str:
+    """Take the cached rendering of the template, and put each blank's text in place of its marker."""
     texts = {name: _as_html(blank, language) for name, blank in part.blanks}
     pieces = list(
         _render_form(part.template, part.values, tuple([name for name in texts if texts[name]]), language)
@@ -77,8 +82,8 @@ def _fill(part: Region, language: str) -> str:
 @lru_cache(maxsize=4096)
 def _render_form(template: str, values: Values, blanks: tuple[str, ...], language: str) -> tuple[str, ...]:
     """HTML and the names of blanks, alternately. The template is not given the empty ones."""
-    marks = tuple((name, f"{_MARK}{name}{_MARK}") for name in blanks)
-    return tuple(_render(template, values + marks, language).split(_MARK))
+    marks = {name: f"{_MARK}{name}{_MARK}" for name in blanks}
+    return tuple(_render(template, values, language, blank=marks).split(_MARK))
 
 
 def _as_html(blank: Blank, language: str) -> str:

@@ -1,19 +1,13 @@
+"""All the regions at a table's address."""
+
 from games import access
 from games.access import Viewer
-from games.lobbies.state import LobbyState, find_lobby, load_lobby_state
-from games.models import Lobby
-from games.play import storage
+from games.lobbies.state import LobbyState
 from games.play.table import Table
 
 from .lobby import lobby_regions, phase
 from .region import Regions
 from .table import public_regions, seat_regions
-
-
-def load_room(**lookup: object) -> tuple[LobbyState, Table | None]:
-    """Raises ``Lobby.DoesNotExist``."""
-    lobby = find_lobby(**lookup)
-    return load_lobby_state(lobby), storage.load(lobby.pk) if lobby.status == Lobby.Status.STARTED else None
 
 
 def all_regions(viewer: Viewer, lobby_state: LobbyState, table: Table | None) -> Regions:

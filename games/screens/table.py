@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import Any
+from typing import NamedTuple
 
 from django.conf import settings
 from django.utils.safestring import SafeString
@@ -14,7 +14,7 @@ from games.engine.cards import JACK_OF_CLUBS, ONE_EYED_JACKS, RANKS, Card, Cards
 from games.engine.legal import companions, fullest_play
 from games.models import Game
 from games.play.clocks import catchable_at
-from games.play.table import PLAYING, Table
+from games.play.table import FeedEntry, Table
 
 from .region import Region, Regions, region
 
@@ -22,6 +22,31 @@ STATUS_NAMES = dict(Game.Status.choices)
 _NO_ACT = region("act", do="", penalty=0, stuck=False)
 # In this order of suits the colours alternate.
 _PLACE_IN_HAND = {card: place for place, card in enumerate(rank + suit for suit in "CDSH" for rank in RANKS)}
+
+
+class Standing(NamedTuple):
+    """A row of the result."""
+
+    place: int
+    name: str
+    is_me: bool
+    round: int
+    cards: int
+
+
+class CatchOffer(NamedTuple):
+    seat: int
+    name: str
+    opens_at: str  # Unix time
+
+
+class SeatOnScreen(NamedTuple):
+    """A seat's two rendered regions. A review adds the seat's ``view``, to show its hand."""
+
+    number: int
+    who: SafeString
+    status: SafeString
+    view: SeatView | None = None
 
 
 def public_regions(table: Table, before: Table | None = None) -> Regions:
@@ -40,14 +65,14 @@ def public_regions(table: Table, before: Table | None = None) -> Regions:
             clockwise=view.direction == 1,
         ),
     }
-    if not table.is_set_like(before):
+    if not table.has_same_setup(before):
         for seat, player in enumerate(table.players):
             regions[f"who-{seat}"] = region(
                 "who", seat=seat, name=player.name, bot=player.bot, stand_in=player.stand_in
             )
     for seat, tally in enumerate(zip(view.hand_sizes, view.rounds, view.announced, strict=True)):
         regions[f"seat-{seat}"] = _seat(seat, *tally)
-    regions["now"] = _now(table, view, before.feed_count if before else 0)
+    regions["now"] = _now(table, view, before.revision if before else -1)
     return regions
 
 
@@ -55,23 +80,24 @@ def seat_regions(table: Table, seat: int | None, slug: str, before: Table | None
     """What depends on who is looking. A spectator's seat is None."""
     view = seat_view(table.state, seat)
     regions = {"status": _status(table, view)}
-    if setting_changed := not table.is_set_like(before):
+    if setup_changed := not table.has_same_setup(before):
         regions["panel"] = _panel(table, seat, slug)
     if seat is None:
         return regions
-    acting = table.status == PLAYING and not table.players[seat].stand_in
+    acting = table.is_playing and not table.players[seat].stand_in
     on_turn = acting and view.turn == seat
     regions["hand"] = _hand(view) if on_turn else _waiting_hand(view.hand, view.wild)
     regions["act"] = _act(view) if on_turn else _NO_ACT
     regions["last"] = region("last", due=acting and view.can_announce, done=view.announced[seat])
     regions["offers"] = _offers(table, view) if acting else region("offers")
-    if setting_changed:
+    if setup_changed:
         regions["choices"] = region(
             "choices",
             running=not table.is_over,
             acting=acting,
             may_pause_or_end=access.may_pause_or_end(table),
-            pace=table.pace if table.against_bots_alone else "",
+            pace=table.pace if access.may_set_pace(table) else "",
+            paces=tuple(Game.Pace),
         )
     return regions
 
@@ -106,7 +132,7 @@ def _is_final(hand: Cards, wild: str) -> bool:
 def _cards(hand: Cards, wild: str, plans: dict[Card, tuple[str, str]]) -> tuple[Region, ...]:
     cards, previous = [], ""
     for card in by_suit(hand):
-        cards.append(_card(card, card == previous, card[0] == wild, plans.get(card, ("", ""))))
+        cards.append(_card(card, card == previous, card[0] == wild, *plans.get(card, ("", ""))))
         previous = card
     return tuple(cards)
 
@@ -118,18 +144,17 @@ def _plan(view: SeatView, lead: Card) -> tuple[str, str]:
 
 
 @lru_cache(maxsize=4096)
-def _card(card: Card, twin: bool, wild: bool, plan: tuple[str, str]) -> Region:
-    return region("card", card=card, twin=twin, wild=wild, proposed=plan[0], spare=plan[1])
+def _card(card: Card, twin: bool, wild: bool, proposed: str, spare: str) -> Region:
+    return region("card", card=card, twin=twin, wild=wild, proposed=proposed, spare=spare)
 
 
 def by_suit(cards: Iterable[Card]) -> list[Card]:
     return sorted(cards, key=_PLACE_IN_HAND.__getitem__)
 
 
-def _now(table: Table, view: SeatView, news_from: int) -> Region:
-    first = max(news_from, table.feed_count - len(table.feed))
-    news = table.feed[first - table.feed_count :] if first < table.feed_count else ()
-    running = table.status == PLAYING
+def _now(table: Table, view: SeatView, revision_shown: int) -> Region:
+    """The figures that scripts need, and the events since the revision that the page was shown."""
+    running = table.is_playing
     deadline = table.deadline
     return region("now").filled(
         revision=table.revision,
@@ -140,19 +165,20 @@ def _now(table: Table, view: SeatView, news_from: int) -> Region:
         time=f"{time.time():.2f}",
         since=f"{table.since:.2f}",
         deadline=f"{deadline:.2f}" if deadline else "",
-        news=tuple([_event(table, number, event) for number, event in enumerate(news, first)]),
+        news=tuple([_event(table, entry) for entry in table.feed if entry.revision > revision_shown]),
     )
 
 
-def _event(table: Table, number: int, event: Event) -> Region:
-    target = "" if event.target is None else table.players[event.target].name
+def _event(table: Table, entry: FeedEntry) -> Region:
+    event = entry.event
+    target = table.players[event.target].name if isinstance(event, Event) and event.target is not None else ""
     return region("event", event=event).filled(
-        number=number, name=table.players[event.seat].name, target=target
+        revision=entry.revision, name=table.players[event.seat].name, target=target
     )
 
 
 def _status(table: Table, view: SeatView) -> Region:
-    if table.status != PLAYING:
+    if not table.is_playing:
         return region("status", stopped=STATUS_NAMES[table.status])
     if view.turn != view.seat or table.players[view.turn].stand_in:
         upcoming = table.players[view.next_seat].name
@@ -164,16 +190,17 @@ def _status(table: Table, view: SeatView) -> Region:
 def _panel(table: Table, seat: int | None, slug: str) -> Region:
     if table.is_over:
         view = seat_view(table.state, None)
-        rows = zip(places(table.state), range(len(table.players)), view.rounds, view.hand_sizes, strict=True)
+        standings = [
+            Standing(place, table.players[s].name, s == seat, view.rounds[s], view.hand_sizes[s])
+            for s, place in enumerate(places(table.state))
+        ]
         return region(
             "result",
             slug=slug,
             ending=STATUS_NAMES[table.status],
             won=view.winner is not None,
             i_won=seat is not None and view.winner == seat,
-            standings=tuple(
-                (place, table.players[s].name, s == seat, *rest) for place, s, *rest in sorted(rows)
-            ),
+            standings=tuple(sorted(standings, key=lambda standing: standing.place)),
         )
     seated = seat is not None
     return region(
@@ -189,9 +216,11 @@ def _panel(table: Table, seat: int | None, slug: str) -> Region:
 
 def _offers(table: Table, view: SeatView) -> Region:
     """Buttons that the page shows only once their moment has come."""
-    catches = tuple([(s, table.players[s].name, f"{catchable_at(table, s):.2f}") for s in view.catchable])
+    catches = tuple(
+        [CatchOffer(s, table.players[s].name, f"{catchable_at(table, s):.2f}") for s in view.catchable]
+    )
     waited_for = table.players[view.turn]
-    if table.turn_seconds or view.turn == view.seat or waited_for.is_automatic:
+    if not access.may_hand_over(table) or view.turn == view.seat or waited_for.is_automatic:
         return region("offers", catches=catches)
     return region(
         "offers", catches=catches, turn=view.turn, absent=waited_for.name, after=settings.HAND_OVER_AFTER
@@ -216,7 +245,7 @@ def _hints(view: SeatView) -> str:
     return " ".join([cue for cue, matters in cues.items() if matters])
 
 
-def seating(rendered: dict[str, SafeString], seats: int, bottom: int) -> list[dict[str, Any]]:
+def seating(rendered: dict[str, SafeString], seats: int, bottom: int) -> list[SeatOnScreen]:
     """The seats in playing order from the one at the bottom of the screen, each with its regions."""
     order = [(bottom + offset) % seats for offset in range(seats)]
-    return [{"index": s, "who": rendered[f"who-{s}"], "status": rendered[f"seat-{s}"]} for s in order]
+    return [SeatOnScreen(s, rendered[f"who-{s}"], rendered[f"seat-{s}"]) for s in order]

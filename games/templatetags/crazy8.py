@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from django import template
 from django.conf import settings
@@ -15,6 +15,7 @@ from games.engine.cards import Card
 from games.engine.state import MAX_PLAYERS
 from games.models import ChatMessage
 from games.narration import advice, cards, events, house_rules
+from games.play.table import TableEvent
 from games.screens.region import region, render
 from games.screens.table import by_suit
 
@@ -81,19 +82,39 @@ def contact() -> str:
 
 
 @register.simple_tag
-def presets() -> list[tuple[str, Any, Any, dict[str, Any]]]:
-    return [
-        (key, house_rules.PRESET_NAMES[key], house_rules.PRESET_LINES[key], asdict(r))
-        for key, r in PRESETS.items()
-    ]
+def page_version() -> str:
+    return settings.PAGE_VERSION
+
+
+class Preset(NamedTuple):
+    key: str
+    name: str
+    explanation: str
+    rules: dict[str, Any]
 
 
 @register.simple_tag
-def rule_rows(rules: HouseRules) -> list[tuple[Any, Any, bool | int, bool]]:
-    """Each house rule's name, explanation and value, and whether that is the default."""
+def presets() -> list[Preset]:
+    return [
+        Preset(key, str(house_rules.PRESET_NAMES[key]), str(house_rules.PRESET_LINES[key]), asdict(rules))
+        for key, rules in PRESETS.items()
+    ]
+
+
+class RuleRow(NamedTuple):
+    name: str
+    explanation: str
+    value: bool | int
+    is_usual: bool
+
+
+@register.simple_tag
+def rule_rows(rules: HouseRules) -> list[RuleRow]:
     usual = asdict(HouseRules())
     return [
-        (house_rules.RULE_NAMES[key], house_rules.RULE_LINES[key], value, value == usual[key])
+        RuleRow(
+            str(house_rules.RULE_NAMES[key]), str(house_rules.RULE_LINES[key]), value, value == usual[key]
+        )
         for key, value in asdict(rules).items()
     ]
 
@@ -119,6 +140,8 @@ def tell(event: Event, names: Sequence[str]) -> SafeString:
 
 
 @register.simple_tag
-def tell_of(event: Event, name: str, target: str) -> SafeString:
+def tell_of(event: Event | TableEvent, name: str, target: str) -> str:
     """``tell``, given only the names of the event's own seat and its target."""
+    if isinstance(event, TableEvent):
+        return events.tell_table_event(event, name)
     return tell(event, [target if seat == event.target else name for seat in range(MAX_PLAYERS)])

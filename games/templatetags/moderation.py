@@ -8,6 +8,7 @@ from django.utils import timezone
 from accounts.models import User
 from games import access
 from games.models import Game, Report, Seat
+from games.screens.summaries import GameSummary
 
 register = template.Library()
 
@@ -23,6 +24,7 @@ def moderation_overview(user: User) -> dict[str, Any]:
     live = Game.objects.filter(status=Game.Status.PLAYING)
     online = User.objects.filter(last_seen__gt=timezone.now() - ONLINE_WITHIN)
     seats = Prefetch("seats", Seat.objects.select_related("user"))
+    newest = live.select_related("lobby").defer("snapshot").prefetch_related(seats).order_by("-pk")
     return {
         "shown": True,
         "report_count": waiting.count(),
@@ -30,10 +32,7 @@ def moderation_overview(user: User) -> dict[str, Any]:
         .annotate(reports=Count("pk"), latest=Max("pk"), name=Max("accused_name"))
         .order_by("-reports", "latest")[:SHOWN],
         "game_count": live.count(),
-        "games": live.select_related("lobby")
-        .defer("snapshot")
-        .prefetch_related(seats)
-        .order_by("-pk")[:SHOWN],
+        "games": [GameSummary.of(game) for game in newest[:SHOWN]],
         "online_count": online.count(),
         "online": online.order_by("-last_seen")[: SHOWN * 3],
     }

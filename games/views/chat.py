@@ -3,41 +3,47 @@
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST
 
 from accounts.links import absolute_url
+from accounts.requests import LoggedInRequest, SiteRequest
 from accounts.text import tidy
 from games import access
 from games.lobbies import chat
-from games.lobbies.forms import ReportForm
 from games.moderation import reports
+from games.moderation.forms import ReportForm
 
-from .shortcuts import acting_user, done, limit, lobby_at, number, player_named
+from .shortcuts import done, limit, lobby_at, number, player_named
 
 
 @require_POST
-def say(request: HttpRequest, slug: str) -> HttpResponse:
+def say(request: SiteRequest, slug: str) -> HttpResponse:
     lobby = lobby_at(slug)
-    chat.say(lobby.pk, acting_user(request), request.POST.get("text", ""), request.POST.get("phrase", ""))
+    chat.say(
+        lobby.pk,
+        access.require_login(request.user),
+        request.POST.get("text", ""),
+        request.POST.get("phrase", ""),
+    )
     return done(request, lobby)
 
 
 @require_POST
-def block(request: HttpRequest, name: str) -> HttpResponse:
+def block(request: SiteRequest, name: str) -> HttpResponse:
     other = player_named(name)
     came_from = lobby_at(tidy(request.POST["table"])) if "table" in request.POST else other
-    chat.set_blocked(acting_user(request), other, blocked="undo" not in request.POST)
+    chat.set_blocked(access.require_login(request.user), other, blocked="undo" not in request.POST)
     return redirect(came_from)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 @login_required
-def report(request: HttpRequest, name: str) -> HttpResponse:
-    user, accused = acting_user(request), player_named(name)
+def report(request: LoggedInRequest, name: str) -> HttpResponse:
+    user, accused = request.user, player_named(name)
     message, lobby = None, None
     query = request.GET
     if "message" in query:
@@ -59,6 +65,11 @@ def report(request: HttpRequest, name: str) -> HttpResponse:
             chat.set_blocked(user, accused, blocked=True)
         messages.success(request, _("Thank you. A moderator will look at your report."))
         return redirect(lobby or accused)
-    return render(
-        request, "games/report.html", {"form": form, "accused": accused, "message": message, "lobby": lobby}
-    )
+    context = {
+        "form": form,
+        "accused": accused,
+        "quoted": str(message or ""),
+        "slug": lobby.slug if lobby else "",
+        "back": (lobby or accused).get_absolute_url(),
+    }
+    return render(request, "games/report.html", context)

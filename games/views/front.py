@@ -1,17 +1,22 @@
 import re
+import secrets
 
 from django.db.models import Q
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_safe
 
+from accounts.requests import SiteRequest
 from accounts.text import fold
 from games.engine import HouseRules
+from games.lobbies.bot_games import offer_deal
+from games.lobbies.listing import load_listing
 from games.models import Game, Lobby
 from games.models.lobby import CODE_LENGTH
 from games.screens.listing import listing_regions
 from games.screens.region import render_all
+from games.screens.summaries import LobbySummary, PlayedGame
 
 from .history import games_of
 from .shortcuts import limit, regions_response
@@ -20,29 +25,32 @@ RUNNING_SHOWN = 10
 
 
 @require_safe
-def home(request: HttpRequest) -> HttpResponse:
-    context: dict[str, object] = {"regions": render_all(listing_regions())}
+def home(request: SiteRequest) -> HttpResponse:
+    context: dict[str, object] = {
+        "regions": render_all(listing_regions(load_listing())),
+        "deal": offer_deal(secrets.token_urlsafe(12)),
+    }
     if request.user.is_authenticated:
-        context["running"] = games_of(request.user).filter(place=None)[:RUNNING_SHOWN]
-        context["waiting"] = Lobby.objects.filter(
-            members__user=request.user, starts_at_once=False
-        ).select_related("host")
+        running = games_of(request.user).filter(place=None)[:RUNNING_SHOWN]
+        waiting = Lobby.objects.filter(members__user=request.user).select_related("host")
+        context["running"] = [PlayedGame.of(seat) for seat in running]
+        context["waiting"] = [LobbySummary.of(lobby) for lobby in waiting]
         context["has_played"] = request.user.seats.exists()
     return render(request, "games/home.html", context)
 
 
 @require_safe
-def poll(request: HttpRequest) -> HttpResponse:
-    return regions_response(listing_regions())
+def poll(request: SiteRequest) -> HttpResponse:
+    return regions_response(listing_regions(load_listing()))
 
 
 @require_safe
-def rules(request: HttpRequest) -> HttpResponse:
+def rules(request: SiteRequest) -> HttpResponse:
     return render(request, "games/rules.html", {"rules": HouseRules()})
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
-def join_by_code(request: HttpRequest) -> HttpResponse:
+def join_by_code(request: SiteRequest) -> HttpResponse:
     typed, error = request.POST.get("code", "")[:100], ""
     if request.method == "POST":
         limit(request, "table_code")

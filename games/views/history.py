@@ -1,21 +1,33 @@
 """My games, and a game's log, outcome and record."""
 
+from typing import NamedTuple
+
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.db.models import Prefetch, QuerySet
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.models import User
+from accounts.requests import LoggedInRequest, SiteRequest
+from games import access
+from games.engine import Event
 from games.lobbies import seats
 from games.models import Move, Seat
 from games.play import storage
 from games.review.history import LoggedStep, history_of
+from games.screens.summaries import LobbySummary, PlayedGame, SeatSummary
 
-from .shortcuts import acting_user, finished_game, number, watched_game
+from .shortcuts import finished_game, number, watched_game
 
 GAMES_A_PAGE, MOVES_A_PAGE = 20, 200
+
+
+class LogLine(NamedTuple):
+    number: int
+    by: Move.By
+    events: tuple[Event, ...]
 
 
 def games_of(user: User) -> QuerySet[Seat]:
@@ -31,31 +43,30 @@ def games_of(user: User) -> QuerySet[Seat]:
 
 @require_safe
 @login_required
-def my_games(request: HttpRequest) -> HttpResponse:
+def my_games(request: LoggedInRequest) -> HttpResponse:
     # Paged by position, not by number, so that no page has to count or skip the others.
-    mine = games_of(acting_user(request))
+    mine = games_of(request.user)
     if before := number(request.GET, "before", 0, 2**62):
         mine = mine.filter(game__lt=before)
     page = list(mine[: GAMES_A_PAGE + 1])
     older = page[GAMES_A_PAGE - 1].game_id if len(page) > GAMES_A_PAGE else None
-    return render(
-        request, "games/my_games.html", {"seats": page[:GAMES_A_PAGE], "older": older, "paged": before}
-    )
+    played = [PlayedGame.of(seat) for seat in page[:GAMES_A_PAGE]]
+    return render(request, "games/my_games.html", {"played": played, "older": older, "paged": before})
 
 
 @require_safe
-def log(request: HttpRequest, slug: str) -> HttpResponse:
+def log(request: SiteRequest, slug: str) -> HttpResponse:
     game, table = watched_game(request, slug)
     history = history_of(game, len(table.players), table.move_count)
     seat, kind = request.GET.get("seat", ""), request.GET.get("kind", "")
     lines = [
-        (step.number, step.by, step.events)
+        LogLine(step.number, step.by, step.events)
         for step in history.steps
         if seat in ("", str(step.action.seat))
         and (kind in ("", step.action.do) or (kind == "announce" and _announces(step)))
     ]
     context = {
-        "lobby": game.lobby,
+        "lobby": LobbySummary.of(game.lobby),
         "is_over": table.is_over,
         "names": [player.name for player in table.players],
         "first_card": history.start.pile[-1],
@@ -72,19 +83,22 @@ def _announces(step: LoggedStep) -> bool:
 
 
 @require_safe
-def outcome(request: HttpRequest, slug: str) -> HttpResponse:
+def outcome(request: SiteRequest, slug: str) -> HttpResponse:
     """The ratings and the proof of the deal, under the standings."""
     game, table = finished_game(request, slug)
+    seated = list(game.seats.select_related("user"))
+    proof = storage.proof_of(game, seated)
     context = {
-        "game": game,
-        "seats": game.seats.select_related("user"),
+        "slug": slug,
+        "rated": [SeatSummary.of(seat) for seat in seated if seat.rating is not None],
+        "proof": proof,  # no longer a secret, now that the game is over
         "my_seat": table.seat_of(request.user.pk),
     }
     return render(request, "games/parts/outcome.html", context)
 
 
 @require_safe
-def record(request: HttpRequest, slug: str) -> HttpResponse:
+def record(request: SiteRequest, slug: str) -> HttpResponse:
     game, table = finished_game(request, slug)
     data = storage.record_of(game).as_json()
     for move, step in zip(
@@ -99,7 +113,7 @@ def record(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 @require_POST
-def share(request: HttpRequest, slug: str) -> HttpResponse:
+def share(request: SiteRequest, slug: str) -> HttpResponse:
     game, _table = finished_game(request, slug)
-    seats.set_shared(game.lobby, acting_user(request), shared="undo" not in request.POST)
+    seats.set_shared(game.lobby, access.require_login(request.user), shared="undo" not in request.POST)
     return redirect("review", slug)

@@ -1,19 +1,20 @@
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.deprecation import MiddlewareMixin
 
+from accounts.requests import SiteRequest
 from games.errors import Conflict, RequestError
 
 
 class RequestErrorMiddleware(MiddlewareMixin):
     """Turns a ``RequestError`` into a sentence for whoever asked, so that no view has to."""
 
-    def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
+    def process_exception(self, request: SiteRequest, exception: Exception) -> HttpResponse | None:
         if not isinstance(exception, RequestError):
             return None
         sentence = str(exception.message)
-        if request.headers.get("HX-Request"):
+        if request.htmx:
             return HttpResponse(sentence, status=exception.status, content_type="text/plain; charset=utf-8")
         if request.method == "POST" and exception.status == Conflict.status:
             messages.error(request, sentence)

@@ -1,27 +1,29 @@
 from django.contrib import messages
 from django.contrib.auth import logout
 from django.contrib.auth.decorators import login_required
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from accounts.forms import DeleteAccountForm
-from games.people import changes
+from accounts.requests import LoggedInRequest, SiteRequest
+from games import access
+from games.people import removal
 from games.people.export import personal_data
 from games.people.retention import DAYS_KEPT
 
-from .shortcuts import acting_user, limit
+from .shortcuts import limit
 
 
 @require_safe
-def privacy(request: HttpRequest) -> HttpResponse:
+def privacy(request: SiteRequest) -> HttpResponse:
     return render(request, "games/privacy.html", {"days": DAYS_KEPT})
 
 
 @require_POST
-def download(request: HttpRequest) -> HttpResponse:
-    user = acting_user(request)
+def download(request: SiteRequest) -> HttpResponse:
+    user = access.require_login(request.user)
     limit(request, "download_data")
     headers = {"Content-Disposition": 'attachment; filename="crazy8-my-data.json"'}
     return JsonResponse(personal_data(user), headers=headers, json_dumps_params={"ensure_ascii": False})
@@ -29,12 +31,12 @@ def download(request: HttpRequest) -> HttpResponse:
 
 @require_http_methods(["GET", "HEAD", "POST"])
 @login_required
-def delete(request: HttpRequest) -> HttpResponse:
-    user = acting_user(request)
+def delete(request: LoggedInRequest) -> HttpResponse:
+    user = request.user
     limit(request, "reauthenticate")
     form = DeleteAccountForm(user, request.POST if request.method == "POST" else None)
     if form.is_valid():
-        changes.delete_account(user)
+        removal.delete_account(user)
         logout(request)
         messages.success(request, _("Your account has been deleted."))
         return redirect("home")

@@ -1,11 +1,14 @@
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
+from accounts.requests import SiteRequest
+from games import access
 from games.models import Career
 from games.models.career import PROVISIONAL_UNDER, STARTING_RATING
 from games.screens import charts
+from games.screens.summaries import PlayedGame
 
 from .history import games_of
 from .shortcuts import player_named
@@ -14,7 +17,7 @@ LEADERS, RATINGS_CHARTED, GAMES_SHOWN, GAMES_SEARCHED = 50, 100, 10, 100
 
 
 @require_safe
-def leaderboard(request: HttpRequest) -> HttpResponse:
+def leaderboard(request: SiteRequest) -> HttpResponse:
     rated = Career.objects.filter(rated_games__gt=0, user__is_active=True).select_related("user")
     leaders = rated.exclude(user__banned_until__gt=timezone.now()).order_by("-mu")[:LEADERS]
     return render(
@@ -23,18 +26,16 @@ def leaderboard(request: HttpRequest) -> HttpResponse:
 
 
 @require_safe
-def profile(request: HttpRequest, name: str) -> HttpResponse:
+def profile(request: SiteRequest, name: str) -> HttpResponse:
     player = player_named(name)
     latest = list(player.seats.order_by("-game").values_list("pk", flat=True)[:GAMES_SEARCHED])
-    recent = games_of(player).filter(pk__in=latest)
-    if player != request.user:
-        recent = recent.filter(game__lobby__public=True)
+    recent = games_of(player).filter(access.seats_shown_on_profile(request.user, player), pk__in=latest)
     rated = player.seats.filter(rating__isnull=False).order_by("-game").values_list("rating", flat=True)
     ratings = [rating or 0 for rating in rated[:RATINGS_CHARTED]][::-1]
     context = {
         "player": player,
         "career": Career.objects.filter(user=player).first() or Career(user=player),
-        "seats": recent[:GAMES_SHOWN],
+        "played": [PlayedGame.of(seat) for seat in recent[:GAMES_SHOWN]],
         "blocked": request.user.is_authenticated and request.user.blocks.filter(blocked=player).exists(),
     }
     if ratings:

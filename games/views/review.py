@@ -2,16 +2,21 @@
 
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from accounts.links import absolute_url
+from accounts.requests import SiteRequest
+from games import access
 from games.engine import seat_view
-from games.play.table import PLAYING, Table
-from games.review.history import History, analysis_of, history_of
+from games.models import Game, Move
+from games.play.table import Table
+from games.review.analysis import analysis_of
+from games.review.history import History, history_of
 from games.screens import charts
 from games.screens.region import render_all
+from games.screens.summaries import LobbySummary
 from games.screens.table import public_regions, seating
 
 from .shortcuts import finished_game, number
@@ -20,7 +25,7 @@ MOVES_TOLD = 3
 
 
 @require_safe
-def page(request: HttpRequest, slug: str) -> HttpResponse:
+def page(request: SiteRequest, slug: str) -> HttpResponse:
     game, table = finished_game(request, slug)
     history = history_of(game, len(table.players), table.move_count)
     rounds = [
@@ -30,25 +35,27 @@ def page(request: HttpRequest, slug: str) -> HttpResponse:
         if event.kind in ("new_round", "won")
     ]
     context = {
-        "game": game,
-        "lobby": game.lobby,
+        "lobby": LobbySummary.of(game.lobby),
+        "started_at": game.started_at,
+        "status_name": table.status.label,
+        "shared": table.shared,
         "rules": game.house_rules,
         "rounds": rounds,
-        "my_seat": table.seat_of(request.user.pk),
+        "may_share": access.may_share(request.user.pk, table),
         "link": absolute_url(request, request.path),
     }
     return render(request, "games/review.html", context | _position(request, table, history))
 
 
 @require_safe
-def step(request: HttpRequest, slug: str) -> HttpResponse:
+def step(request: SiteRequest, slug: str) -> HttpResponse:
     game, table = finished_game(request, slug)
     history = history_of(game, len(table.players), table.move_count)
     return render(request, "games/parts/position.html", _position(request, table, history))
 
 
 @require_safe
-def analysis(request: HttpRequest, slug: str) -> HttpResponse:
+def analysis(request: SiteRequest, slug: str) -> HttpResponse:
     game, table = finished_game(request, slug)
     history, found = history_of(game, len(table.players), table.move_count), analysis_of(game)
     names, first_round = [player.name for player in table.players], game.house_rules.first_round
@@ -74,7 +81,7 @@ def analysis(request: HttpRequest, slug: str) -> HttpResponse:
     advice = [
         {**tip, "played": history.steps[tip["step"]].action}
         for tip in (found["advice"][coached] if coached is not None else [])
-        if history.steps[tip["step"]].by in ("player", "bot")
+        if history.steps[tip["step"]].by in (Move.By.PLAYER, Move.By.BOT)
     ]
     context = {
         "slug": slug,
@@ -91,23 +98,23 @@ def analysis(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "games/parts/analysis.html", context)
 
 
-def _viewpoint(request: HttpRequest, table: Table) -> int | None:
+def _viewpoint(request: SiteRequest, table: Table) -> int | None:
     """The seat whose view is asked for. None shows every hand."""
     return number(request.GET, "seat", 0, len(table.players) - 1) if request.GET.get("seat") else None
 
 
-def _position(request: HttpRequest, table: Table, history: History) -> dict[str, Any]:
+def _position(request: SiteRequest, table: Table, history: History) -> dict[str, Any]:
     move = number(request.GET, "move", 0, table.move_count)
     viewpoint, state = _viewpoint(request, table), history.state_at(move)
     players = tuple(player._replace(stand_in=False) for player in table.players)
-    status = PLAYING if state.winner is None else table.status
+    status = Game.Status.PLAYING if state.winner is None else table.status
     then = table._replace(state=state, status=status, players=players, turn_seconds=None, feed=())
     regions = render_all(public_regions(then))
     bottom = viewpoint if viewpoint is not None else table.seat_of(request.user.pk) or 0
-    seats = seating(regions, len(players), bottom)
-    for seat in seats:
-        if viewpoint in (None, seat["index"]):
-            seat["view"] = seat_view(state, seat["index"])
+    seats = [
+        seat._replace(view=seat_view(state, seat.number)) if viewpoint in (None, seat.number) else seat
+        for seat in seating(regions, len(players), bottom)
+    ]
     return {
         "move": move,
         "moves": table.move_count,

@@ -1,43 +1,50 @@
-from django.http import HttpRequest, HttpResponse
+from typing import NamedTuple
+
+from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from accounts.links import absolute_url
-from games.errors import Forbidden
+from accounts.requests import SiteRequest
+from games import access
 from games.lobbies import seats
 
-from .shortcuts import acting_user, lobby_at, needs_an_account, user_or_new_guest, watched_game
+from .shortcuts import lobby_at, needs_an_account, user_or_new_guest, watched_game
+
+
+class OtherPlayer(NamedTuple):
+    seat: int
+    name: str
+    may_link: bool
 
 
 @require_safe
-def players(request: HttpRequest, slug: str) -> HttpResponse:
+def players(request: SiteRequest, slug: str) -> HttpResponse:
     """The list in the table's menu."""
     game, table = watched_game(request, slug)
-    hosting = request.user.is_authenticated and game.lobby.host_id == request.user.pk
-    context = {
-        "lobby": game.lobby,
-        "players": table.players,
-        "may_link": hosting and not (table.public or table.is_over),
-    }
+    others = [
+        OtherPlayer(seat, player.name, access.may_link_seat(request.user.pk, game.lobby, table, seat))
+        for seat, player in enumerate(table.players)
+        if player.user_id not in (None, request.user.pk)
+    ]
+    context = {"slug": slug, "others": others}
     return render(request, "games/parts/players.html", context)
 
 
 @require_POST
-def make_link(request: HttpRequest, slug: str, index: int) -> HttpResponse:
-    link = seats.make_link(lobby_at(slug), acting_user(request), index)
-    context = {"link": absolute_url(request, link.path), "seat": link.seat}
+def make_link(request: SiteRequest, slug: str, index: int) -> HttpResponse:
+    link = seats.make_link(lobby_at(slug), access.require_login(request.user), index)
+    context = {"link": absolute_url(request, link.path), "name": link.seat.name}
     return render(request, "games/parts/seat_link.html", context)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
-def use_link(request: HttpRequest, token: str) -> HttpResponse:
+def use_link(request: SiteRequest, token: str) -> HttpResponse:
     """Opening the link spends nothing, since messaging apps open links to preview them."""
-    link = seats.usable_links().select_related("seat__user", "seat__game__lobby").filter(token=token).first()
-    if not link:
-        raise Forbidden("used", _("This link has been used or has expired. Ask the host for another."))
+    usable = seats.usable_links().select_related("seat__user", "seat__game__lobby")
+    link = access.require_seat_link(usable.filter(token=token).first())
     if request.method != "POST":
-        return render(request, "games/seat_link.html", {"seat": link.seat})
+        return render(request, "games/seat_link.html", {"name": link.seat.name})
     if login := needs_an_account(request, request.path):
         return login
     is_new = not request.user.is_authenticated

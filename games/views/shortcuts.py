@@ -1,16 +1,16 @@
 from allauth.core import ratelimit
-from django.conf import settings
 from django.contrib.auth.views import redirect_to_login
-from django.http import Http404, HttpRequest, HttpResponse, QueryDict
+from django.http import Http404, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext_lazy as _
 from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.guests import log_in_as_guest
 from accounts.models import User
+from accounts.requests import SiteRequest
 from accounts.text import fold
 from games import access
-from games.errors import Forbidden, Malformed, TooFast
+from games.errors import Malformed, TooFast
 from games.models import Game, Lobby
 from games.play import storage
 from games.play.table import Table
@@ -25,44 +25,35 @@ def player_named(name: str) -> User:
     return get_object_or_404(User, name_key=fold(name))
 
 
-def watched_game(request: HttpRequest, slug: str) -> tuple[Game, Table]:
-    game = Game.objects.select_related("lobby").defer("snapshot").filter(lobby__slug=slug).first()
+def watched_game(request: SiteRequest, slug: str) -> tuple[Game, Table]:
+    game = Game.objects.select_related("lobby__host").defer("snapshot").filter(lobby__slug=slug).first()
     if not game:
         raise Http404
     table = storage.load(game.pk)
-    if not access.may_watch(access.Viewer.of(request.user), table):
-        raise Forbidden("private", _("This game is private."))
+    access.require_may_watch(access.Viewer.of(request.user), table)
     return game, table
 
 
-def finished_game(request: HttpRequest, slug: str) -> tuple[Game, Table]:
+def finished_game(request: SiteRequest, slug: str) -> tuple[Game, Table]:
     game, table = watched_game(request, slug)
     access.require_secrets_revealed(table)
     game.move_count = table.move_count  # it may have ended between the two reads
     return game, table
 
 
-def acting_user(request: HttpRequest) -> User:
-    """For htmx requests, which cannot follow a redirect to the login page."""
-    if not request.user.is_authenticated:
-        raise Forbidden("anonymous", _("Log in first."))
-    return request.user
+def needs_an_account(request: SiteRequest, then: str) -> HttpResponse | None:
+    """The way to the login page, for someone who may not sit down as they are."""
+    return None if access.may_sit_down(request.user) else redirect_to_login(then)
 
 
-def needs_an_account(request: HttpRequest, then: str) -> HttpResponse | None:
-    """With guests off, those left from before can finish their games but not sit down again."""
-    signed_up = request.user.is_authenticated and not request.user.is_guest
-    return None if signed_up or settings.GUESTS_ALLOWED else redirect_to_login(then)
-
-
-def user_or_new_guest(request: HttpRequest, name: str = "") -> User:
+def user_or_new_guest(request: SiteRequest, name: str = "") -> User:
     if request.user.is_authenticated:
         return request.user
     limit(request, "guest")
     return log_in_as_guest(request, name)
 
 
-def limit(request: HttpRequest, action: str) -> None:
+def limit(request: SiteRequest, action: str) -> None:
     if not ratelimit.consume(request, action=action):
         raise TooFast(action, _("That was too many requests in a short time. Wait a little and try again."))
 
@@ -75,14 +66,16 @@ def number(data: QueryDict, name: str, default: int, most: int) -> int:
     return min(int(text), most) if text else default
 
 
-def go_to(request: HttpRequest, url: str) -> HttpResponse:
-    return HttpResponseClientRedirect(url) if request.headers.get("HX-Request") else redirect(url)
+def go_to(request: SiteRequest, url: str) -> HttpResponse:
+    return HttpResponseClientRedirect(url) if request.htmx else redirect(url)
 
 
-def done(request: HttpRequest, lobby: Lobby) -> HttpResponse:
+def done(request: SiteRequest, lobby: Lobby) -> HttpResponse:
     """The change itself reaches the page as every other does, by its socket or its next poll."""
-    return HttpResponse(status=204) if request.headers.get("HX-Request") else redirect(lobby)
+    return HttpResponse(status=204) if request.htmx else redirect(lobby)
 
 
 def regions_response(regions: Regions) -> HttpResponse:
-    return HttpResponse("".join(render_all(regions).values()), headers={"Cache-Control": "no-store"})
+    """What a socket would have sent. The page puts each region in its place, so htmx swaps nothing."""
+    headers = {"Cache-Control": "no-store", "HX-Reswap": "none"}
+    return HttpResponse("".join(render_all(regions).values()), headers=headers)

@@ -1,7 +1,9 @@
 """One address for a lobby and then its game, and the requests that stand in for a blocked socket."""
 
+from functools import partial
+
 import segno
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.utils.safestring import SafeString
 from django.views.decorators.cache import never_cache
@@ -9,28 +11,30 @@ from django.views.decorators.http import require_POST, require_safe
 
 from accounts.forms import GuestForm, PreferencesForm
 from accounts.links import absolute_url
+from accounts.requests import SiteRequest
 from games import access
 from games.access import Viewer
 from games.lobbies import presence
-from games.lobbies.state import LobbyState
+from games.lobbies.state import LobbyState, load_room
 from games.models import ChatMessage, Lobby
-from games.play import handlers
+from games.play import commit, handlers
 from games.play.commands import parse_command
 from games.play.table import Table
 from games.screens.region import region, render_all
-from games.screens.room import all_regions, load_room
+from games.screens.room import all_regions
+from games.screens.summaries import LobbySummary
 from games.screens.table import seating
 
-from .shortcuts import acting_user, limit, lobby_at, regions_response
+from .shortcuts import limit, lobby_at, regions_response
 
 
 @require_safe
-def page(request: HttpRequest, slug: str) -> HttpResponse:
+def page(request: SiteRequest, slug: str) -> HttpResponse:
     return show(request, slug, GuestForm())
 
 
 @never_cache
-def show(request: HttpRequest, slug: str, guest_form: GuestForm) -> HttpResponse:
+def show(request: SiteRequest, slug: str, guest_form: GuestForm) -> HttpResponse:
     viewer = Viewer.of(request.user)
     lobby_state, table = _room(slug)
     lobby = lobby_state.lobby
@@ -38,23 +42,25 @@ def show(request: HttpRequest, slug: str, guest_form: GuestForm) -> HttpResponse
         return render(request, "games/lobby_closed.html", status=410)
     if table and not access.may_watch(viewer, table):
         open_seat = not table.is_over and any(player.bot for player in table.players)
-        context = {"lobby": lobby, "open_seat": open_seat, "guest_form": guest_form}
+        context = {"lobby": LobbySummary.of(lobby), "open_seat": open_seat, "guest_form": guest_form}
         return render(request, "games/private.html", context, status=200 if open_seat else 403)
     regions = render_all(all_regions(viewer, lobby_state, table))
     link = absolute_url(request, lobby.get_absolute_url())
     context = {
-        "lobby": lobby,
+        "lobby": LobbySummary.of(lobby),
         "rules": lobby.house_rules,
         "regions": regions,
         "link": link,
-        "has_place": access.may_read_chat(viewer, lobby_state, table),
+        "has_place": access.has_place(viewer.user_id, lobby_state, table),
         "may_type": access.may_type(viewer.guest, lobby),
         "phrases": ChatMessage.Phrase.choices,
         "guest_form": guest_form,
     }
     if not table:
         qr_code = segno.make(link, error="m").svg_inline(omitsize=True, light="#fff", border=2)
-        return render(request, "games/lobby.html", {**context, "qr_code": SafeString(qr_code)})
+        return render(
+            request, "games/lobby.html", {**context, "code": lobby.code, "qr_code": SafeString(qr_code)}
+        )
     seat = table.seat_of(viewer.user_id)
     context |= {
         "seat": seat,
@@ -66,10 +72,10 @@ def show(request: HttpRequest, slug: str, guest_form: GuestForm) -> HttpResponse
 
 
 @require_safe
-def poll(request: HttpRequest, slug: str) -> HttpResponse:
+def poll(request: SiteRequest, slug: str) -> HttpResponse:
     viewer = Viewer.of(request.user)
     lobby_state, table = _room(slug)
-    if viewer.user_id and access.may_read_chat(viewer, lobby_state, table):
+    if viewer.user_id and access.has_place(viewer.user_id, lobby_state, table):
         presence.mark_seen_if_due(lobby_state, table, viewer.user_id)
     regions = all_regions(viewer, lobby_state, table)
     if request.user.is_authenticated:
@@ -78,12 +84,13 @@ def poll(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 @require_POST
-def command(request: HttpRequest, slug: str) -> HttpResponse:
-    user, lobby = acting_user(request), lobby_at(slug)
+def command(request: SiteRequest, slug: str) -> HttpResponse:
+    """A move from a page that has no socket. It is answered with the table, as a poll is."""
+    user, lobby = access.require_login(request.user), lobby_at(slug)
     limit(request, "table_request")
     if lobby.status != Lobby.Status.STARTED:
         raise Http404
-    handlers.submit(lobby.pk, user.pk, parse_command(request.POST.get("command", "")))
+    commit.change(lobby.pk, partial(handlers.apply_command, user.pk, parse_command(request.POST.urlencode())))
     return regions_response(all_regions(Viewer.of(user), *_room(slug)))
 
 

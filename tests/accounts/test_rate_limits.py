@@ -19,8 +19,8 @@ def test_a_class_of_thirty_behind_one_address_in_the_same_minute():
         pupil.post("/accounts/logout/")
         log_in(pupil, name, "a typing mistake")
         assert log_in(pupil, name).url == "/"
-        pupil.post(pupil.post("/play/bots/").url + "start/")
-    assert User.objects.count() == Game.objects.count() == 30
+        pupil.post("/play/bots/")
+    assert (User.objects.count(), Game.objects.count()) == (30, 60)
 
 
 def test_guesses_at_one_account_share_a_count_whatever_the_spelling_and_host(client, cleo, wait):

@@ -9,7 +9,7 @@ from games import news
 from games.lobbies import chat
 from games.models import AuditEntry, Lobby, Report
 from games.moderation import actions, reports
-from games.people import changes
+from games.people import removal
 from tests.accounts.test_signing_in import log_in, sign_up
 from tests.support.cast import browser, open_lobby, refused, table_of, text_of
 
@@ -20,8 +20,8 @@ def case_of(report):
 
 @pytest.fixture
 def decide(report, moderator):
-    def post(deed, hours=24, reason="House rule 1", on=report, by=moderator):
-        data = {"deed": deed, "hours": hours, "reason": reason}
+    def post(action, hours=24, reason="House rule 1", on=report, by=moderator):
+        data = {"action": action, "hours": hours, "reason": reason}
         return text_of(browser(by).post(case_of(on), data, follow=True))
 
     return post
@@ -46,31 +46,31 @@ def test_a_case_has_every_report_the_chat_the_game_and_earlier_sanctions(report,
 
 
 @pytest.mark.parametrize(
-    ("deed", "redrawn"),
+    ("action", "redrawn"),
     [
         ("dismiss", set()),
-        ("hide", {"lobby"}),
+        ("hide", {news.LobbyChanged}),
         ("warn", {"Ben"}),
         ("mute", {"Ben"}),
-        ("ban", {"Ben", "table"}),
-        ("rename", {"Ben", "lobby", "table"}),
-        ("end_game", {"table"}),
+        ("ban", {"Ben", news.TableChanged}),
+        ("rename", {"Ben", news.LobbyChanged, news.TableChanged}),
+        ("end_game", {news.TableChanged}),
     ],
 )
-def test_a_deed_needs_a_reason_is_audited_closes_the_report_and_is_broadcast(
-    decide, ana, ben, deed, redrawn, monkeypatch, django_capture_on_commit_callbacks
+def test_an_action_needs_a_reason_is_audited_closes_the_report_and_is_broadcast(
+    decide, ana, ben, action, redrawn, monkeypatch, django_capture_on_commit_callbacks
 ):
-    assert "This field is required" in decide(deed, reason=" ")
-    monkeypatch.setattr(news, "deliver", (sent := []).append)
+    assert "This field is required" in decide(action, reason=" ")
+    monkeypatch.setattr(news.outbox, "put", (sent := []).append)
     with django_capture_on_commit_callbacks(execute=True):
-        assert "Done:" in decide(deed)
+        assert "Done:" in decide(action)
     entry = AuditEntry.objects.get()
-    assert (entry.moderator, entry.deed, entry.reason) == ("Maude", deed, "House rule 1")
+    assert (entry.moderator, entry.action, entry.reason) == ("Maude", action, "House rule 1")
     assert "Insult" not in entry.subject  # chat is not kept for good
     assert Report.objects.get().handled_at
     assert "has handled your report" in front_page(ana)
-    names = {news.Changed("user", user.pk): user.username for user in (ana, ben)}
-    told = {names.get(item, item.kind) if isinstance(item, news.Changed) else "table" for item in sent}
+    names = {user.pk: user.username for user in (ana, ben)}
+    told = {names[item.user_id] if isinstance(item, news.UserChanged) else type(item) for item in sent}
     assert told == redrawn | {"Ana"}
 
 
@@ -88,10 +88,10 @@ def test_a_warning_shows_until_its_reader_dismisses_it(decide, ana, ben):
     assert "warned" not in front_page(ben)
 
 
-@pytest.mark.parametrize("deed", ["mute", "ban"])
-def test_a_sanction_is_explained_and_expires(decide, game, ben, deed, settings, monkeypatch):
+@pytest.mark.parametrize("action", ["mute", "ban"])
+def test_a_sanction_is_explained_and_expires(decide, game, ben, action, settings, monkeypatch):
     settings.CONTACT = "owner@example.org"
-    decide(deed, hours=1)
+    decide(action, hours=1)
     until = Sanction.objects.get().until
     assert timedelta(minutes=59) < until - timezone.now() <= timedelta(hours=1)
     page = front_page(ben)
@@ -105,15 +105,15 @@ def test_a_sanction_is_explained_and_expires(decide, game, ben, deed, settings, 
     assert may_chat(ben, game)
 
 
-@pytest.mark.parametrize("deed", ["mute", "ban"])
-def test_a_sanction_for_good_can_be_lifted(decide, game, ben, deed):
-    decide(deed, hours=0)
-    decide(deed, hours=1)
+@pytest.mark.parametrize("action", ["mute", "ban"])
+def test_a_sanction_for_good_can_be_lifted(decide, game, ben, action):
+    decide(action, hours=0)
+    decide(action, hours=1)
     assert "This has no end date" in front_page(ben)
     decide("lift")
     assert may_chat(ben, game)
     assert "has lifted your sanction" in front_page(ben)
-    assert AuditEntry.objects.filter(deed="lift").count() == 2
+    assert AuditEntry.objects.filter(action="lift").count() == 2
 
 
 def test_lifting_one_sanction_leaves_the_other(game, ben, moderator):
@@ -153,7 +153,7 @@ def test_ending_a_game_and_closing_a_lobby(decide, game, ana, ben):
 
 
 @pytest.mark.parametrize(
-    ("path", "action", "deed"),
+    ("path", "action", "audited"),
     [
         ("games/lobby", "close_lobby", "close_lobby"),
         ("games/game", "end_game", "end_game"),
@@ -161,14 +161,14 @@ def test_ending_a_game_and_closing_a_lobby(decide, game, ana, ben):
         ("accounts/sanction", "lift", "lift"),
     ],
 )
-def test_a_lists_action_asks_for_a_reason_first(report, ana, ben, moderator, path, action, deed):
+def test_a_lists_action_asks_for_a_reason_first(report, ana, ben, moderator, path, action, audited):
     open_lobby(ana)
     actions.mute(moderator, ben, "Rude", None)
     client, address = browser(moderator), f"/admin/{path}/"
     chosen = {"action": action, "_selected_action": client.get(address).context["cl"].result_list[0].pk}
     assert "Reason" in text_of(client.post(address, chosen | {"index": 0}))
     client.post(address, chosen | {"confirmed": "", "reason": "Because"})
-    assert AuditEntry.objects.get(deed=deed).reason == "Because"
+    assert AuditEntry.objects.get(action=audited).reason == "Because"
 
 
 def test_reports_about_staff_are_for_the_owner(decide, ana, moderator, owner):
@@ -182,14 +182,14 @@ def test_deleted_accounts_keep_a_case_each(decide, report, ana, ben, guest, mode
     reports.file_report(ana, ben, "name", "Odd name", None, None)
     reports.file_report(ana, guest, "name", "Dull name", None, None)
     for user in (ben, guest):
-        changes.delete_account(user)
+        removal.delete_account(user)
     assert "Ben · 2 reports Guest · 1 report" in text_of(browser(moderator).get("/admin/"))
     assert "Insult" in decide("dismiss")
     assert Report.objects.get(handled_at=None).accused_name == "Guest"
 
 
 def test_a_case_longer_than_its_page_can_be_cleared(decide, ana, ben, monkeypatch):
-    monkeypatch.setattr("games.admin.case.REPORTS_SHOWN", 2)
+    monkeypatch.setattr("games.admin.case_file.REPORTS_SHOWN", 2)
     for _ in range(2):
         reports.file_report(ana, ben, "name", "Again", None, None)
     for _ in range(2):

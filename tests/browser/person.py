@@ -19,9 +19,9 @@ _GLANCE = """() => {
   const has = (selector) => Boolean(document.querySelector(selector));
   return {
     over: has("#verdict"),
-    due: has("#last[data-do]"),
+    due: has("#last[name=do]"),
     fits: has("#hand [data-play]"),
-    act: has("#act[data-do]"),
+    act: has("#act[name=do]"),
     cards: document.querySelectorAll("#hand .card").length,
     revision: document.querySelector("#now").dataset.revision,
   };

@@ -1,8 +1,10 @@
+import json
 import signal
+from urllib.parse import parse_qsl
 
 from playwright.sync_api import expect
 
-from tests.browser.person import arrange, play_to_the_end, seat_together
+from tests.browser.person import arrange, by_clicking, play_to_the_end, seat_together
 from tests.support.servers import Site
 
 HANDS = ["9C 7C KD QD", "KH KS 9S", "QS TS 7S"]
@@ -63,3 +65,81 @@ def test_the_timer_runs_by_the_servers_clock(arrive):
     host("#start").click()
     expect(skewed("#clock")).to_be_visible()
     assert 0 < int(skewed("#clock").text_content().split()[0]) <= 60
+
+
+def test_a_move_is_the_same_form_over_the_socket_and_as_a_post(arrive, site):
+    wired, unwired = arrive("Filaire"), arrive("Sans Fil")
+    frames, posts = [], []
+    wired.page.on("websocket", lambda socket: socket.on("framesent", lambda frame: frames.append(frame)))
+    wired.page.on(
+        "request", lambda request: posts.append(request) if request.url.endswith("/command/") else None
+    )
+    seat_together(wired, unwired)
+    unwired.page.route_web_socket("**/live/*", lambda socket: socket.close())
+    unwired.page.reload()
+    arrange(site, wired, ["8H 9C KD", "8D 9S KS", "QS TS 7S"])
+    wired("[id='8H']").click()
+    wired("[name=suit][value=D]").click()
+    expect(wired("#force.asked")).to_contain_text("diamonds")
+    arrange(site, unwired, ["8H 9C KD", "8D 9S KS", "QS TS 7S"])
+    unwired("[id='8H']").click()
+    with unwired.page.expect_request("**/command/") as post:
+        unwired("[name=suit][value=D]").click()
+
+    [framed] = [dict(parse_qsl(frame)) for frame in frames if not frame.startswith("pong")]
+    for fields in (framed, post.value.post_data_json):
+        assert fields.keys() == {"do", "cards", "suit", "announce", "token", "sent"}
+        assert (fields["do"], fields["cards"], fields["suit"]) == ("play", "8H", "D")
+    assert posts == []
+
+
+def test_a_click_made_while_a_post_is_unanswered_is_not_sent_afterwards(arrive, site):
+    me, friend = arrive("Pressée"), arrive("Patient")
+    seat_together(me, friend)
+    me.page.route_web_socket("**/live/*", lambda socket: socket.close())
+    me.page.reload()
+    arrange(site, me, ["9C 7C KD", "KH KS 9S", "QS TS 7S"])
+    held = []
+    me.page.route("**/command/", lambda route: held.append(route))
+    me("[id='9C']").click()
+    me("[id='7C']").click()
+    with me.page.expect_response("**/command/"):
+        held[0].continue_()
+    expect(me("[id='9C']")).to_have_count(0)
+    with me.page.expect_response("**/poll/"):
+        pass
+    assert len(held) == 1
+
+
+def test_open_pages_reload_after_an_upgrade_with_or_without_a_socket(arrive):
+    with Site(CRAZY8_RATE_LIMITS="off") as site:
+        people = player, polling, visitor = arrive("Ana", at=site), arrive("Ben", at=site), arrive(at=site)
+        seat_together(player, polling)
+        polling.page.route_web_socket("**/live/*", lambda socket: socket.close())
+        polling.page.reload()
+        player.page.route("**/poll/", lambda route: route.abort())
+        visitor.page.goto("/")
+        for person in people:
+            person.expected_errors = NETWORK_ERRORS
+        with site.down():
+            site.environment["TEST_SETTINGS"] = json.dumps({"PAGE_VERSION": "next"})
+        for person in people:
+            expect(person("body")).to_have_attribute("data-version", "next")
+
+
+def test_the_feed_goes_on_after_the_table_is_rebuilt_from_its_log(arrive, site):
+    people = [arrive(name) for name in ("Journal", "Journée", "Journalier")]
+    seat_together(*people)
+    me = people[0]
+    for _round in range(4):
+        for person in people:
+            person.act(by_clicking)
+    game = f"(SELECT id FROM games_lobby WHERE slug = '{me.slug}')"
+    site.sql(f"UPDATE games_game SET snapshot = '', revision = revision + 1 WHERE lobby_id = {game}")
+    [(revision,)] = site.sql(f"SELECT revision FROM games_game WHERE lobby_id = {game}")
+    for person in people:
+        expect(person("#now")).to_have_attribute("data-revision", str(revision))
+    assert me("#feed li").count() > 3
+    me.page.evaluate("document.querySelector('#spoken').replaceChildren()")
+    next(person for person in people if person("#status.mine").count()).act(by_clicking)
+    expect(me("#spoken p").filter(has_text="Journ")).to_have_count(1)

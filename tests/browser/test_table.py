@@ -72,7 +72,7 @@ def test_taps_that_play(trio, site):
     expect(card(right, "3D")).to_be_visible()  # until then, cards from the arranging may count as new
     expect(right("#hand .fresh")).to_have_attribute("data-card", "3D")
     card(me, "8S").and_(me("[data-play]")).click()
-    me("[data-request=C]").click()
+    me("[name=suit][value=C]").click()
     expect(left("#force.asked")).to_contain_text("Asked: clubs")
     card(left, "9S").click()
     expect(left("#toast")).to_have_text("Clubs were requested: play a club or draw.")
@@ -95,18 +95,18 @@ def test_last_card_and_catching(trio, site):
     expect(right(".seat em")).to_have_count(1)
 
     left.page.evaluate("""() => new MutationObserver(() => {
-      if (document.querySelector("[data-do=catch]:not([hidden])")) window.offeredAt ??= Date.now() / 1000;
+      if (document.querySelector("[value=catch]:not([hidden])")) window.offeredAt ??= Date.now() / 1000;
     }).observe(document.body, { subtree: true, attributes: true, childList: true })""")
     card(left, "7C").click()  # the site does not announce for them
     expect(left("#last")).to_have_class("urgent")
     card(right, "TC").and_(right("[data-play]")).click()
-    catch = left("[data-do=catch]")
+    catch = left("[value=catch]")
     opens = float(catch.get_attribute("data-at"))
     left("#last").click()  # pressed after
     catch.click()
     assert left.page.evaluate("window.offeredAt") >= opens - 0.02
     expect(right("#hand .card")).to_have_count(3)
-    expect(me("[data-do=catch]")).to_have_count(0)
+    expect(me("[value=catch]")).to_have_count(0)
 
 
 def test_a_selection_and_an_open_picker_survive_other_peoples_moves(trio, site):

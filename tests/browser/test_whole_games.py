@@ -126,10 +126,10 @@ def test_an_abusive_guest_is_reported_muted_and_banned_and_the_game_goes_on(arri
     moderator(".overview").get_by_role("link", name="Rustre").first.click()
     expect(moderator(".reported")).to_contain_text(insult)
 
-    def decide(deed, reason):
-        moderator.page.check(f"[name=deed][value={deed}]")
+    def decide(action, reason):
+        moderator.page.check(f"[name=action][value={action}]")
         moderator.page.fill("[name=reason]", reason)
-        moderator(".deed [type=submit]").click()
+        moderator(".decision [type=submit]").click()
         expect(moderator(".case")).to_contain_text(reason)
 
     decide("mute", "No insults")

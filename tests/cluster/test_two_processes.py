@@ -3,7 +3,7 @@ import asyncio
 import psycopg
 import pytest
 
-from games.live.connection import RELOAD
+from games.live.connection import CloseCode
 from tests.support.crowd import (
     answers_to,
     ban,
@@ -103,7 +103,7 @@ async def test_chat_its_hiding_and_a_ban_reach_the_other_process(sites):
     await reader.until(lambda: "You all play badly" not in reader.regions["messages"])
 
     await ban(moderator, rude)
-    assert await close_code(rude_socket) == RELOAD
+    assert await close_code(rude_socket) == CloseCode.RELOAD
     await reader.until(lambda: "A bot stands in" in reader.regions["who-0"])
 
 
@@ -115,7 +115,7 @@ async def test_a_new_lobby_reaches_the_other_front_page(sites):
 
 async def test_a_change_made_outside_any_server_reaches_sockets(sites):
     party = await party_of(sites[1])
-    stop = f"commit.change({party.id}, lambda table, now: table._replace(status='stopped'))"
+    stop = f"commit.change({party.id}, lambda table, now: table._replace(status=Game.Status.STOPPED))"
     await asyncio.to_thread(sites[0].run, f"from games.play import commit; {stop}")
     await party.sockets[0].until(lambda: party.sockets[0].is_over)
 

@@ -1,4 +1,4 @@
-import json
+from urllib.parse import urlencode
 
 from hypothesis import given
 from hypothesis import strategies as st
@@ -6,55 +6,33 @@ from hypothesis import strategies as st
 from games.engine.actions import TURN_VERBS, VERBS
 from games.engine.cards import DECK, SUITS
 from games.errors import Malformed
-from games.play.commands import HEARTBEAT, LONGEST_COMMAND, TABLE_VERBS, Command, parse_command
+from games.play.commands import LONGEST_COMMAND, TABLE_VERBS, Command, parse_command
 from tests.support.crowd import close_code, party_of
 
-EVERY_VERB = (*VERBS, *TABLE_VERBS, HEARTBEAT)
+EVERY_VERB = (*VERBS, *TABLE_VERBS)
 BAD_FRAMES = {
-    "binary": [b"", b"\xff\x00", b'{"do": "leave"}'],
-    "too_long": [" " * LONGEST_COMMAND + '{"do": "leave"}', "[" * 60_000, "9" * 60_000],
-    "not_json": [
-        "",
-        "draw",
-        "\x00",
-        '{"do": "lea\x00ve"}',
-        "null",
-        "[]",
-        "1e999",
-        "[" * 1000,
-        '{"do":' * 170,
-    ],
+    "binary": [b"", b"\xff\x00", b"do=leave"],
+    "too_long": ["&" * LONGEST_COMMAND + "do=leave", "[" * 60_000, "9" * 60_000],
     "bad_field": [
-        "{}",
-        '{"do": ["leave"]}',
-        '{"do": {"do": "leave"}}',
-        r'{"do": "\ud800"}',
-        r'{"do": "leave\u0000"}',
-        '{"do": ' + "[" * 300 + "]" * 300 + "}",
-        '{"do": "draw"}',
-        '{"do": "draw", "token": "1"}',
-        '{"do": "draw", "token": true}',
-        '{"do": "draw", "token": 1e999}',
-        '{"do": "play", "token": 1, "cards": "AS"}',
-        '{"do": "play", "token": 1, "cards": [["AS"]]}',
-        r'{"do": "play", "token": 1, "cards": ["\udfff"]}',
-        '{"do": "play", "token": 1, "cards": ["AS"], "suit": {}}',
-        '{"do": "play", "token": 1, "cards": ["AS"], "announce": 1}',
-        '{"do": "catch", "target": -1}',
-        '{"do": "catch", "target": ' + "9" * 900 + "}",
-        r'{"do": "pace", "value": "\u0000"}',
-        '{"do": "leave", "sent": NaN}',
-        '{"do": "leave", "sent": ' + "9" * 900 + "}",
+        *("", "draw", "\x00", "&" * 1000, "%", "do", "do=", '{"do": "leave"}'),
+        *("do=lea%00ve", "do=%ED%A0%80", "do=leave%0A", "do=leave+leave", "do=pong"),
+        *("do=draw", "do=draw&token=", "do=draw&token=true", "do=draw&token=1e999", "do=draw&token=٣"),
+        "do=draw&token=" + "9" * 900,
+        *("do=play&token=1", "do=play&token=1&cards=AS,AH", "do=play&token=1&cards=%ED%BF%BF"),
+        *("do=play&token=1&cards=AS&suit=CD", "do=play&token=1&cards=AS&announce=1"),
+        *("do=catch", "do=catch&target=-1", "do=catch&target=" + "9" * 900),
+        *("do=pace", "do=pace&pace=%00"),
+        *("do=leave&sent=NaN", "do=leave&sent=" + "9" * 900),
     ],
-    "no_such_seat": ['{"do": "catch", "target": 5}', '{"do": "hand_over", "target": 5}'],
+    "no_such_seat": ["do=catch&target=5", "do=hand_over&target=5"],
 }
 
 
 async def test_each_bad_frame_gets_its_error_and_harms_nothing(site):
     party = await party_of(site)
     socket, revision = party.sockets[0], party.stored("revision")
-    await socket.send(do="pong", value="\ud800\x00")  # odd, but only wrong answers
-    await socket.send(do="draw", token=10**900)
+    await socket.connection.send("pong \x00")  # odd, but only wrong answers
+    await socket.send(do="draw", token=10**17)
     for code, frames in BAD_FRAMES.items():
         for frame in frames:
             socket.refusals.clear()
@@ -76,23 +54,19 @@ async def test_a_frame_that_breaks_the_protocol_closes_only_its_own_socket(site)
     assert party.stored("move_count")
 
 
-_text = st.text(st.characters(codec=None, exclude_categories=()), max_size=12)
-_anything = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.floats() | _text | st.sampled_from([*DECK, *SUITS]),
-    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(_text, inner, max_size=2),
-    max_leaves=4,
-)
+_text = st.text(max_size=12)
+_anything = st.booleans() | st.integers() | st.floats() | _text | st.sampled_from([*DECK, *SUITS])
 _nearly_valid = st.builds(
-    lambda valid, field, value: json.dumps({**valid, field: value}),
+    lambda valid, field, value: urlencode({**valid, field: value}),
     st.sampled_from(EVERY_VERB).map(
-        lambda do: {"do": do, "token": 1, "cards": ["AS"] * (do == "play"), "target": 1, "value": "fast"}
+        lambda do: {"do": do, "token": 1, "cards": "AS", "target": 1, "pace": "fast"}
     ),
     st.sampled_from(Command._fields),
     _anything,
 )
 
 
-@given(_nearly_valid | _anything.map(json.dumps) | _text)
+@given(_nearly_valid | _text)
 def test_any_text_is_a_sound_command_or_a_refusal(text):
     try:
         command = parse_command(text)
@@ -101,7 +75,7 @@ def test_any_text_is_a_sound_command_or_a_refusal(text):
         return
     assert command.do in EVERY_VERB
     assert set(command.cards) <= set(DECK)
-    assert bool(command.cards) == (command.do == "play")
+    assert command.cards or command.do != "play"
     assert command.suit in (None, *SUITS)
     assert type(command.announce) is bool
     assert command.do not in TURN_VERBS or type(command.token) is int

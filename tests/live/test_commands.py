@@ -6,7 +6,7 @@ import time
 import pytest
 
 from games.engine.actions import VERBS
-from games.live.connection import RELOAD
+from games.live.connection import CloseCode
 from games.play.commands import TABLE_VERBS
 from tests.support.crowd import (
     answers_to,
@@ -47,7 +47,7 @@ async def party_that_can_play(site, people=3, **options):
 def command_for(party, verb):
     """As good a command as seat 0 could send. It also claims that seat, which must count for nothing."""
     play = party.sockets[0].next_command()
-    details = {"play": play, "catch": {"target": 2}, "hand_over": {"target": 2}, "pace": {"value": "fast"}}
+    details = {"play": play, "catch": {"target": 2}, "hand_over": {"target": 2}, "pace": {"pace": "fast"}}
     return {"do": verb, "token": play["token"], "seat": 0, **details.get(verb, {})}
 
 
@@ -89,7 +89,7 @@ async def test_every_command_from_those_without_a_seat(site, visibility):
             assert not {"hand", "messages"} & socket.regions.keys()
         else:
             socket = Socket(await visitor.raw_socket(party.path))
-            assert await close_code(socket) == RELOAD
+            assert await close_code(socket) == CloseCode.RELOAD
             assert not socket.regions
     assert party.stored("revision") == revision
 
@@ -99,7 +99,7 @@ async def test_commands_where_there_is_no_game(site):
     draw = {"do": "draw", "token": 1}
     assert await answers_to(await host.socket("/"), draw) == ["no_table"]
     assert await answers_to(await host.socket(await host.open_lobby()), draw) == ["not_started"]
-    assert await close_code(Socket(await host.raw_socket("/table/nowhere/"))) == RELOAD
+    assert await close_code(Socket(await host.raw_socket("/table/nowhere/"))) == CloseCode.RELOAD
 
 
 async def test_a_move_sent_many_times_from_two_tabs_is_made_once(site):

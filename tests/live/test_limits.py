@@ -27,7 +27,7 @@ async def test_a_burst_is_let_through_and_a_flood_is_refused_then_cut_off(limite
     with suppress(ConnectionClosed):
         for _message in range(10 * consumers.MESSAGE_BURST):
             await socket.connection.send("")
-    assert await close_code(socket) == connection.TOO_MANY
+    assert await close_code(socket) == connection.CloseCode.TOO_MANY
     assert "too_fast" in dict(socket.refusals)
     await party.reconnect()
     await party.move()
@@ -39,7 +39,7 @@ async def test_sockets_are_limited_by_user_or_else_by_address(limited_site, sign
     limit = consumers.SOCKETS_A_USER if signed_in else consumers.SOCKETS_AN_ADDRESS
     sockets = await asyncio.gather(*(visitor.socket("/") for _tab in range(limit)))
     one_more = Socket(await visitor.raw_socket("/"))
-    assert await close_code(one_more) == connection.TOO_MANY
+    assert await close_code(one_more) == connection.CloseCode.TOO_MANY
     await (await newcomer(limited_site)).socket("/")  # someone else at the same address
 
     await sockets[0].close()
@@ -97,4 +97,4 @@ async def test_a_quiet_line_is_pinged_and_given_up_unless_it_echoes_the_ping(mon
     assert quiet.open
     quiet.hear_pong("a guess")
     await after(1)
-    assert sent[-1] == {"type": "websocket.close", "code": connection.RECONNECT}
+    assert sent[-1] == {"type": "websocket.close", "code": connection.CloseCode.RECONNECT}

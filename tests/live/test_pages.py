@@ -1,10 +1,10 @@
 """What pages get without being reloaded, over a socket or without one."""
 
 import asyncio
-import json
 
-from tests.support.crowd import newcomer, newcomers, party_of
-from tests.support.visitor import Screen, Visitor
+from games.live.connection import CloseCode
+from tests.support.crowd import close_code, newcomer, newcomers, party_of
+from tests.support.visitor import Screen, Socket, Visitor, as_fields
 
 
 async def test_each_player_reads_the_table_in_their_own_language(site):
@@ -43,7 +43,7 @@ async def test_a_game_can_be_played_by_polling(site):
     async def play_by_polling():
         while not screen.is_over:
             if command := screen.next_command():
-                response = await polling.post(f"{party.path}command/", htmx=True, command=json.dumps(command))
+                response = await polling.post(f"{party.path}command/", htmx=True, **as_fields(command))
             else:
                 await spectator.until(
                     lambda: spectator.now("turn") == 0 or spectator.is_over
@@ -59,3 +59,14 @@ async def test_a_game_can_be_played_by_polling(site):
     assert party.stored("status") == "won"
     assert screen.now("moves") == party.stored("move_count")
     assert site.sql('SELECT DISTINCT "by" FROM games_move WHERE game_id = %s', party.id) == [("player",)]
+
+
+async def test_a_page_of_the_first_release_is_told_to_reload_by_its_socket_and_by_its_poll(site):
+    """Those pages name no version."""
+    party = await party_of(site)
+    for path in ("/", party.path):
+        assert (
+            await close_code(Socket(await party.people[0].raw_socket(path, version=None))) == CloseCode.RELOAD
+        )
+        answer = await party.people[0].get(f"{path}poll/", headers={"HX-Request": "true"})
+        assert answer.headers["HX-Refresh"] == "true"

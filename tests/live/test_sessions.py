@@ -4,7 +4,7 @@ import pytest
 from websockets.exceptions import InvalidStatus
 
 from games.live import periodic
-from games.live.connection import RELOAD
+from games.live.connection import CloseCode
 from games.live.handshake import read_handshake
 from tests.support.crowd import answers_to, ban, close_code, new_moderator, party_of
 from tests.support.visitor import PASSWORD, Socket, Visitor
@@ -51,7 +51,7 @@ async def test_sockets_close_when_their_session_no_longer_stands(site):
     site.sql("DELETE FROM accounts_user_groups WHERE user_id = %s", demoted.id)
 
     for socket in (*party.sockets[:3], no_longer_watching):
-        assert await close_code(socket) == RELOAD
+        assert await close_code(socket) == CloseCode.RELOAD
     assert await answers_to(party.sockets[3], {"do": "announce"}) == ["not_last_card"]
     assert await answers_to(watching, {"do": "announce"}) == ["not_seated"]
     for again in (
@@ -59,7 +59,7 @@ async def test_sockets_close_when_their_session_no_longer_stands(site):
         leaving.raw_socket(party.path, additional_headers=old_cookies),
     ):
         socket = Socket(await again)
-        assert await close_code(socket) == RELOAD
+        assert await close_code(socket) == CloseCode.RELOAD
         assert not socket.regions
 
 
@@ -73,7 +73,7 @@ async def test_a_seat_follows_its_player_to_another_device(site):
     phone = Visitor(site.url)
     await phone.post("/accounts/login/", login=party.people[1].name, password=PASSWORD)
     socket = await phone.socket(party.path)
-    assert 'data-do="come_back"' in socket.regions["panel"]
+    assert 'value="come_back"' in socket.regions["panel"]
     await socket.send(do="come_back")
     await party.sockets[1].until(lambda: "came_back" in party.sockets[1].regions["now"])
     assert socket.hand == party.sockets[1].hand

@@ -3,12 +3,12 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from games.engine import PRESETS
 from games.engine.proof import flaw
 from games.lobbies import chat, housekeeping, membership, start
+from games.lobbies.rematch import rematch
 from games.models import Lobby
 from games.play import storage
-from tests.support.cast import finished_game, open_lobby, refused, send, start_game, table_of
+from tests.support.cast import browser, finished_game, open_lobby, refused, start_game
 
 
 def names(lobby):
@@ -87,8 +87,12 @@ def test_only_a_first_contribution_goes_into_the_deal(ana, ben):
     lobby = open_lobby(ana, ben)
     for offer in ("a" * 32, "b" * 32):
         membership.contribute(lobby.pk, ana, offer)
-    with refused("contribution"):
-        membership.contribute(lobby.pk, ben, "c" * 32 + "\n")
+    assert (
+        browser(ben)
+        .post(f"{lobby.get_absolute_url()}contribute/", {"contribution": "c" * 32 + "\n"})
+        .status_code
+        == 400
+    )
     game = start.start(lobby.pk, ana, fill_to=3)
     assert game.seats.get(user=ana).contribution == "a" * 32
     assert flaw(storage.record_of(game).proof, game.seed, 3) is None
@@ -116,39 +120,27 @@ def test_a_host_has_five_open_lobbies_at_most(ana):
     with refused("too_many_lobbies"):
         open_lobby(ana)
     membership.leave(first.pk, ana)
-    for _ in range(3):  # unstarted games against bots replace each other
-        start.against_bots(ana, PRESETS["suit-only"], 8, None)
-    assert Lobby.objects.filter(status="open").count() == 5
-
-
-def test_only_a_newcomer_gets_easy_bots_and_the_pace_is_remembered(ana):
-    levels = []
-    for pace in ("normal", "fast"):
-        game = start.start(start.against_bots(ana, PRESETS["suit-only"], 8, None).pk, ana)
-        assert table_of(game).pace == pace
-        send(game, table_of(game).seat_of(ana.pk), "pace", value="fast")
-        levels.append({seat.bot for seat in game.seats.all()} - {""})
-    assert levels == [{"easy"}, {"normal"}]
+    assert open_lobby(ana).host == ana
 
 
 def test_a_rematch_keeps_the_group_and_the_rules(ana, ben, stranger):
     old = finished_game(ana, ben, bots=["normal"], timer=15).lobby
     with refused("not_present"):
-        start.rematch(old.pk, stranger)
-    new = start.rematch(old.pk, ben)
+        rematch(old.pk, stranger)
+    new = rematch(old.pk, ben)
     assert membership.quick_game(stranger) != new
-    assert start.rematch(old.pk, ana) == new
+    assert rematch(old.pk, ana) == new
     assert names(new) == ["Ben", "Castor", "Ana"]
     assert (new.rules, new.turn_seconds, new.public, new.size) == (old.rules, 15, True, 3)
     for person in (ana, ben):
         membership.leave(new.pk, person)
-    assert start.rematch(old.pk, ana) != new
+    assert rematch(old.pk, ana) != new
 
 
 def test_no_rematch_before_the_end(ana):
     for lobby in (open_lobby(ana), start_game(ana).lobby):
         with refused("still_running"):
-            start.rematch(lobby.pk, ana)
+            rematch(lobby.pk, ana)
 
 
 @pytest.mark.parametrize(

@@ -5,9 +5,9 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from benchmarks.data import archive
-from games.play import handlers, storage
+from games.play import storage
 from games.play.commands import Command
-from tests.support.cast import arrange_table, browser, open_lobby, start_game
+from tests.support.cast import arrange_table, browser, open_lobby, start_game, submit
 
 # The session, the user and their notices are among these.
 MOST_QUERIES = {"home": 10, "my_games": 5, "profile": 10, "leaderboard": 4, "admin:index": 12}
@@ -49,6 +49,6 @@ def test_a_move_is_one_update_and_an_insert_for_each_row_of_the_log(ana, ben, cl
     table = arrange_table(game, ["9C KD QD" if cards else "KD QD", "KH QH", "KS QS"])
     storage.remember(table)  # as its commit would, outside a test's transaction
     with CaptureQueriesContext(connection) as queries:
-        assert handlers.submit(game.pk, table.players[0].user_id, Command(do, table.token, cards))
+        assert submit(game.pk, table.players[0].user_id, Command(do, table.token, cards))
     statements = [query["sql"].split()[0] for query in queries if "SAVEPOINT" not in query["sql"]]
     assert statements == ["UPDATE"] + ["INSERT"] * rows_logged

@@ -1,5 +1,7 @@
 """Commands that share a commit behave as they would one after another."""
 
+from functools import partial
+
 import pytest
 from django.db import OperationalError, connection
 
@@ -7,6 +9,7 @@ from games import news
 from games.errors import Conflict
 from games.play import handlers, storage
 from games.play.commands import Command
+from games.play.commit import Change, change_all
 from tests.support.cast import arrange_table, start_game, table_of
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -24,17 +27,18 @@ def games(ana, ben, cleo):
 def heard(games, monkeypatch):
     tables = []
 
-    def deliver(table):
+    def put(item):
         assert not connection.in_atomic_block
-        tables.append(table.id)
+        tables.append(item.game_id)
 
-    monkeypatch.setattr(news, "deliver", deliver)
+    monkeypatch.setattr(news.outbox, "put", put)
     return tables
 
 
 def playing(game, card="9C"):
     table = table_of(game)
-    return game.pk, table.players[0].user_id, Command("play", table.token, (card,))
+    command = Command("play", table.token, (card,))
+    return Change(game.pk, partial(handlers.apply_command, table.players[0].user_id, command))
 
 
 def break_saving(monkeypatch, game, error):
@@ -52,7 +56,7 @@ def break_saving(monkeypatch, game, error):
 def test_a_double_click_and_a_refusal_leave_the_others_alone(games, heard):
     first, second, third = games
     commands = [playing(first), playing(first), playing(second, "KD"), playing(third)]
-    played, repeated, refused, last = handlers.submit_together(commands)
+    played, repeated, refused, last = change_all(commands)
     assert (played.move_count, repeated, type(refused), last.move_count) == (1, None, Conflict, 1)
     assert [game.moves.count() for game in games] == [1, 0, 1]
     assert heard == [first.pk, third.pk]
@@ -60,7 +64,7 @@ def test_a_double_click_and_a_refusal_leave_the_others_alone(games, heard):
 
 def test_a_broken_game_is_undone_alone(games, heard, monkeypatch):
     break_saving(monkeypatch, games[1], error := ValueError())
-    assert handlers.submit_together([playing(game) for game in games])[1] is error
+    assert change_all([playing(game) for game in games])[1] is error
     assert [game.moves.count() for game in games] == [1, 0, 1]
     assert heard == [games[0].pk, games[2].pk]
 
@@ -68,6 +72,6 @@ def test_a_broken_game_is_undone_alone(games, heard, monkeypatch):
 def test_in_an_outage_nothing_is_stored_cached_or_shown(games, heard, monkeypatch):
     break_saving(monkeypatch, games[2], OperationalError())
     with pytest.raises(OperationalError):
-        handlers.submit_together([playing(game) for game in games])
+        change_all([playing(game) for game in games])
     assert [(game.moves.count(), storage.cached(game.pk).move_count) for game in games] == [(0, 0)] * 3
     assert heard == []

@@ -4,10 +4,11 @@ import pytest
 from django.utils import translation
 
 from games.engine import replay
+from games.engine.state import MAX_MOVES
 from games.models import Game
-from games.play import handlers, storage, turns
+from games.play import storage
 from games.play.commands import Command
-from tests.support.cast import after, arrange_table, play_out, refused, send, start_game, table_of
+from tests.support.cast import after, arrange_table, play_out, refused, send, start_game, submit, table_of
 
 pytestmark = pytest.mark.usefixtures("wait")
 HANDS = ["7C 7H 5D", "6C 9H KS", "KC 6H 6S"]
@@ -34,8 +35,8 @@ def test_a_whole_game_replays_from_its_log(ana, ben):
 
 def test_a_double_click_plays_once(game, ana):
     command = Command("play", table_of(game).token, ("7C", "7H"), announce=True)
-    assert handlers.submit(game.pk, ana.pk, command).state.announced[0]
-    assert handlers.submit(game.pk, ana.pk, command) is None
+    assert submit(game.pk, ana.pk, command).state.announced[0]
+    assert submit(game.pk, ana.pk, command) is None
     assert list(game.moves.values_list("cards", "announce")) == [("7C 7H", True)]
 
 
@@ -49,7 +50,7 @@ def test_nobody_moves_for_another_seat(game, stranger):
         send(game, 1, "play", "7C")
     for user_id in (stranger.pk, None):
         with refused("not_seated"):
-            handlers.submit(game.pk, user_id, Command("draw", table_of(game).token))
+            submit(game.pk, user_id, Command("draw", table_of(game).token))
     assert log_of(game) == []
 
 
@@ -102,6 +103,14 @@ def test_announcing_in_time_saves_the_player(game, wait):
         send(game, 1, "catch", target=0)
 
 
+def test_a_call_pressed_ahead_of_a_lone_card_is_made_before_the_card_is_played(game):
+    arrange_table(game, ["7C", *HANDS[1:]])
+    with refused("announce_first"):
+        send(game, 0, "play", "7C")
+    send(game, 0, "play", "7C", announce=True)
+    assert log_of(game) == [(0, "announce", "player"), (0, "play", "player")]
+
+
 def test_a_bot_pauses_before_it_moves(ana):
     game = start_game(ana)
     arrange_table(game, HANDS, turn=1)
@@ -114,7 +123,7 @@ def test_a_bot_pauses_before_it_moves(ana):
 def test_bots_leave_time_for_a_catch(ana, level, at, verb):
     game = start_game(ana, bots=[level, level])
     arrange_table(game, ["7C 7H 5D", "6C 9D KS", "KC 6H 6S"])
-    send(game, 0, "pace", value="instant")
+    send(game, 0, "pace", pace=Game.Pace("instant"))
     send(game, 0, "play", "7C 7H")
     assert after(game, at - 0.1) is None
     after(game, at)
@@ -129,11 +138,11 @@ def test_a_stand_in_never_catches(game):
 
 def test_the_pace_is_for_games_against_bots_alone(game):
     with refused("not_alone"):
-        send(game, 0, "pace", value="fast")
+        send(game, 0, "pace", pace=Game.Pace("fast"))
 
 
 def test_a_game_is_closed_at_the_move_limit(game):
-    assert turns.MOVE_LIMIT == 20_000
+    assert MAX_MOVES == 20_000
     arrange_table(game, ["7H 9S", *HANDS[1:]])
     Game.objects.update(move_count=19_999)
     table = send(game, 0, "draw")
@@ -142,7 +151,7 @@ def test_a_game_is_closed_at_the_move_limit(game):
         send(game, 0, "pass")
 
 
-@pytest.mark.parametrize("snapshot", ["", "{", "7", "[0,[],0,0,[],[],0]"])
+@pytest.mark.parametrize("snapshot", ["", "{", "7", "[1,[],0,0,[],[],0]", '{"version": 2, "state": 7}'])
 def test_a_game_goes_on_from_its_log_when_its_snapshot_is_unusable(ana, ben, cleo, snapshot):
     game = start_game(ana, ben, cleo)
     before = play_out(game, moves=10)

@@ -7,7 +7,7 @@ from openskill.models import PlackettLuce
 from accounts.models import User
 from games.models import Career, Game, Move, Seat
 from games.moderation import actions
-from games.people import changes
+from games.people import removal
 from games.play import commit
 from tests.support.cast import arrange_table, browser, open_lobby, refused, send, start_game, text_of
 
@@ -98,7 +98,7 @@ def test_so_does_one_played_automatically_for_over_a_quarter_of_its_turns(ana, b
 
 def test_deleting_an_account_does_not_unrate_the_game(ana, ben):
     game = start_game(ana, ben)
-    changes.delete_account(ben)
+    removal.delete_account(ben)
     assert win(game) == [changes_for(1, 2)[0], None, None]
 
 

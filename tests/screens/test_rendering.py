@@ -9,10 +9,14 @@ from games.engine import Event
 from games.live.connection import Connection
 from games.live.identity import Identity
 from games.live.rooms import TableRoom
+from games.lobbies import chat
+from games.lobbies.listing import load_listing
+from games.lobbies.state import load_room
 from games.screens import region as regions
-from games.screens.region import region, render
-from games.screens.room import load_room
-from tests.support.cast import arrange_table, send, start_game
+from games.screens.listing import listing_regions
+from games.screens.region import region, render, render_all
+from games.screens.room import all_regions
+from tests.support.cast import arrange_table, finished_game, open_lobby, send, start_game
 
 
 def forget_renderings():
@@ -51,15 +55,17 @@ def test_200_spectators_share_one_rendering_a_language(ana, ben, cleo, monkeypat
     assert set(renderings.values()) == {1}
 
 
-def test_a_blank_reads_as_the_same_value_would():
-    for name in ("Cléo", "<b>&'\"", "100%s {x}", ""):
-        for language in ("en", "fr"):
-            values = {"name": name, "next": "Ben"}
-            filled = region("status", i_am_next=False).filled(**values)
-            assert render(filled, language) == render(region("status", i_am_next=False, **values), language)
+def test_screens_read_no_database(ana, ben, django_assert_num_queries):
+    lobbies = [open_lobby(ana, ben), start_game(ana, ben).lobby, finished_game(ana, ben).lobby]
+    for lobby in lobbies:
+        chat.say(lobby.pk, ben, "Hello")
+        room, listing, viewer = load_room(pk=lobby.pk), load_listing(), Viewer.of(ana)
+        forget_renderings()
+        with django_assert_num_queries(0):
+            assert "Hello" in render_all(all_regions(viewer, *room) | listing_regions(listing))["messages"]
 
 
 def test_an_event_names_both_its_people_and_escapes_them():
     caught = region("event", event=Event("caught", 2, number=2, target=0))
-    html = render(caught.filled(number=0, name="<Ana>", target=""), "en")
+    html = render(caught.filled(revision=0, name="<Ana>", target=""), "en")
     assert html == '<li data-event="0 caught 2 2 0">&lt;Ana&gt; catches Anonymous, who draws 2 cards.</li>'

@@ -5,10 +5,11 @@ import re
 import time
 from contextlib import contextmanager
 from dataclasses import asdict
-from functools import cache
+from functools import cache, partial
 from itertools import count
 
 import pytest
+from django.conf import settings
 from django.contrib.auth.models import Group
 from django.test.client import Client, ClientHandler
 
@@ -23,6 +24,8 @@ from games.models import Lobby
 from games.play import clocks, commit, handlers, storage
 from games.play.commands import Command
 from tests.support.visitor import PASSWORD
+
+HTMX = {"HX-Request": "true", "X-Page-Version": settings.PAGE_VERSION}
 
 
 def _person(name, **fields):
@@ -139,10 +142,14 @@ def arrange_table(game, hands, top="5C", stock="3D 3D 3H 3H 3S 3S 9D 9D TD TD QD
     return commit.change(game.pk, replace_state)
 
 
+def submit(game_id, user_id, command):
+    return commit.change(game_id, partial(handlers.apply_command, user_id, command))
+
+
 def send(game, seat, do, cards="", **fields):
     table = table_of(game)
     command = Command(do, **{"token": table.token, "cards": tuple(cards.split()), **fields})
-    return handlers.submit(game.pk, table.players[seat].user_id, command)
+    return submit(game.pk, table.players[seat].user_id, command)
 
 
 def after(game, seconds=0):
@@ -160,6 +167,7 @@ def play_out(game, moves=20_000):
         else:
             action = LEVELS["normal"].choose(seat_view(table.state, seat), None)
             command = Command(action.do, table.token, action.cards, action.suit, action.announce)
-            table = handlers.submit(game.pk, table.players[seat].user_id, command)
+            table = submit(game.pk, table.players[seat].user_id, command)
+        table = table or table_of(game)  # a running server's ticker moved first
     game.refresh_from_db()
     return table

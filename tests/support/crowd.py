@@ -35,7 +35,7 @@ async def new_moderator(site):
 
 async def ban(moderator, visitor):
     case = f"/admin/accounts/user/{visitor.id}/case/"
-    assert (await moderator.post(case, deed="ban", hours=1, reason="Insults")).status_code == 302
+    assert (await moderator.post(case, action="ban", hours=1, reason="Insults")).status_code == 302
 
 
 class Party(NamedTuple):

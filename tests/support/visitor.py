@@ -2,15 +2,18 @@
 
 import asyncio
 import copy
-import json
 import re
 from html import unescape
+from urllib.parse import urlencode
 
 import httpx
 from websockets.asyncio.client import connect
 
+from crazy8site.page_version import page_version
+
 PASSWORD = "pige deux cartes"
 PATIENCE = 30
+PAGE_VERSION = page_version()
 LOBBY = {"visibility": "public", "size": 4, "preset": "suit-only", "length": 8}
 
 # Every region is one element with an id, and no region holds another.
@@ -24,6 +27,18 @@ def split_regions(html):
     starts = list(_REGION.finditer(html))
     ends = [match.start() for match in starts[1:]] + [len(html)]
     return {match[1]: html[match.start() : end] for match, end in zip(starts, ends, strict=False)}
+
+
+def as_fields(command):
+    """A command as the page's forms would hold it."""
+    return {
+        name: " ".join(value)
+        if isinstance(value, list)
+        else str(value).lower()
+        if isinstance(value, bool)
+        else value
+        for name, value in command.items()
+    }
 
 
 def attribute(html, name):
@@ -54,12 +69,12 @@ class Screen:
 
     def next_command(self):
         """A legal command, or None when there is nothing for this seat to do."""
-        if 'data-do="announce"' in self.regions.get("last", ""):
+        if 'value="announce"' in self.regions.get("last", ""):
             return {"do": "announce"}
         token = self.now("token")
         if plays := re.findall(r'data-play="([^"]+)"', self.regions.get("hand", "")):
             return {"do": "play", "cards": max(plays, key=len).split(), "announce": True, "token": token}
-        if verb := attribute(self.regions.get("act", ""), "data-do"):
+        if verb := attribute(self.regions.get("act", ""), "value"):
             return {"do": verb, "token": token}
         return None
 
@@ -80,8 +95,8 @@ class Socket(Screen):
             async for frame in self.connection:
                 self.frames.append(frame)
                 if frame.startswith("ping "):
-                    await self.send(do="pong", value=frame.removeprefix("ping "))
-                elif frame.startswith("refused "):
+                    await self.connection.send(frame.replace("ping", "pong"))
+                elif frame.startswith("error "):
                     self.refusals.append(tuple(frame.split(" ", 2)[1:]))
                 else:
                     self.update(frame)
@@ -93,7 +108,7 @@ class Socket(Screen):
             self._news.set()
 
     async def send(self, **command):
-        await self.connection.send(json.dumps(command))
+        await self.connection.send(urlencode(as_fields(command)))
 
     async def until(self, condition, patience=PATIENCE):
         async with asyncio.timeout(patience):
@@ -150,7 +165,9 @@ class Visitor:
             await self.get("/accounts/login/")
         headers = {"X-CSRFToken": self.cookies["csrftoken"], "Origin": self.url}
         return await self.http.post(
-            self.url + path, data=data, headers=headers | ({"HX-Request": "true"} if htmx else {})
+            self.url + path,
+            data=data,
+            headers=headers | ({"HX-Request": "true", "X-Page-Version": PAGE_VERSION} if htmx else {}),
         )
 
     async def sign_up(self, name):
@@ -164,10 +181,11 @@ class Visitor:
         assert response.status_code == 302, response.text
         return response.headers["location"]
 
-    def raw_socket(self, path, **options):
+    def raw_socket(self, path, version=PAGE_VERSION, **options):
         cookie = "; ".join(f"{name}={value}" for name, value in self.cookies.items())
         options = {"origin": self.url, "additional_headers": {"Cookie": cookie}, **options}
         address = f"ws{self.url.removeprefix('http')}{path}live/?language={self.language}"
+        address += f"&version={version}" if version else ""
         return connect(
             address, proxy=None, compression=None, ping_interval=None, open_timeout=PATIENCE, **options
         )

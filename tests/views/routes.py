@@ -3,7 +3,6 @@
 The five are, in order: an anonymous visitor, a stranger, the host, another player and a moderator.
 """
 
-import json
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -53,7 +52,7 @@ TABLE_ROUTES = {
     "table_command": Route(
         "post",
         {"open": "403 404 404 404 404", "running": "403 403 200 200 403", "finished": "403 403 409 409 403"},
-        {"command": json.dumps({"do": "leave"})},
+        {"do": "leave"},
     ),
     "join": Route(
         "post",

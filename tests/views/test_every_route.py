@@ -5,11 +5,11 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from games.moderation import actions
-from tests.support.cast import browser
+from tests.support.cast import HTMX, browser
+from tests.support.secrets import secret_holders
 from tests.views.routes import ROUTES, SITE_ROUTES, TABLE_ROUTES, site_patterns, undone
 
 SCENES = [f"{who} {stage}" for who in ("public", "private") for stage in ("open", "running", "finished")]
-HTMX = {"HX-Request": "true"}  # which gets a refusal's status instead of a redirect
 INLINE_CODE = re.compile(r"<script(?![^>]* src=)|<style|<[^>]*\s(style|on[a-z]+|hx-on[^=\s]*)=")
 
 
@@ -23,10 +23,13 @@ def assert_strict(response):
 def walk(scene, routes):
     found = {}
     for route in routes:
-        answers = [scene.ask(client, route, headers=HTMX) for client in scene.browsers]
+        answers = [
+            scene.ask(client, route, headers=HTMX) for client in scene.browsers
+        ]  # a status, not a redirect
         found[route] = " ".join(str(answer.status_code) for answer in answers)
         for answer, has_place in zip(answers, [False, False, True, True, False], strict=True):
             assert_strict(answer)
+            assert secret_holders(answer) == [], route
             assert has_place or scene.message.text not in answer.text, route
             if scene.stage != "finished":
                 assert scene.lobby.secret not in answer.text, route

@@ -47,7 +47,7 @@ def test_the_review_shows_any_move_with_every_hand_or_one(game):
     state = history_of(game, 3, game.move_count).state_at(7)
     for seat, visible in [("", {0, 1, 2}), (1, {1})]:
         page = get(game, "review/step/", move=7, seat=seat)
-        hands = {s["index"]: s["view"].hand for s in page.context["seats"] if "view" in s}
+        hands = {s.number: s.view.hand for s in page.context["seats"] if s.view}
         assert hands == {s: tuple(sorted(state.hands[s])) for s in visible}
         assert all(f'data-card="{card}"' in page.text for hand in hands.values() for card in hand)
     last = get(game, "review/", move=10**9)
@@ -85,5 +85,5 @@ def test_my_games_are_paged_newest_first(ana, ben, monkeypatch):
     first = client.get("/games/").context
     second = client.get("/games/", {"before": first["older"]}).context
     mine = Game.objects.filter(seats__user=ana).order_by("-pk")
-    assert [seat.game for seat in first["seats"] + second["seats"]] == list(mine)
+    assert [row.game.id for row in first["played"] + second["played"]] == [game.pk for game in mine]
     assert second["older"] is None

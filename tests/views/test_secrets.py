@@ -3,7 +3,9 @@ import re
 import pytest
 
 from games.models import Game
+from games.moderation import reports
 from games.play import snapshot
+from tests.support.secrets import secret_holders
 from tests.views.routes import TABLE_ROUTES
 
 
@@ -13,7 +15,10 @@ def everything_shown(scene, client):
     pages = {route: scene.ask(client, route).text for route in routes}
     for path in ("", "games/game/", f"games/game/{scene.game.pk}/change/", "games/move/"):
         pages[path] = client.get(f"/admin/{path}").text
-    return {name: re.sub(r'"[A-Za-z0-9]{64}"', "(CSRF token)", page) for name, page in pages.items()}
+    random = (
+        r'"[A-Za-z0-9]{64}"|name="ticket" value="[^"]*"|data-slug="[0-9a-f]*"'  # tokens, and the next deal
+    )
+    return {name: re.sub(random, "", page) for name, page in pages.items()}
 
 
 def rearrange_unseen_cards(scene, seat):
@@ -21,13 +26,13 @@ def rearrange_unseen_cards(scene, seat):
     stock = state.stock[::-1]
     hands = [h if s == seat else stock[10 * s :][: len(h)] for s, h in enumerate(state.hands)]
     table = scene.table._replace(state=state._replace(hands=tuple(hands), stock=stock))
-    Game.objects.update(snapshot=snapshot.dump_snapshot(table))
+    Game.objects.update(snapshot=snapshot.dump(table))
 
 
 @pytest.mark.parametrize("scene", ["public running"], indirect=True)
 def test_no_page_depends_on_a_card_that_its_reader_cannot_see(wait, scene):
     for person, client in zip(scene.people, scene.browsers, strict=True):
-        Game.objects.update(snapshot=snapshot.dump_snapshot(scene.table))
+        Game.objects.update(snapshot=snapshot.dump(scene.table))
         before, seat = everything_shown(scene, client), scene.table.seat_of(person and person.pk)
         rearrange_unseen_cards(scene, seat)
         assert everything_shown(scene, client) == before
@@ -48,3 +53,14 @@ def test_outsiders_see_nothing_of_a_private_game(scene):
             assert not re.search(r"\b(Ana|Ben)\b", scene.ask(client, route).text)
         for route in ("home", "profile"):
             assert scene.lobby.slug not in scene.ask(client, route).text
+
+
+def test_the_admins_own_pages_are_given_no_secret_and_the_search_can_find_one(scene):
+    _nobody, _stranger, ana, ben, _moderator = scene.people
+    report = reports.file_report(ana, ben, "message", "Rude", scene.message, None)
+    moderator = scene.browsers[4]
+    for path in ("/admin/", f"/admin/games/report/{report.pk}/change/"):
+        assert secret_holders(moderator.get(path)) == []
+    assert "Game" in secret_holders(
+        moderator.get(f"/admin/games/game/{scene.game.pk}/change/")
+    )  # Django's page

@@ -3,11 +3,11 @@ from typing import Any
 
 from allauth.account.forms import default_token_generator
 from allauth.account.utils import user_pk_to_url_str
-from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from accounts.links import absolute_url
 from accounts.models import User
 
 
@@ -26,4 +26,4 @@ class Command(BaseCommand):
             raise CommandError(_("%(name)s is a guest, and has no password.") % {"name": user})
         key = default_token_generator.make_token(user)
         path = reverse("account_reset_password_from_key", args=[user_pk_to_url_str(user), key])
-        self.stdout.write(f"{settings.SITE_URL or 'http://127.0.0.1:8000'}{path}")
+        self.stdout.write(absolute_url(None, path))

@@ -1,7 +1,6 @@
 import errno
 import os
 import socket
-import sys
 from argparse import ArgumentParser
 from typing import Any
 
@@ -43,16 +42,16 @@ class Command(BaseCommand):
             self.run_daphne(host, port)
 
     def run_daphne(self, host: str, port: int) -> None:
-        from crazy8site.asgi import application  # reads the static files just collected
-        from games.live import background
+        from crazy8site.asgi import (  # reads the static files just collected
+            application,
+            start_background_work,
+        )
 
         def start() -> None:
-            background.start()
+            start_background_work()
             self.stdout.write("\n".join(greeting(host, port)))
             self.stdout.flush()
 
-        # A thread that is rendering a page would otherwise keep a move waiting 5 ms at each step.
-        sys.setswitchinterval(0.0005)
         [endpoint] = build_endpoint_description_strings(host=host, port=port)
         server = Server(
             application,

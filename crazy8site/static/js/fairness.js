@@ -16,6 +16,16 @@ export function contributionTo(slug, hash) {
   return share.contribution;
 }
 
+// A form that opens a game at once carries the share with it.
+document.addEventListener(
+  "submit",
+  ({ target }) => {
+    const field = $("[name=contribution]", target);
+    if (field) field.value ||= contributionTo(field.dataset.slug, field.dataset.hash);
+  },
+  { capture: true },
+);
+
 function verdict({ slug, secret, seed, seat, contributions }) {
   const share = recall("shares", []).find((kept) => kept.slug === slug);
   if (!share) return "absent";

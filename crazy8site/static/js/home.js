@@ -1,1 +1,2 @@
+import "./fairness.js";
 import "./live.js";

@@ -1,20 +1,21 @@
 // Keeps the page up to date: by a socket, and by polling whenever there is none.
-//
-// htmx's own socket extension is not used: it replays clicks made offline, and misses a frozen server.
 import { $, toast } from "./page.js";
 import { reload, showRegions } from "./regions.js";
 
 const SILENCE_MS = 8500; // the server speaks at least every 7 s
 const CONNECT_MS = 4000;
 const POLL_MS = 1000;
+const POLL_TIMEOUT_MS = 5000;
+const TOO_MANY_WAIT_MS = 30_000;
+// The close codes of games/live/connection.py.
 const RELOAD = 4401;
 const TOO_MANY = 4429;
 
 const root = $("[data-live]");
 const address = root.dataset.live;
-const poller = quietSource("this:drop");
-const commander = quietSource("this:queue all");
+const poller = makePoller();
 
+/** @type {WebSocket | null} */
 let socket = null;
 let live = false; // the socket has spoken
 let lastHeard = 0;
@@ -22,51 +23,63 @@ let nextAttempt = 0;
 let failures = 0;
 let nextPoll = Date.now() + POLL_MS;
 
-/** Returns false if there is no line to send it on. Nothing is ever kept for later. */
-export function send(command) {
-  if (live) socket.send(JSON.stringify(command));
-  else if ($("#offline").hidden) request("POST", "command/", commander, { command: JSON.stringify(command) });
-  else return false;
-  return true;
+/**
+ * Sends a frame if the socket is live, and says whether it did. Nothing is ever kept for later.
+ * @param {string} text
+ */
+export function sendOverSocket(text) {
+  if (live) socket?.send(text);
+  return live;
 }
 
-function quietSource(sync) {
-  const source = document.body.appendChild(document.createElement("i"));
-  Object.assign(source, { hidden: true }).dataset.quiet = "";
-  source.setAttribute("hx-sync", sync);
-  source.setAttribute("hx-request", '{"timeout": 5000}');
-  source.addEventListener("htmx:afterRequest", ({ detail: { xhr } }) => answered(xhr, source));
-  return source;
-}
+/** Whether neither the socket nor polling is getting through. */
+export const isCutOff = () => !$("#offline").hidden;
 
-function request(method, path, source, values) {
-  htmx.ajax(method, address + path, { source, target: source, swap: "none", values }).catch(() => {});
-}
-
-function answered({ status, responseText }, source) {
-  if (source === commander) settle();
+/**
+ * Shows the regions that answer a poll or a move that was sent as an ordinary request.
+ * @param {XMLHttpRequest} xhr
+ */
+export function showAnswer({ status, responseText }) {
   if (live) return;
   $("#offline").hidden = status > 0 && status < 500;
   if (status === 200) showRegions(responseText);
-  else if (source === poller && (status === 403 || status === 404)) reload();
 }
 
-function settle() {
+/** Tells the page that no answer is to be expected to what it has sent so far. */
+export function stopWaiting() {
   root.dispatchEvent(new Event("answered"));
 }
 
+/** An element for htmx to send polls from. Its failures show the banner, and no toast. */
+function makePoller() {
+  const source = document.body.appendChild(document.createElement("i"));
+  source.hidden = true;
+  source.dataset.quiet = "";
+  source.setAttribute("hx-sync", "this:drop");
+  source.setAttribute("hx-request", JSON.stringify({ timeout: POLL_TIMEOUT_MS }));
+  source.addEventListener("htmx:afterRequest", (event) => {
+    const { xhr } = /** @type {CustomEvent} */ (event).detail;
+    showAnswer(xhr);
+    if (xhr.status === 403 || xhr.status === 404) reload();
+  });
+  return source;
+}
+
 function connect() {
-  const url = new URL(`${address}live/?language=${document.documentElement.lang}`, location);
+  const url = new URL(`${address}live/`, location.href);
   url.protocol = url.protocol.replace("http", "ws");
+  url.searchParams.set("language", document.documentElement.lang);
+  url.searchParams.set("version", document.body.dataset.version ?? "");
   lastHeard = Date.now();
   socket = new WebSocket(url);
   socket.onmessage = ({ data }) => hear(data);
   socket.onclose = ({ code }) => {
     if (code === RELOAD) reload();
-    drop(code === TOO_MANY ? 30_000 : 0);
+    drop(code === TOO_MANY ? TOO_MANY_WAIT_MS : 0);
   };
 }
 
+/** @param {string} frame */
 function hear(frame) {
   lastHeard = Date.now();
   live = true;
@@ -74,23 +87,25 @@ function hear(frame) {
   root.dataset.connected = "";
   if (frame.startsWith("ping ")) {
     failures = 0;
-    send({ do: "pong", value: frame.slice("ping ".length) });
-  } else if (frame.startsWith("refused ")) {
-    toast(frame.replace(/^refused \S+ /, ""));
-    settle();
+    sendOverSocket(frame.replace("ping", "pong"));
+  } else if (frame.startsWith("error ")) {
+    toast(frame.replace(/^error \S+ /, ""));
+    stopWaiting();
   } else {
     showRegions(frame);
   }
 }
 
+/** Gives up the socket, and plans the next attempt: later after each failure, and never all pages at once. */
 function drop(wait = 0) {
+  if (!socket) return;
   socket.onmessage = socket.onclose = null;
   socket.close();
   socket = null;
   if (live) {
     $("#offline").hidden = false;
     nextPoll = 0;
-    settle();
+    stopWaiting();
   }
   live = false;
   delete root.dataset.connected;
@@ -99,11 +114,11 @@ function drop(wait = 0) {
 
 function check() {
   const now = Date.now();
-  if (socket && now - lastHeard > (live ? SILENCE_MS : CONNECT_MS)) drop();
+  if (now - lastHeard > (live ? SILENCE_MS : CONNECT_MS)) drop();
   if (!socket && now >= nextAttempt) connect();
   if (!live && now >= nextPoll) {
     nextPoll = now + POLL_MS;
-    request("GET", "poll/", poller);
+    htmx.ajax("get", `${address}poll/`, { source: poller, target: poller, swap: "none" }).catch(() => {});
   }
 }
 
@@ -114,6 +129,6 @@ function wake() {
 
 setInterval(check, 250);
 addEventListener("online", wake);
-addEventListener("offline", () => socket && drop());
+addEventListener("offline", () => drop());
 document.addEventListener("visibilitychange", () => document.hidden || wake());
 connect();

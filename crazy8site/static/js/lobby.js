@@ -1,30 +1,26 @@
+// The page where people wait for a game.
 import "./chat.js";
 import { contributionTo } from "./fairness.js";
 import "./live.js";
 import { $ } from "./page.js";
 import { onRegions } from "./regions.js";
 
+const RETRY_MS = 2000;
 const root = $("[data-live]");
-let busy = false;
-let started = false;
+let sending = false;
 
-/** Adds to the shuffle, and then starts a game that was asked for in one click. */
-async function settleIn() {
-  if (busy) return;
-  busy = true;
-  const { hash, contribute, start } = $("#lobby").dataset;
-  const post = (url, values) => htmx.ajax("POST", url, { source: root, swap: "none", values });
-  try {
-    if (contribute) await post(contribute, { contribution: contributionTo(root.dataset.slug, hash) });
-    if (start && !started) {
-      await post(start);
-      started = true;
-    }
-  } catch {
-    setTimeout(settleIn, 2000);
-  }
-  busy = false;
+/** Sends this browser's share of the shuffle, again and again until the lobby shows that it has it. */
+async function contribute() {
+  const { hash, contribute: url } = $("#lobby").dataset;
+  if (sending || !url) return;
+  sending = true;
+  const values = { contribution: contributionTo(root.dataset.slug, hash) };
+  await htmx.ajax("post", url, { source: root, swap: "none", values }).catch(() => {});
+  setTimeout(() => {
+    sending = false;
+    contribute();
+  }, RETRY_MS);
 }
 
-onRegions((replaced) => replaced.has("lobby") && settleIn());
-settleIn();
+onRegions(contribute);
+contribute();

@@ -1,8 +1,9 @@
-// The live table. The server says what is legal; these modules only select, show and send.
+// The live table. The server says what is legal; these modules only select and show; htmx sends.
 import "./fairness.js";
 import "./table/attention.js";
 import "./table/buttons.js";
 import "./table/clock.js";
+import "./table/commands.js";
 import "./table/feed.js";
 import "./table/hand.js";
 import "./table/hints.js";

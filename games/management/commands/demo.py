@@ -2,12 +2,12 @@ from dataclasses import asdict, replace
 from random import Random
 from typing import Any
 
-from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from django.db import transaction
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from accounts.links import absolute_url
 from accounts.models import User
 from games.bots import LEVELS
 from games.engine import PRESETS, seat_view
@@ -47,7 +47,7 @@ class Command(BaseCommand):
             reverse("leaderboard"),
             reverse("admin:games_report_changelist"),
         ):
-            self.stdout.write(f"  {settings.SITE_URL or 'http://127.0.0.1:8000'}{path}")
+            self.stdout.write(f"  {absolute_url(None, path)}")
 
 
 def _play(players: list[User], preset: str, first_round: int, bots: tuple[str, ...] = ()) -> Lobby:
@@ -76,5 +76,5 @@ def _to_the_end(table: Table, now: float) -> Table:
         else:
             level = "easy" if random.random() < 0.2 else "normal"
             action = LEVELS[level].choose(seat_view(table.state, seat), random)
-            table = turns.move_and_pass_if_stuck(table, action, Move.By.PLAYER.value, now)
+            table = turns.move_and_pass_if_stuck(table, action, Move.By.PLAYER, now)
     return table

@@ -8,15 +8,15 @@ import { sound } from "./sound.js";
 const LINES_KEPT = 8;
 const FOLLOW_ONS = ["passed", "skipped", "reversed", "threatened", "cancelled", "new_round", "won"];
 const MOST_PERFORMED = 8; // more than this is catching up, not watching
-let told = -1;
+let told = -1; // the revision of the latest event told
 
 function takeNews() {
   const news = $$("#now li").map((element) => {
-    const [index, kind, seat, number, target] = element.dataset.event.split(" ");
-    return { element, index: Number(index), kind, seat, number: Number(number), target };
+    const [revision, kind, seat, number, target] = element.dataset.event.split(" ");
+    return { element, revision: Number(revision), kind, seat, number: Number(number), target };
   });
-  const unseen = news.filter(({ index }) => index > told);
-  told = unseen.at(-1)?.index ?? told;
+  const unseen = news.filter(({ revision }) => revision > told);
+  told = unseen.at(-1)?.revision ?? told;
   return unseen;
 }
 

@@ -1,8 +1,7 @@
 // My hand: its order, what is raised or new in it, and what a tap on a card does.
 import { $, $$, on } from "../page.js";
 import { onRegions } from "../regions.js";
-import { takeArmed } from "./buttons.js";
-import { command, isEcho } from "./commands.js";
+import { arm } from "./buttons.js";
 import { layOut } from "./layout.js";
 import { closePicker, pickGroup, pickSuit } from "./pickers.js";
 import { onPreferences, prefers } from "./preferences.js";
@@ -17,39 +16,48 @@ let raised = null;
 let overlapping = false;
 let wasOnTurn = false;
 
-function play(codes, suit) {
-  const announce = takeArmed();
-  if (announce && $("#last[data-do]")) command({ do: "announce" });
-  const leaving = codes.map((code, i) => document.getElementById(codes.indexOf(code) < i ? `${code}2` : code));
+const selection = () => $("#selection [name=cards]");
+
+function select(codes) {
+  selection().value = codes.join(" ");
+}
+
+/** Marks the cards on their way to the pile. A card that does not fit is sent only to learn why not. */
+function afterSending() {
+  const codes = selection().value.split(" ");
+  if (!document.getElementById(codes[0]).dataset.play) return;
+  codes.forEach((code, i) => document.getElementById(codes.indexOf(code) < i ? `${code}2` : code)?.classList.add("sent"));
+  arm(false);
   closePicker();
   raised = null;
   fresh = [];
-  command({ do: "play", cards: codes, suit: suit || undefined, announce }, ...leaving.filter(Boolean));
   decorate();
 }
 
+/** A card submits the hand's form, unless this tap only raises it or opens a picker. */
 function tap(card, event) {
-  if (isEcho(event)) return;
   const { card: code, play: proposed, spare } = card.dataset;
   const isSecondTap = raised === card.id;
   const onTurn = $("#hand").matches(".on-turn");
-  if (isSecondTap && $("#group-picker:not([hidden])")) return $("#group-play").click();
+  if (isSecondTap && $("#group-picker:not([hidden])")) {
+    event.preventDefault();
+    return $("#group-play").click();
+  }
   closePicker();
+  select([code]);
   raised = card.id;
   const lower = () => {
     raised = null;
     decorate();
   };
   if (proposed && card.matches(".wild") && !("final" in $("#hand").dataset)) {
-    pickSuit(card, (suit) => play([code], suit), lower);
+    pickSuit(card, lower);
   } else if (spare || proposed?.includes(" ")) {
-    pickGroup(card, play, lower);
-  } else if (!proposed && (onTurn || isSecondTap)) {
+    pickGroup(card, select, lower);
+  } else if (isSecondTap || (proposed ? !overlapping || !event.detail : onTurn)) {
     raised = null;
-    command({ do: "play", cards: [code] }); // the server says which rule is in the way
-  } else if (proposed && (isSecondTap || !overlapping || !event.detail)) {
-    play([code]);
   }
+  if (raised) event.preventDefault();
   decorate();
 }
 
@@ -87,6 +95,7 @@ function afterUpdate(focused) {
 
 if ($("#hand")) {
   on("click", "#hand .card", tap);
+  on("htmx:beforeRequest", "#hand-room, .picker", afterSending);
   onRegions((replaced, focused) => replaced.has("hand") && afterUpdate(focused));
   onPreferences(decorate);
   new ResizeObserver(decorate).observe($("#hand-room"));

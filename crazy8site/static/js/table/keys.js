@@ -26,7 +26,7 @@ const LETTERS = {
   d: press("#act"),
   p: press("#act"),
   l: press("#last"),
-  c: press("[data-do=catch]:not([hidden])"),
+  c: press("[value=catch]:not([hidden])"),
   s: press("#sort"),
   m: press("#mute"),
   t: () => $("#chat") && openChat(),

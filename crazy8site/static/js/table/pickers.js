@@ -1,7 +1,8 @@
 // Choosing a suit to ask for, or which cards of a rank to lay. Both live outside the regions.
 import { $, $$, on } from "../page.js";
 
-let open = null; // { picker, cardId, done, cancelled }
+let open = null; // { picker, cardId, cancelled }
+let select; // puts the group's order in the form
 let group = []; // { code, leads, button, radio }, in the order to lay them
 
 export function closePicker() {
@@ -18,21 +19,22 @@ export function cancelPicker() {
   cancelled?.();
 }
 
-function show(picker, card, done, cancelled, first) {
-  open = { picker, cardId: card.id, done, cancelled };
+function show(picker, card, cancelled, first) {
+  open = { picker, cardId: card.id, cancelled };
   picker.hidden = false;
   first.focus({ preventScroll: true });
 }
 
-export function pickSuit(wild, done, cancelled) {
+export function pickSuit(wild, cancelled) {
   const others = $$("#hand .card").filter((card) => card !== wild);
   const buttons = $$(".suits button");
-  const held = buttons.map(({ dataset }) => others.filter((card) => card.id[1] === dataset.request).length);
+  const held = buttons.map(({ value }) => others.filter((card) => card.id[1] === value).length);
   buttons.forEach((button, i) => ($("b", button).textContent = held[i]));
-  show($("#suit-picker"), wild, done, cancelled, buttons[held.indexOf(Math.max(...held))]);
+  show($("#suit-picker"), wild, cancelled, buttons[held.indexOf(Math.max(...held))]);
 }
 
-export function pickGroup(card, done, cancelled) {
+export function pickGroup(card, onOrder, cancelled) {
+  select = onOrder;
   const proposed = card.dataset.play.split(" ");
   const codes = [...proposed, ...(card.dataset.spare?.split(" ") ?? [])];
   $("#group-cards").replaceChildren();
@@ -40,7 +42,7 @@ export function pickGroup(card, done, cancelled) {
     const inHand = document.getElementById(code);
     const [name] = inHand.getAttribute("aria-label").split(",");
     const entry = $("#group-card").content.firstElementChild.cloneNode(true);
-    const button = Object.assign(document.createElement("button"), { className: "card", textContent: inHand.textContent });
+    const button = Object.assign(document.createElement("button"), { type: "button", className: "card", textContent: inHand.textContent });
     const radio = $("input", entry);
     button.dataset.card = code;
     button.setAttribute("aria-label", name);
@@ -53,7 +55,7 @@ export function pickGroup(card, done, cancelled) {
   });
   $("#group-warning").hidden = !(codes.includes("JC") && codes.some((code) => ["JH", "JS"].includes(code)));
   refreshGroup();
-  show($("#group-picker"), card, done, cancelled, $("#group-play"));
+  show($("#group-picker"), card, cancelled, $("#group-play"));
 }
 
 const chosen = () => group.filter(({ button }) => button.getAttribute("aria-pressed") === "true");
@@ -79,6 +81,7 @@ function refreshGroup() {
     for (const { radio } of group) radio.checked = radio === top?.radio;
   }
   const order = currentOrder() ?? [];
+  select(order.map(({ code }) => code));
   $("#group-play").disabled = !order.length;
   $("#group-order").replaceChildren(
     ...order.map(({ code, button }) => {
@@ -96,6 +99,4 @@ on("click", "#group-cards .card", (button) => {
   refreshGroup();
 });
 on("change", "#group-cards input", refreshGroup);
-on("click", "#group-play", () => open.done(currentOrder().map(({ code }) => code)));
-on("click", "[data-request]", ({ dataset }) => open.done(dataset.request));
 on("click", "[data-cancel]", cancelPicker);

@@ -29,7 +29,7 @@ export function closeSheet() {
 }
 
 on("click", "[data-sheet]", ({ dataset }) => (open === dataset.sheet ? closeSheet() : openSheet(dataset.sheet)));
-on("click", "[data-close], #choices [data-do]", closeSheet);
+on("click", "[data-close], #choices [name=do]", closeSheet);
 // A picker is about to open where the sheet is.
 on("click", "#hand.on-turn [data-play]", () => $(".picker:not([hidden])") && show(null));
 wide.addEventListener("change", () => show(open));

@@ -1,4 +1,4 @@
-"""What a change to a user means for the tables they are at."""
+"""Taking someone away from every table, for a ban or for good."""
 
 from contextlib import suppress
 
@@ -12,15 +12,6 @@ from games.play import commit, turns
 from games.play.table import Table
 
 
-def show_new_name(user: User) -> None:
-    def rename(table: Table, _now: float) -> Table:
-        seat = table.seat_of(user.pk)
-        return table if seat is None else table.with_player(seat, name=user.username, guest=user.is_guest)
-
-    membership.redraw_lobbies_of(user)
-    _change_running_games(user, rename)
-
-
 def withdraw(user: User) -> None:
     """Take a user out of their lobbies, and give their seats to bots."""
 
@@ -31,7 +22,7 @@ def withdraw(user: User) -> None:
     for lobby_id in user.memberships.values_list("lobby", flat=True):
         with suppress(RequestError):  # the game has just started, and the next line covers it
             membership.leave(lobby_id, user)
-    _change_running_games(user, stand_in)
+    commit.change_games_of(user.pk, stand_in)
 
 
 @transaction.atomic
@@ -45,11 +36,6 @@ def delete_account(user: User) -> None:
 
     membership.redraw_lobbies_of(user)
     withdraw(user)
-    _change_running_games(user, anonymise)
+    commit.change_games_of(user.pk, anonymise)
     user.delete()
-    news.after_commit(news.Changed("user", user_id))
-
-
-def _change_running_games(user: User, transition: commit.Transition) -> None:
-    for game_id in user.seats.filter(place=None).order_by("game").values_list("game", flat=True):
-        commit.change(game_id, transition)
+    news.publish(news.UserChanged(user_id))

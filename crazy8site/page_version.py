@@ -1,0 +1,18 @@
+"""A name for this release's pages, so that one left open across an upgrade can be told to reload."""
+
+from hashlib import sha256
+from pathlib import Path
+
+PACKAGE_DIR = Path(__file__).resolve().parent
+# A wheel carries the templates inside this package.
+TEMPLATES_DIR = next(d for d in (PACKAGE_DIR / "templates", PACKAGE_DIR.parent / "templates") if d.is_dir())
+
+
+def page_version() -> str:
+    """Changes whenever a template, script or style sheet does."""
+    files = [
+        *TEMPLATES_DIR.rglob("*.html"),
+        *PACKAGE_DIR.glob("static/js/**/*.js"),
+        *PACKAGE_DIR.glob("static/css/*.css"),
+    ]
+    return sha256(b"".join(sorted(file.read_bytes() for file in files))).hexdigest()[:12]

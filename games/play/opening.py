@@ -1,0 +1,84 @@
+"""Opening a game. Every way of starting one ends here."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import NamedTuple
+
+from django.db import transaction
+from django.utils import timezone
+
+from accounts.models import User
+from games import news
+from games.engine.proof import draw_seats
+from games.models import Game, Lobby, Seat
+from games.results import ratings
+
+from . import commit, turns
+from .table import LoggedMove, Table
+
+
+class Entrant(NamedTuple):
+    """A person, or else a bot with its level and name."""
+
+    user: User | None = None
+    bot: str = ""
+    bot_name: str = ""
+    contribution: str = ""  # their browser's share of the shuffle
+
+
+class KnownDeal(NamedTuple):
+    """A seed that is already chosen, and any moves already made from it."""
+
+    seed: str
+    moves: tuple[LoggedMove, ...] = ()
+
+
+@transaction.atomic
+def open_game(
+    entrants: Sequence[Entrant],
+    lobby: Lobby,
+    start: KnownDeal | None = None,
+    pace: Game.Pace = Game.Pace.NORMAL,
+) -> Game:
+    """Seat the entrants and deal.
+
+    ``lobby`` gives the options: rules, timer, title and who may watch. It needs no host and no members. Pass
+    a new ``Lobby(...)`` when nobody has been waiting, and it is saved here.
+
+    With no ``start``, the seed and the seating are drawn from the lobby's secret and the entrants'
+    contributions, which proves the deal fair. With one, entrants sit in the order given, and the game has no
+    proof and is not rated.
+    """
+    if start:
+        seed, seated = start.seed, [entrant._replace(contribution="") for entrant in entrants]
+    else:
+        proof, order = draw_seats(lobby.secret, [entrant.contribution for entrant in entrants])
+        seed = proof.seed
+        seated = [
+            entrants[index]._replace(contribution=contribution)
+            for index, contribution in zip(order, proof.contributions, strict=True)
+        ]
+    lobby.status, lobby.seen_at = Lobby.Status.STARTED, timezone.now()
+    lobby.size = max(lobby.size, len(entrants))
+    lobby.save()
+    game = Game.objects.create(
+        lobby=lobby,
+        seed=seed,
+        rules=asdict(lobby.house_rules),
+        pace=pace,
+        rated=not start and ratings.would_be_rated(lobby, [entrant.user for entrant in entrants]),
+    )
+    Seat.objects.bulk_create(
+        Seat(game=game, index=index, ranked=bool(one.user and not one.user.is_guest), **one._asdict())
+        for index, one in enumerate(seated)
+    )
+
+    def begin(table: Table, now: float) -> Table:
+        for move in start.moves if start else ():
+            table = turns.move(table, move.action, move.by, now)
+        return table.with_new_turn(now)
+
+    commit.change(game.pk, begin)
+    if lobby.public:
+        news.publish(news.ListingChanged())
+    return game

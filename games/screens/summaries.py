@@ -1,0 +1,78 @@
+"""Lobbies and games as plain values for templates. The models hold the secret and the seed."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from games.engine import HouseRules
+from games.models import Game, Lobby, Seat
+
+
+class LobbySummary(NamedTuple):
+    slug: str
+    url: str
+    title: str
+    host_name: str
+    public: bool
+    rules: HouseRules
+    turn_seconds: int | None
+
+    @classmethod
+    def of(cls, lobby: Lobby) -> "LobbySummary":
+        """Load the lobby with its host."""
+        return cls(
+            slug=lobby.slug,
+            url=lobby.get_absolute_url(),
+            title=lobby.title,
+            host_name=lobby.host.username if lobby.host else "",
+            public=lobby.public,
+            rules=lobby.house_rules,
+            turn_seconds=lobby.turn_seconds,
+        )
+
+
+class GameSummary(NamedTuple):
+    id: int
+    slug: str
+    url: str
+    names: tuple[str, ...]
+    started_at: datetime
+    status_name: str
+    rules: HouseRules
+
+    @classmethod
+    def of(cls, game: Game) -> "GameSummary":
+        """Load the game with its lobby, its seats and their users."""
+        return cls(
+            id=game.pk,
+            slug=game.lobby.slug,
+            url=game.get_absolute_url(),
+            names=tuple(map(str, game.seats.all())),
+            started_at=game.started_at,
+            status_name=game.get_status_display(),
+            rules=game.house_rules,
+        )
+
+
+class SeatSummary(NamedTuple):
+    """How one player did in a game."""
+
+    user_id: int | None
+    name: str
+    place: int | None
+    rating: int | None
+    rating_change: int | None
+
+    @classmethod
+    def of(cls, seat: Seat) -> "SeatSummary":
+        return cls(seat.user_id, str(seat), seat.place, seat.rating, seat.rating_change)
+
+
+class PlayedGame(NamedTuple):
+    """A row in a list of someone's games."""
+
+    game: GameSummary
+    seat: SeatSummary
+
+    @classmethod
+    def of(cls, seat: Seat) -> "PlayedGame":
+        return cls(GameSummary.of(seat.game), SeatSummary.of(seat))
