@@ -13,6 +13,8 @@ from .models import Invitation, User
 from .names import clean_name
 
 INVITATION_KEY = "invitation"
+# The page that follows already says these.
+_UNWANTED_MESSAGES = ("logged_in.txt", "logged_out.txt", "email_confirmed.txt")
 logger = logging.getLogger(__name__)
 
 
@@ -58,8 +60,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def add_message(
         self, request: HttpRequest, level: int, template: str = "", *args: Any, **kw: Any
     ) -> None:
-        # The header already shows who is logged in.
-        if not template.endswith(("logged_in.txt", "logged_out.txt")):
+        if not template.endswith(_UNWANTED_MESSAGES):
             super().add_message(request, level, template, *args, **kw)
 
 

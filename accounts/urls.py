@@ -2,7 +2,7 @@ from allauth.account import views as allauth_views
 from django.urls import path, re_path
 from django.views.generic import RedirectView
 
-from . import views
+from . import mailed_links, views
 
 # allauth's pages are listed one by one: it also ships flows, such as login by code, that the site lacks.
 urlpatterns = [
@@ -15,7 +15,7 @@ urlpatterns = [
     path("preferences/", views.save_preferences, name="preferences"),
     path("notices/<int:pk>/dismiss/", views.dismiss_notice, name="dismiss_notice"),
     path("email/", views.email, name="account_email"),
-    re_path(r"^confirm-email/(?P<key>[-:\w]+)/$", allauth_views.confirm_email, name="account_confirm_email"),
+    re_path(r"^confirm-email/(?P<key>[-:\w]+)/$", mailed_links.confirm_email, name="account_confirm_email"),
     path("password/change/", allauth_views.password_change, name="account_change_password"),
     # Only guests have no password, and they get one by signing up.
     path("password/set/", RedirectView.as_view(pattern_name="account_signup"), name="account_set_password"),
@@ -28,7 +28,7 @@ urlpatterns = [
     ),
     re_path(
         r"^password/reset/key/(?P<uidb36>[0-9A-Za-z]+)-(?P<key>.+)/$",
-        allauth_views.password_reset_from_key,
+        mailed_links.choose_password,
         name="account_reset_password_from_key",
     ),
 ]

@@ -11,11 +11,6 @@ pytestmark = pytest.mark.django_db
 NEW = "something memorable"
 
 
-@pytest.fixture
-def with_mail(settings):
-    settings.MAIL_CONFIGURED, settings.ACCOUNT_EMAIL_VERIFICATION = True, "optional"
-
-
 def path_in(text):
     return re.search(r"https?://[^/\s]+(/accounts/\S+)", text)[1]
 
@@ -25,9 +20,7 @@ def ask_for_reset(address):
 
 
 def choose_password(path):
-    client = browser()
-    form = client.get(path, follow=True).request["PATH_INFO"]
-    return text_of(client.post(form, {"password1": NEW, "password2": NEW}, follow=True))
+    return text_of(browser().post(path, {"password1": NEW, "password2": NEW}, follow=True))
 
 
 def confirm(client, mail):
@@ -43,9 +36,9 @@ def test_a_link_goes_only_to_a_confirmed_address_and_works_once(client, with_mai
     assert ask_for_reset("ANA@example.org") == ask_for_reset("nobody@example.org") == unconfirmed
     [_, reset] = mailoutbox
     assert reset.to == ["ana@example.org"]
-    assert "password is now changed" in choose_password(path_in(reset.body))
+    assert "Password changed" in choose_password(path_in(reset.body))
     assert log_in(browser(), "Ana", NEW).url == "/"
-    assert "link was invalid" in choose_password(path_in(reset.body))
+    assert "This link no longer works" in text_of(browser().get(path_in(reset.body)))
 
 
 def test_a_family_can_share_an_address(with_mail, mailoutbox, wait):
@@ -89,7 +82,7 @@ def test_the_owner_can_make_a_link_for_someone_who_has_locked_themselves_out(cle
     for _ in range(8):
         log_in(browser(), "Cléo", "was it this?")
     call_command("resetlink", "cleo", stdout=(printed := StringIO()))
-    assert "password is now changed" in choose_password(path_in(printed.getvalue()))
+    assert "Password changed" in choose_password(path_in(printed.getvalue()))
     assert log_in(browser(), "Cléo", NEW).url == "/"
 
 
