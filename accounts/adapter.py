@@ -8,7 +8,9 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.http import HttpRequest
 from django.shortcuts import redirect
+from django.utils.translation import gettext_lazy as _
 
+from . import logins
 from .models import Invitation, User
 from .names import clean_name
 
@@ -19,6 +21,13 @@ logger = logging.getLogger(__name__)
 
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
+    error_messages = DefaultAccountAdapter.error_messages | {
+        "username_password_mismatch": _(
+            "That name, address or password is not correct. An address works only once it is confirmed. "
+            "After many failed tries, wait five minutes."
+        ),
+    }
+
     def is_open_for_signup(self, request: HttpRequest) -> bool:
         return not settings.SIGNUP_BY_INVITATION or _invitation(request).exists()
 
@@ -41,11 +50,10 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def set_password(self, user: User, password: str) -> None:
         """Someone who guessed at their old password can use the new one at once."""
         super().set_password(user, password)
-        self._delete_login_attempts_cached_email(self.request, username=user.name_key)
+        logins.forget_failures(self.request, user)
 
-    def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: str) -> str:
-        """allauth would add the Host header, and whoever is guessing can vary that."""
-        return credentials.get("username", "")
+    def authenticate(self, request: HttpRequest, **credentials: str) -> User | None:
+        return logins.authenticate(request, credentials["username"], credentials["password"])
 
     def clean_username(self, username: str, shallow: bool = False) -> str:
         return clean_name(username, owner=_guest(self.request))

@@ -5,9 +5,9 @@ from django import forms
 from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
+from .logins import accounts_confirmed_at
 from .models import User
 from .names import clean_guest_name
-from .text import fold
 
 # Phones would otherwise correct or capitalise a name as it is typed.
 NAME_INPUT = {"autocomplete": "username", "autocorrect": "off", "spellcheck": "false"}
@@ -27,13 +27,13 @@ def _email_field() -> forms.EmailField:
 class LoginForm(allauth_forms.LoginForm):  # type: ignore[misc]
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["login"] = _name_field()
+        self.fields["login"] = forms.CharField(
+            label=_("Your name or confirmed email address"),
+            max_length=300,
+            widget=forms.TextInput(NAME_INPUT),
+        )
         self.fields["password"].help_text = ""
         del self.fields["password"].widget.attrs["placeholder"]
-
-    def clean_login(self) -> str:
-        # Every spelling of a name then shares one count of failed attempts.
-        return fold(self.cleaned_data["login"])
 
 
 class SignupForm(allauth_forms.SignupForm):  # type: ignore[misc]
@@ -45,7 +45,7 @@ class SignupForm(allauth_forms.SignupForm):  # type: ignore[misc]
         self.fields["password1"].help_text = _("At least 8 characters.")
         self.fields["email"].label = _("Email address (optional)")
         if settings.MAIL_CONFIGURED:
-            self.fields["email"].help_text = _("Only used to reset a forgotten password.")
+            self.fields["email"].help_text = _("Only used to log in and to reset a forgotten password.")
         for name in ("password1", "email"):
             del self.fields[name].widget.attrs["placeholder"]
 
@@ -58,11 +58,8 @@ class ResetPasswordForm(allauth_forms.ResetPasswordForm):  # type: ignore[misc]
     email = _email_field()
 
     def clean_email(self) -> str:
-        """Anyone can type an address at sign-up, so only a confirmed one gets a link."""
         email: str = self.cleaned_data["email"].lower()
-        self.users = list(
-            User.objects.filter(is_active=True, emailaddress__email=email, emailaddress__verified=True)
-        )
+        self.users = accounts_confirmed_at(email)
         return email
 
 

@@ -250,6 +250,7 @@ ACCOUNT_RATE_LIMITS = RATE_LIMITED and {
     "signup": "120/m/ip,600/h/ip",
     "login": "180/m/ip",
     "login_failed": "90/m/ip,8/5m/key",
+    "account_login_failed": "8/5m/key",
     "guest": "60/m/ip,300/h/ip",
     "table_code": "90/m/ip",
     "new_lobby": "20/m/user",
