@@ -1,4 +1,4 @@
-import logging
+from functools import partial
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
@@ -10,14 +10,13 @@ from django.http import HttpRequest
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
-from . import logins
+from . import logins, mail
 from .models import Invitation, User
 from .names import clean_name
 
 INVITATION_KEY = "invitation"
-# The page that follows already says these.
-_UNWANTED_MESSAGES = ("logged_in.txt", "logged_out.txt", "email_confirmed.txt")
-logger = logging.getLogger(__name__)
+# The page that follows already says these, or `mail.tell` does.
+_UNWANTED_MESSAGES = ("logged_in.txt", "logged_out.txt", "email_confirmed.txt", "email_confirmation_sent.txt")
 
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
@@ -58,12 +57,17 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def clean_username(self, username: str, shallow: bool = False) -> str:
         return clean_name(username, owner=_guest(self.request))
 
-    def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
-        """A mail server that is down must not undo a sign-up."""
-        try:
-            super().send_mail(template_prefix, email, context)
-        except OSError as error:
-            logger.error("Could not send mail: %s", error)
+    def send_confirmation_mail(self, request: HttpRequest, emailconfirmation: Any, signup: bool) -> None:
+        address = emailconfirmation.email_address
+        send = partial(super().send_confirmation_mail, request, emailconfirmation, signup)
+        mail.tell(request, mail.deliver_confirmation(request, address, send), address.email)
+
+    def send_password_reset_mail(self, user: User, email: str, context: dict[str, Any]) -> None:
+        """Only the owner hears of a failure, which would show anyone else that the address has an account."""
+        outcome = mail.deliver(partial(super().send_password_reset_mail, user, email, context))
+        if outcome is not mail.Outcome.SENT and user == self.request.user:
+            mail.tell(self.request, outcome, email)
+            raise ImmediateHttpResponse(redirect("account_reset_password"))
 
     def add_message(
         self, request: HttpRequest, level: int, template: str = "", *args: Any, **kw: Any

@@ -251,6 +251,9 @@ ACCOUNT_RATE_LIMITS = RATE_LIMITED and {
     "login": "180/m/ip",
     "login_failed": "90/m/ip,8/5m/key",
     "account_login_failed": "8/5m/key",
+    "confirm_email": None,  # allauth would skip the mail silently; the next two replace it
+    "confirmation_sent": "1/3m/key",
+    "confirmation_requested": "20/h/key",
     "guest": "60/m/ip,300/h/ip",
     "table_code": "90/m/ip",
     "new_lobby": "20/m/user",

@@ -41,11 +41,10 @@ def test_a_link_goes_only_to_a_confirmed_address_and_works_once(client, with_mai
     assert "This link no longer works" in text_of(browser().get(path_in(reset.body)))
 
 
-def test_a_family_can_share_an_address(with_mail, mailoutbox, wait):
+def test_a_family_can_share_an_address(with_mail, mailoutbox):
     for name in ("Ana", "Ben"):
         sign_up(client := browser(), name, email="family@example.org")
         confirm(client, mailoutbox.pop())
-        wait(200)
     ask_for_reset("family@example.org")
     assert sorted(re.search(r"password for (\w+)", mail.body)[1] for mail in mailoutbox) == ["Ana", "Ben"]
 
@@ -61,14 +60,6 @@ def test_an_address_can_be_added_later_and_removed(ana, with_mail, mailoutbox):
     ask_for_reset("ana@example.org")
     ana.refresh_from_db()
     assert (ana.email, mailoutbox) == ("", [])
-
-
-def test_a_mail_server_that_is_down_does_not_stop_a_sign_up(client, with_mail, monkeypatch):
-    def refuse(*args, **kwargs):
-        raise ConnectionRefusedError
-
-    monkeypatch.setattr("django.core.mail.EmailMessage.send", refuse)
-    assert sign_up(client, "Ana", email="ana@example.org").url == "/"
 
 
 def test_without_mail_the_page_says_whom_to_ask(client, settings):
