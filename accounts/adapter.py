@@ -21,6 +21,8 @@ _UNWANTED_MESSAGES = ("logged_in.txt", "logged_out.txt", "email_confirmed.txt", 
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     error_messages = DefaultAccountAdapter.error_messages | {
+        "duplicate_email": _("Your account already has this address."),
+        "enter_current_password": _("That is not your password."),
         "username_password_mismatch": _(
             "That name, address or password is not correct. An address works only once it is confirmed. "
             "After many failed tries, wait five minutes."

@@ -3,6 +3,7 @@ from typing import Any
 from allauth.account import forms as allauth_forms
 from django import forms
 from django.conf import settings
+from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
 from .logins import accounts_confirmed_at
@@ -24,6 +25,17 @@ def _email_field() -> forms.EmailField:
     return forms.EmailField(label=_("Email address"), widget=forms.EmailInput({"autocomplete": "email"}))
 
 
+def _reword(field: forms.Field, label: str | Promise, help_text: str | Promise = "") -> None:
+    """Replaces allauth's words, and drops its placeholder, which only repeats the label."""
+    field.label, field.help_text = str(label), str(help_text)
+    del field.widget.attrs["placeholder"]
+
+
+def _reword_new_password(form: forms.Form) -> None:
+    _reword(form.fields["password1"], _("New password"), _("At least 8 characters."))
+    _reword(form.fields["password2"], _("New password, again"))
+
+
 class LoginForm(allauth_forms.LoginForm):  # type: ignore[misc]
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -32,8 +44,7 @@ class LoginForm(allauth_forms.LoginForm):  # type: ignore[misc]
             max_length=300,
             widget=forms.TextInput(NAME_INPUT),
         )
-        self.fields["password"].help_text = ""
-        del self.fields["password"].widget.attrs["placeholder"]
+        _reword(self.fields["password"], _("Password"))
 
 
 class SignupForm(allauth_forms.SignupForm):  # type: ignore[misc]
@@ -42,12 +53,10 @@ class SignupForm(allauth_forms.SignupForm):  # type: ignore[misc]
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["username"] = _name_field(help_text=_("Other players will see it."))
-        self.fields["password1"].help_text = _("At least 8 characters.")
-        self.fields["email"].label = _("Email address (optional)")
+        _reword(self.fields["password1"], _("Password"), _("At least 8 characters."))
+        _reword(self.fields["email"], _("Email address (optional)"))
         if settings.MAIL_CONFIGURED:
             self.fields["email"].help_text = _("Only used to log in and to reset a forgotten password.")
-        for name in ("password1", "email"):
-            del self.fields[name].widget.attrs["placeholder"]
 
 
 class AddEmailForm(allauth_forms.AddEmailForm):  # type: ignore[misc]
@@ -61,6 +70,19 @@ class ResetPasswordForm(allauth_forms.ResetPasswordForm):  # type: ignore[misc]
         email: str = self.cleaned_data["email"].lower()
         self.users = accounts_confirmed_at(email)
         return email
+
+
+class ChoosePasswordForm(allauth_forms.ResetPasswordKeyForm):  # type: ignore[misc]
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        _reword_new_password(self)
+
+
+class ChangePasswordForm(allauth_forms.ChangePasswordForm):  # type: ignore[misc]
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        _reword(self.fields["oldpassword"], _("Current password"))
+        _reword_new_password(self)
 
 
 class GuestForm(forms.Form):

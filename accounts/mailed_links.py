@@ -6,7 +6,7 @@ there as they were. allauth's own views log that person out, which a guest could
 
 from allauth.account import app_settings as allauth_settings
 from allauth.account.adapter import get_adapter
-from allauth.account.forms import ResetPasswordKeyForm, UserTokenForm
+from allauth.account.forms import UserTokenForm
 from allauth.account.models import EmailAddress
 from allauth.decorators import rate_limit
 from django.contrib import messages
@@ -20,6 +20,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods
+
+from .forms import ChoosePasswordForm
 
 DOUBLE_TAP_SECONDS = 60
 
@@ -50,7 +52,7 @@ def choose_password(request: HttpRequest, uidb36: str, key: str) -> HttpResponse
         return render(request, "account/password_reset_expired.html")
 
     owner = link.reset_user
-    form = ResetPasswordKeyForm(request.POST if request.method == "POST" else None, user=owner)
+    form = ChoosePasswordForm(request.POST if request.method == "POST" else None, user=owner)
     if not form.is_valid():
         return render(request, "account/password_reset_from_key.html", {"form": form, "owner": owner})
 
