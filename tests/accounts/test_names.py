@@ -50,8 +50,8 @@ def test_look_alikes(taken, imitations):
         ("reserved", ["Castor", "beluga", "Саstor", "Castor 2", "Huard_7", "Bot 1", "B0T", "Bot1"]),
         ("reserved", ["EasyBot", "Robot", "Anonymous", "Modérateur", "Crazy8", "Easy B0t"]),
         ("blocked_word", ["CRETIN", "Big Ass", "BigAss", "ass_99", "Gros-Porc", "as\u034fs"]),
-        ("length", ["", "A", "x" * 21, "\u200b\u200b"]),
-        ("characters", ["<b>Ana", "a/b", "..", "-Ana", "😀😀", "\u3164\u3164", "Zq\u0301\u0302\u0303"]),
+        ("length", ["", "A", "x" * 21, "\u200b\u200b", "\u3164\u3164"]),
+        ("characters", ["<b>Ana", "a/b", "..", "-Ana", "😀😀", "Zq\u0301\u0302\u0303"]),
     ],
 )
 def test_refused_names(ana, code, names):
