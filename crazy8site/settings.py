@@ -155,6 +155,7 @@ MIDDLEWARE = [
     "django.middleware.locale.LocaleMiddleware",
     "crazy8site.middleware.refuse_unreadable_requests",
     "django.middleware.common.CommonMiddleware",
+    "accounts.shared_links.SharedLinkMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
