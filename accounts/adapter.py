@@ -1,4 +1,4 @@
-import logging
+from functools import partial
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
@@ -8,15 +8,27 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.http import HttpRequest
 from django.shortcuts import redirect
+from django.utils.translation import gettext_lazy as _
 
+from . import logins, mail
 from .models import Invitation, User
 from .names import clean_name
 
 INVITATION_KEY = "invitation"
-logger = logging.getLogger(__name__)
+# The page that follows already says these, or `mail.tell` does.
+_UNWANTED_MESSAGES = ("logged_in.txt", "logged_out.txt", "email_confirmed.txt", "email_confirmation_sent.txt")
 
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
+    error_messages = DefaultAccountAdapter.error_messages | {
+        "duplicate_email": _("Your account already has this address."),
+        "enter_current_password": _("That is not your password."),
+        "username_password_mismatch": _(
+            "That name, address or password is not correct. An address works only once it is confirmed. "
+            "After many failed tries, wait five minutes."
+        ),
+    }
+
     def is_open_for_signup(self, request: HttpRequest) -> bool:
         return not settings.SIGNUP_BY_INVITATION or _invitation(request).exists()
 
@@ -39,27 +51,30 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def set_password(self, user: User, password: str) -> None:
         """Someone who guessed at their old password can use the new one at once."""
         super().set_password(user, password)
-        self._delete_login_attempts_cached_email(self.request, username=user.name_key)
+        logins.forget_failures(self.request, user)
 
-    def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: str) -> str:
-        """allauth would add the Host header, and whoever is guessing can vary that."""
-        return credentials.get("username", "")
+    def authenticate(self, request: HttpRequest, **credentials: str) -> User | None:
+        return logins.authenticate(request, credentials["username"], credentials["password"])
 
     def clean_username(self, username: str, shallow: bool = False) -> str:
         return clean_name(username, owner=_guest(self.request))
 
-    def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
-        """A mail server that is down must not undo a sign-up."""
-        try:
-            super().send_mail(template_prefix, email, context)
-        except OSError as error:
-            logger.error("Could not send mail: %s", error)
+    def send_confirmation_mail(self, request: HttpRequest, emailconfirmation: Any, signup: bool) -> None:
+        address = emailconfirmation.email_address
+        send = partial(super().send_confirmation_mail, request, emailconfirmation, signup)
+        mail.tell(request, mail.deliver_confirmation(request, address, send), address.email)
+
+    def send_password_reset_mail(self, user: User, email: str, context: dict[str, Any]) -> None:
+        """Only the owner hears of a failure, which would show anyone else that the address has an account."""
+        outcome = mail.deliver(partial(super().send_password_reset_mail, user, email, context))
+        if outcome is not mail.Outcome.SENT and user == self.request.user:
+            mail.tell(self.request, outcome, email)
+            raise ImmediateHttpResponse(redirect("account_reset_password"))
 
     def add_message(
         self, request: HttpRequest, level: int, template: str = "", *args: Any, **kw: Any
     ) -> None:
-        # The header already shows who is logged in.
-        if not template.endswith(("logged_in.txt", "logged_out.txt")):
+        if not template.endswith(_UNWANTED_MESSAGES):
             super().add_message(request, level, template, *args, **kw)
 
 

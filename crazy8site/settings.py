@@ -156,6 +156,7 @@ MIDDLEWARE = [
     "django.middleware.locale.LocaleMiddleware",
     "crazy8site.middleware.refuse_unreadable_requests",
     "django.middleware.common.CommonMiddleware",
+    "accounts.shared_links.SharedLinkMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
@@ -231,6 +232,7 @@ LOGIN_REDIRECT_URL = "home"
 ACCOUNT_ADAPTER = "accounts.adapter.AccountAdapter"
 ACCOUNT_FORMS = {
     "add_email": "accounts.forms.AddEmailForm",
+    "change_password": "accounts.forms.ChangePasswordForm",
     "login": "accounts.forms.LoginForm",
     "signup": "accounts.forms.SignupForm",
     "reset_password": "accounts.forms.ResetPasswordForm",
@@ -248,6 +250,10 @@ ACCOUNT_RATE_LIMITS = RATE_LIMITED and {
     "signup": "120/m/ip,600/h/ip",
     "login": "180/m/ip",
     "login_failed": "90/m/ip,8/5m/key",
+    "account_login_failed": "8/5m/key",
+    "confirm_email": None,  # allauth would skip the mail silently; the next two replace it
+    "confirmation_sent": "1/3m/key",
+    "confirmation_requested": "20/h/key",
     "guest": "60/m/ip,300/h/ip",
     "table_code": "90/m/ip",
     "new_lobby": "20/m/user",
