@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 
 from . import logins, mail
 from .models import Invitation, User
-from .names import clean_name
+from .names import clean_handle
 
 INVITATION_KEY = "invitation"
 # The page that follows already says these, or `mail.tell` does.
@@ -38,6 +38,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def save_user(self, request: HttpRequest, user: User, form: Any, commit: bool = True) -> User:
         user.is_guest = False
+        user.display_name = form.cleaned_data["display_name"] or form.cleaned_data["username"]
         super().save_user(request, user, form, commit=False)  # hashing is too slow to do under a lock
         with transaction.atomic():
             if settings.SIGNUP_BY_INVITATION and not _invitation(request).update(
@@ -57,7 +58,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         return logins.authenticate(request, credentials["username"], credentials["password"])
 
     def clean_username(self, username: str, shallow: bool = False) -> str:
-        return clean_name(username, owner=_guest(self.request))
+        return clean_handle(username, owner=_guest(self.request))
 
     def send_confirmation_mail(self, request: HttpRequest, emailconfirmation: Any, signup: bool) -> None:
         address = emailconfirmation.email_address

@@ -1,6 +1,8 @@
+from collections.abc import Iterable
 from typing import Any
 
 from allauth.account import forms as allauth_forms
+from allauth.core import context
 from django import forms
 from django.conf import settings
 from django.utils.functional import Promise
@@ -8,7 +10,8 @@ from django.utils.translation import gettext_lazy as _
 
 from .logins import accounts_confirmed_at
 from .models import User
-from .names import clean_guest_name
+from .names import clean_display_name, free_handle
+from .text import look_alike
 
 # Phones would otherwise correct or capitalise a name as it is typed.
 NAME_INPUT = {"autocomplete": "username", "autocorrect": "off", "spellcheck": "false"}
@@ -48,15 +51,46 @@ class LoginForm(allauth_forms.LoginForm):  # type: ignore[misc]
 
 
 class SignupForm(allauth_forms.SignupForm):  # type: ignore[misc]
-    field_order = ["username", "password1", "email"]
+    """It asks for one name, to be both the handle and the display name.
+
+    If that handle is not free, the form comes back with the name as the display name, and offers a handle.
+    """
+
+    display_name = _name_field(required=False, help_text=_("Other players will see it."))
+    field_order = ["display_name", "username", "password1", "email"]
+    data: Any
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["username"] = _name_field(help_text=_("Other players will see it."))
+        self._ask_for_both_names(bool(self.data.get("display_name")))
         _reword(self.fields["password1"], _("Password"), _("At least 8 characters."))
         _reword(self.fields["email"], _("Email address (optional)"))
         if settings.MAIL_CONFIGURED:
             self.fields["email"].help_text = _("Only used to log in and to reset a forgotten password.")
+
+    def clean_display_name(self) -> str:
+        typed, user = self.cleaned_data["display_name"], context.request.user
+        return clean_display_name(typed, user if user.is_authenticated else None) if typed else ""
+
+    def full_clean(self) -> None:
+        super().full_clean()
+        is_not_free = self.is_bound and any(
+            self.has_error("username", code) for code in ("taken", "look_alike")
+        )
+        if is_not_free and not self.data.get("display_name"):
+            name = clean_display_name(self.data["username"])
+            self.data = self.data.copy()
+            self.data["display_name"], self.data["username"] = name, free_handle(name)
+            self._ask_for_both_names(True)
+            advice = _("You can still play as “%(name)s”, and log in with the name above or any other.")
+            self.add_error("username", advice % {"name": name})
+            self._bound_fields_cache.clear()  # they hold the old labels
+
+    def _ask_for_both_names(self, both: bool) -> None:
+        self.fields["display_name"].widget = forms.TextInput(NAME_INPUT) if both else forms.HiddenInput()
+        if both:
+            self.fields["username"].label, self.fields["username"].help_text = _("Name to log in with"), ""
 
 
 class AddEmailForm(allauth_forms.AddEmailForm):  # type: ignore[misc]
@@ -86,10 +120,32 @@ class ChangePasswordForm(allauth_forms.ChangePasswordForm):  # type: ignore[misc
 
 
 class GuestForm(forms.Form):
+    """``taken`` holds the names of those already at the table."""
+
     name = _name_field()
 
+    def __init__(self, data: Any = None, taken: Iterable[str] = ()) -> None:
+        super().__init__(data)
+        self.taken = taken
+
     def clean_name(self) -> str:
-        return clean_guest_name(self.cleaned_data["name"])
+        name = clean_display_name(self.cleaned_data["name"])
+        if any(look_alike(name, other) for other in self.taken):
+            raise forms.ValidationError(
+                _("Someone at this table has that name. Add an initial or a nickname.")
+            )
+        return name
+
+
+class DisplayNameForm(forms.Form):
+    display_name = _name_field(help_text=_("Other players will see it."))
+
+    def __init__(self, user: User, data: Any = None) -> None:
+        super().__init__(data, initial={"display_name": user.display_name})
+        self.user = user
+
+    def clean_display_name(self) -> str:
+        return clean_display_name(self.cleaned_data["display_name"], self.user)
 
 
 class PreferencesForm(forms.ModelForm):  # type: ignore[type-arg]

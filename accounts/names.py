@@ -1,8 +1,10 @@
-"""Which names a person may take."""
+"""Which names a person may take: a display name that others see, and a handle that is unique on the site."""
 
 import re
 import secrets
 import unicodedata
+from collections.abc import Iterable
+from itertools import count
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
@@ -16,50 +18,18 @@ _RESERVED = {
     skeleton(name) for name in (*BOT_NAMES, "Anonymous", "Anonyme", "Crazy 8", "Moderator", "Modérateur")
 }
 _BOT_WORDS = {skeleton("bot"), skeleton("robot")}
-_BLANK_LETTERS = "\u115f\u1160"
+_NOT_IN_A_HANDLE = re.compile(r"[/\\@]")  # it must fit in an address, and not pass for an email address
 
 
-def clean_name(typed: str, owner: User | None = None) -> str:
-    """Return the name as it will be shown, or raise ValidationError. ``owner`` may keep their own."""
-    name = _acceptable(typed)
-    others = User.objects.exclude(pk=owner.pk) if owner and owner.pk else User.objects.all()
-    if Sanction.objects.filter(former_name=fold(name)).exists():
-        raise ValidationError(_("That name is taken."), code="reset")
-    if others.filter(name_key=fold(name)).exists():
-        raise ValidationError(_("That name is taken."), code="taken")
-    if any(look_alike(name, other.username) for other in others.filter(name_skeleton=skeleton(name))):
-        raise ValidationError(_("That name looks too much like another player’s."), code="look_alike")
-    return name
-
-
-def clean_guest_name(typed: str) -> str:
-    """A guest whose name is taken gets it with a number, rather than a second form to fill."""
-    try:
-        return clean_name(typed)
-    except ValidationError as error:
-        if error.code != "taken":
-            raise
-    return numbered(tidy(typed))
-
-
-def numbered(stem: str, digits: int = 1) -> str:
-    """A free name made of the stem and a number of at least this many digits."""
-    while True:
-        number = str(max(2, 10 ** (digits - 1) + secrets.randbelow(9 * 10 ** (digits - 1))))
-        name = f"{stem[: NAME_LENGTH - len(number) - 1].rstrip()} {number}"
-        if not User.objects.filter(name_skeleton=skeleton(name)).exists():
-            return name
-        digits += 1
-
-
-def _acceptable(typed: str) -> str:
+def clean_display_name(typed: str, owner: User | None = None) -> str:
+    """Return the name as it will be shown, or raise ValidationError. Other people may have the same one."""
     name = tidy(unicodedata.normalize("NFKC", typed))
     if not 2 <= len(name) <= NAME_LENGTH:
         raise ValidationError(
             _("A name has 2 to %(most)d characters.") % {"most": NAME_LENGTH}, code="length"
         )
-    if not _is_well_spelled(name):
-        message = _("Start with a letter or digit, then use letters, digits, spaces and . ' - _ only.")
+    if not _is_readable(name):
+        message = _("A name needs at least one letter or digit, and no piled-up accents.")
         raise ValidationError(message, code="characters")
     spaced = re.sub(r"(?<=[a-zà-ÿ])(?=[A-ZÀ-Þ])", " ", name)  # "BadWord" is two words to a reader
     unnumbered = re.sub(r"[\d\W_]+$", "", name)
@@ -68,11 +38,68 @@ def _acceptable(typed: str) -> str:
         raise ValidationError(_("That name is kept for the site and its bots."), code="reserved")
     if BlockedWord.objects.found_in(name, spaced):
         raise ValidationError(_("That name holds a word that is not allowed here."), code="blocked_word")
+    resets = owner.sanctions.values_list("former_display_name", flat=True) if owner else ()
+    if any(former and look_alike(name, former) for former in resets):
+        raise ValidationError(_("A moderator has reset that name. Choose another."), code="reset")
     return name
 
 
-def _is_well_spelled(name: str) -> bool:
+def clean_handle(typed: str, owner: User | None = None) -> str:
+    """A display name that nobody else has or resembles as a handle. ``owner`` may keep theirs."""
+    name = clean_display_name(typed, owner)
+    if _NOT_IN_A_HANDLE.search(name):
+        raise ValidationError(_("A name to log in with cannot hold a slash or an @."), code="characters")
+    others = User.objects.exclude(pk=owner.pk) if owner else User.objects.all()
+    if (
+        others.filter(name_key=fold(name)).exists()
+        or Sanction.objects.filter(former_name=fold(name)).exists()
+    ):
+        raise ValidationError(_("That name is taken."), code="taken")
+    if any(look_alike(name, other.username) for other in others.filter(name_skeleton=skeleton(name))):
+        raise ValidationError(_("That name looks too much like another player’s."), code="look_alike")
+    return name
+
+
+def free_handle(stem: str, digits: int = 1) -> str:
+    """A handle that nobody has, made of the stem and a number of at least this many digits."""
+    while True:
+        name = _numbered(stem, max(2, random_number(digits)))
+        taken = User.objects.filter(name_skeleton=skeleton(name))
+        if not (taken.exists() or Sanction.objects.filter(former_name=fold(name)).exists()):
+            return name
+        digits += 1
+
+
+def guest_handle() -> str:
+    """Random, so that a guest takes no name from anyone, and nobody can guess their profile's address."""
+    return f"guest-{secrets.token_hex(8)}"
+
+
+def random_number(digits: int) -> int:
+    lowest: int = 10 ** (digits - 1)
+    return lowest + secrets.randbelow(9 * lowest)
+
+
+def distinct_names(people: Iterable[User | None]) -> dict[int, str]:
+    """The name to show for each person at one table, by user id.
+
+    Where names look alike, the later ones get a number. Accounts come before guests, and then the older user
+    first, so that a name stays the same from the lobby to the game.
+    """
+    shown: dict[int, str] = {}
+    for user in sorted(filter(None, people), key=lambda user: (user.is_guest, user.pk)):
+        name, numbers = user.display_name, count(2)
+        while any(look_alike(name, other) for other in shown.values()):
+            name = _numbered(user.display_name, next(numbers))
+        shown[user.pk] = name
+    return shown
+
+
+def _numbered(stem: str, number: int) -> str:
+    return f"{stem[: NAME_LENGTH - len(str(number)) - 1].rstrip()} {number}"
+
+
+def _is_readable(name: str) -> bool:
     """Many scripts write vowels and tones as marks on a letter, but none piles up three."""
-    marked = "".join("\0" if unicodedata.category(c) in ("Mn", "Mc") else c for c in name)
-    spelling = r"[^\W_]\x00{0,2}(?:\w\x00{0,2}|[ .'’-])*"
-    return bool(re.fullmatch(spelling, marked)) and not set(name) & set(_BLANK_LETTERS)
+    marked = "".join("\0" if unicodedata.category(c) in ("Mn", "Mc", "Me") else c for c in name)
+    return any(c.isalnum() for c in name) and "\0\0\0" not in marked

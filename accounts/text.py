@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 _SPELLED_OUT = str.maketrans({"œ": "oe", "æ": "ae", "’": "'"})
 _STROKE = "1"  # stands for 1, I and their foreign twins, which pass for either an i or an l
@@ -76,6 +77,7 @@ def _without_accents(decomposed: str) -> str:
     return "".join(c for c in decomposed if unicodedata.category(c) != "Mn")
 
 
+@lru_cache(maxsize=4096)  # the names at a table are compared whenever it is read
 def _outline(text: str) -> str:
     """The letters and digits as a reader sees them. A text that has none is known by its symbols."""
     latin = fold("".join(map(_as_latin, _without_accents(unicodedata.normalize("NFKD", text)))))

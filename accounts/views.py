@@ -23,7 +23,7 @@ class SignupView(allauth_views.SignupView):  # type: ignore[misc]
         return super().dispatch(request, *args, **kwargs)
 
     def get_initial(self) -> dict[str, Any]:
-        return {"username": self.request.user.username}  # a guest's, or empty
+        return {"username": getattr(self.request.user, "display_name", "")}  # a guest's
 
     def form_valid(self, form: Any) -> Any:
         try:

@@ -174,23 +174,32 @@ def require_may_pause_or_end(table: "Table") -> None:
         raise Forbidden("public", _("Only a private game can be paused or ended early."))
 
 
-def may_set_pace(table: "Table") -> bool:
-    return table.against_bots_alone
+def may_set_pace(table: "Table", seat: int) -> bool:
+    """A person alone with bots sets their pace, and so does the host of a private table."""
+    return table.against_bots_alone or (not table.public and table.players[seat].host)
 
 
-def require_may_set_pace(table: "Table") -> None:
-    if not may_set_pace(table):
-        raise Forbidden("not_alone", _("You can only set the pace when you play against bots alone."))
+def require_may_set_pace(table: "Table", seat: int) -> None:
+    if not may_set_pace(table, seat):
+        raise Forbidden("not_alone", _("Only the host of a private table can set the bots’ pace."))
 
 
-def may_hand_over(table: "Table") -> bool:
-    """Whether players may give a seat that keeps them waiting to a bot."""
-    return not table.turn_seconds
+def may_hand_over(table: "Table", seat: int) -> bool:
+    """Whether this player may give the seat on turn to a bot, once it has kept the table waiting.
+
+    That is left to the host, unless the host is not there or is the one that everyone is waiting for.
+    """
+    return not table.turn_seconds and not any(
+        player.host and not (player.away or player.is_automatic) and other not in (seat, table.state.turn)
+        for other, player in enumerate(table.players)
+    )
 
 
-def require_may_hand_over(table: "Table") -> None:
-    if not may_hand_over(table):
+def require_may_hand_over(table: "Table", seat: int) -> None:
+    if table.turn_seconds:
         raise Forbidden("timed", _("At this table the timer deals with absent players."))
+    if not may_hand_over(table, seat):
+        raise Forbidden("not_host", _("Only the host can do that."))
 
 
 def may_share(user_id: int | None, table: "Table") -> bool:

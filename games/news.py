@@ -46,7 +46,7 @@ class ListingChanged:
 
 @dataclass(frozen=True, slots=True)
 class UserChanged:
-    """A user has a new notice, or may have lost the right to their open sockets."""
+    """A user's notices or games in progress have changed, or they may have lost their right to a socket."""
 
     user_id: int
 

@@ -28,8 +28,9 @@ class Sanction(models.Model):
     created_at = models.DateTimeField(_("date"), default=timezone.now)
     until = models.DateTimeField(_("until"), null=True, blank=True)  # mutes and bans only
     lifted_at = models.DateTimeField(_("lifted"), null=True, blank=True)
-    # Folded, for a name reset. Nobody can take that name again, and its owner can still log in with it.
+    # Folded, for a name reset. Nobody can take that handle again, and its owner can still log in with it.
     former_name = models.TextField(null=True, db_index=True, editable=False)  # noqa: DJ001
+    former_display_name = models.TextField(blank=True, editable=False)  # which this person cannot take again
 
     objects = SanctionQuerySet.as_manager()
 
@@ -46,16 +47,24 @@ class Sanction(models.Model):
 
 
 class Notice(models.Model):
-    """Something the moderators have to tell a user. It is shown on every page until dismissed."""
+    """Something that a user has to be told. It is shown on every page until dismissed."""
 
     class Kind(models.TextChoices):
         SANCTIONED = "sanctioned"
         LIFTED = "lifted"
         REPORT_HANDLED = "report_handled"
+        MESSAGE_HIDDEN = "message_hidden"
+        TITLE_RESET = "title_reset"
+        REMOVED = "removed"  # from a lobby, by its host
+        SEAT_FREED = "seat_freed"  # in a lobby, after a long absence
+        SEAT_MOVED = "seat_moved"  # to another browser, by a seat link
+        GAME_STARTED = "game_started"  # while they were away
 
     user = models.ForeignKey(User, models.CASCADE, related_name="notices")
     kind = models.CharField(max_length=14, choices=Kind)
     sanction = models.ForeignKey(Sanction, models.CASCADE, null=True, blank=True, related_name="+")
+    reason = models.TextField(blank=True)  # a moderator's
+    path = models.CharField(max_length=100, blank=True)  # of the table that it is about
 
     class Meta:
         ordering = ["pk"]

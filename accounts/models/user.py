@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.text import fold, skeleton, tidy
 
-NAME_LENGTH = 20
+NAME_LENGTH = 30
 
 
 class UserManager(BaseUserManager["User"]):
@@ -35,7 +35,11 @@ class User(AbstractBaseUser, PermissionsMixin):
         LIGHT = "light", _("Light")
         DARK = "dark", _("Dark")
 
-    username = models.CharField(_("name"), max_length=NAME_LENGTH, unique=True)
+    # The handle: unique on the site, for logging in and for the profile's address. A guest's is random.
+    username = models.CharField(_("login name"), max_length=NAME_LENGTH, unique=True)
+    # What other players see. It is made distinct only at a table, by ``accounts.names.distinct_names``.
+    display_name = models.CharField(_("name"), max_length=NAME_LENGTH, blank=True)
+    display_key = models.TextField(db_index=True, editable=False, default="")  # folded, for searches
     # Both databases compare these byte for byte, so they agree on which names are the same.
     name_key = models.TextField(unique=True, editable=False)
     name_skeleton = models.TextField(db_index=True, editable=False)
@@ -68,14 +72,25 @@ class User(AbstractBaseUser, PermissionsMixin):
         verbose_name = _("user")
         verbose_name_plural = _("users")
 
+    def __str__(self) -> str:
+        return self.display_name
+
     def save(self, **kwargs: Any) -> None:
+        self.display_name = self.display_name or self.username
+        self.display_key = fold(self.display_name)
         self.name_key, self.name_skeleton = fold(self.username), skeleton(self.username)
-        if "username" in (fields := kwargs.get("update_fields") or ()):
-            kwargs["update_fields"] = [*fields, "name_key", "name_skeleton"]
+        if {"username", "display_name"} & set(fields := kwargs.get("update_fields") or ()):
+            derived = ["name_key", "name_skeleton"] if "username" in fields else []
+            kwargs["update_fields"] = [*fields, *derived, "display_name", "display_key"]
         super().save(**kwargs)
 
     def get_absolute_url(self) -> str:
         return reverse("profile", args=[self.username])
+
+    @property
+    def full_label(self) -> str:
+        """Both names, for moderators, who must tell apart people who are called the same."""
+        return self.username if self.display_name == self.username else f"{self} ({self.username})"
 
     @property
     def is_muted(self) -> bool:

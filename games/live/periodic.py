@@ -1,14 +1,20 @@
 """Work repeated over all open sockets. Each is a few batched queries, however many sockets are open."""
 
+import time
+
+from django.conf import settings
+
 from games.lobbies import presence
 from games.models import Lobby
 
 from .hub import hub
 from .pacing import in_slices
+from .ticker import ticker
 from .workers import query_workers
 
 # Between runs, and so the longest that lost news, or a logout, goes unnoticed.
 CATCH_UP_SECONDS, IDENTITY_SECONDS, FRONT_PAGE_SECONDS = 2, 5, 10
+PRESENCE_SECONDS = 10
 
 
 async def keep_connections_alive() -> None:
@@ -45,6 +51,12 @@ async def note_presence() -> None:
     }
     if online := [owner for owner in hub.connections_by_owner if isinstance(owner, int)]:
         await query_workers.run(presence.mark_seen, at_tables, online)
+
+
+async def notice_absences() -> None:
+    """After a start or an outage, pages get time to reconnect before anyone is taken for away."""
+    if ticker.is_healthy and time.monotonic() - ticker.clocks_restarted > settings.AWAY_AFTER:
+        await query_workers.run(presence.mark_players_away)
 
 
 async def refresh_front_page() -> None:

@@ -30,7 +30,7 @@ class Ticker:
     def __init__(self) -> None:
         self.last_tick = 0.0  # monotonic time of the last step that worked
         self._last_tick_by_wall_clock = 0.0
-        self._clocks_restarted = 0.0
+        self.clocks_restarted = 0.0  # monotonic time of the start, or of the end of the last outage
         self._wakes_at = 0.0
         self._woken = asyncio.Event()
 
@@ -77,10 +77,10 @@ class Ticker:
         """
         # The monotonic clock stands still while a laptop sleeps, but deadlines go by the wall clock.
         slept = time.time() - self._last_tick_by_wall_clock >= STALL
-        if slept or not self.is_healthy or outages.latest > self._clocks_restarted:
+        if slept or not self.is_healthy or outages.latest > self.clocks_restarted:
             started = time.monotonic()
             await move_workers.run(housekeeping.restart_clocks)
-            self._clocks_restarted = started
+            self.clocks_restarted = started
         self.last_tick, self._last_tick_by_wall_clock = time.monotonic(), time.time()
 
 

@@ -6,6 +6,7 @@ from django.db.models import Count
 
 from games.engine import HouseRules
 from games.models import Game, Lobby, Seat
+from games.models.game import names_of
 from games.results import ratings
 
 LOBBIES_SHOWN, GAMES_SHOWN = 30, 6
@@ -51,7 +52,7 @@ def load_listing() -> Listing:
     slugs = dict(live.values_list("pk", "lobby__slug")[:GAMES_SHOWN])
     seats = list(Seat.objects.filter(game__in=list(slugs)).select_related("user"))
     games = tuple(
-        ListedGame(slug, tuple(seat.name for seat in seats if seat.game_id == pk))
+        ListedGame(slug, tuple(names_of([seat for seat in seats if seat.game_id == pk])))
         for pk, slug in slugs.items()
     )
     return Listing(lobbies, games)

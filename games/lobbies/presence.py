@@ -1,17 +1,28 @@
-"""Who has a table open. Nothing here waits for a socket to say goodbye."""
+"""Who has their table open. Nothing here waits for a socket to say goodbye.
+
+Each server stores ``seen_at`` for its open pages every few seconds. Someone who has not been seen for
+``settings.AWAY_AFTER`` is marked as away, which is a change like any other, and so reaches the others' pages.
+"""
 
 from collections.abc import Collection
-from datetime import timedelta
+from contextlib import suppress
+from datetime import datetime, timedelta
+from functools import partial
 
+from django.conf import settings
+from django.core.cache import cache
 from django.utils import timezone
 
 from accounts.models import User
 from games import news
-from games.models import Game, Lobby, Member
+from games.errors import Conflict
+from games.models import Game, Lobby, Member, Seat
 from games.play import clocks, commit
 from games.play.table import Table
 
-from .state import LobbyState
+from . import membership
+
+POLLS_NOTED_EVERY = 10  # seconds
 
 
 def mark_seen(at_tables: Collection[tuple[int, int]], online: Collection[int] = ()) -> None:
@@ -21,17 +32,58 @@ def mark_seen(at_tables: Collection[tuple[int, int]], online: Collection[int] = 
         User.objects.filter(pk__in=online).update(last_seen=now)
     if not (lobby_ids := {lobby_id for lobby_id, _user in at_tables}):
         return
-    members = Member.objects.filter(lobby__in=lobby_ids).values_list("pk", "lobby", "user")
-    if present := [pk for pk, lobby_id, user in members if (lobby_id, user) in at_tables]:
-        Member.objects.filter(pk__in=present).update(seen_at=now)
     Lobby.objects.filter(pk__in=lobby_ids).update(seen_at=now)
+    _mark_members_seen(at_tables, lobby_ids, now)
+    _mark_seats_seen(at_tables, lobby_ids, now)
     if idle := Game.objects.filter(pk__in=lobby_ids, status=Game.Status.IDLE).values_list("pk", flat=True):
         commit.change_each(idle, clocks.wake)
         news.publish(news.ListingChanged())
 
 
-def mark_seen_if_due(lobby_state: LobbyState, table: Table | None, user_id: int) -> None:
+def mark_seen_by_poll(lobby_id: int, user_id: int) -> None:
     """For a page that polls, which would otherwise write every second."""
-    last_seen = (lobby_state.member(user_id) or lobby_state.lobby).seen_at
-    if timezone.now() - last_seen > timedelta(seconds=10) or (table and table.status == Game.Status.IDLE):
-        mark_seen({(lobby_state.lobby.pk, user_id)})
+    if cache.add(f"seen:{lobby_id}:{user_id}", True, POLLS_NOTED_EVERY):
+        mark_seen({(lobby_id, user_id)})
+
+
+def _mark_members_seen(at_tables: Collection[tuple[int, int]], lobby_ids: set[int], now: datetime) -> None:
+    members = Member.objects.filter(lobby__in=lobby_ids).values_list(
+        "pk", "lobby", "user", "away", named=True
+    )
+    if not (here := [row for row in members if (row.lobby, row.user) in at_tables]):
+        return
+    Member.objects.filter(pk__in=[row.pk for row in here]).update(seen_at=now)
+    for row in here:
+        if row.away:
+            with suppress(Conflict), membership.editing(row.lobby) as lobby:  # unless it has just started
+                lobby.members.filter(pk=row.pk).update(away=False)
+
+
+def _mark_seats_seen(at_tables: Collection[tuple[int, int]], lobby_ids: set[int], now: datetime) -> None:
+    running = Seat.objects.filter(game__in=lobby_ids, place=None)
+    seats = running.values_list("pk", "game", "user", "away_since", named=True)
+    if not (here := [row for row in seats if (row.game, row.user) in at_tables]):
+        return
+    Seat.objects.filter(pk__in=[row.pk for row in here]).update(seen_at=now)
+    for row in here:
+        if row.away_since:
+            commit.change_each([row.game], partial(_set_away, row.user, 0))
+
+
+def mark_players_away() -> None:
+    """Show who has left each running game. ``waiting`` does the same for lobbies."""
+    unseen = Seat.objects.filter(place=None, user__isnull=False, away_since=0, seen_at__lt=away_cutoff())
+    for game_id, user_id, seen_at in unseen.values_list("game", "user", "seen_at"):
+        commit.change_each([game_id], partial(_set_away, user_id, seen_at.timestamp()))
+
+
+def away_cutoff() -> datetime:
+    """Someone last seen before this moment is away."""
+    return timezone.now() - timedelta(seconds=settings.AWAY_AFTER)
+
+
+def _set_away(user_id: int, since: float, table: Table, _now: float) -> Table:
+    seat = table.seat_of(user_id)
+    if seat is None or table.players[seat].away_since == since:
+        return table
+    return table.with_player(seat, away_since=since)

@@ -8,7 +8,6 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
-from accounts.names import numbered
 from games import access
 from games.errors import Conflict
 from games.models import Lobby, Seat, SeatLink
@@ -54,10 +53,8 @@ def use_link(link: SeatLink, user: User, keep_name: bool) -> None:
     if not usable_links().filter(pk=link.pk).delete()[0]:
         raise Conflict("used", _("This link has already been used."))
     if keep_name and (previous := link.seat.user):
-        user.username, previous.username = previous.username, numbered(previous.username)
-        previous.save(update_fields=["username"])
-        user.save(update_fields=["username"])
-        names.show_new_name(previous)
+        user.display_name = previous.display_name
+        user.save(update_fields=["display_name"])
     commit.change(link.seat.game_id, lambda table, now: _sit(table, link.seat.index, user, now))
     membership.redraw_lobbies_of(user)
 
@@ -76,6 +73,7 @@ def _sit(table: Table, seat: int, user: User, now: float) -> Table:
         raise Conflict("game_over", _("The game is over."))
     if table.seat_of(user.pk) is not None:
         raise Conflict("seated", _("You already have a seat at this table."))
-    newcomer = Player(user.pk, user.username, guest=user.is_guest)
-    table = table.with_player(seat, **newcomer._asdict()).with_events(TableEvent("sat_down", seat))
+    table = names.with_current_names(
+        table.with_player(seat, **Player(user.pk, name="")._asdict())
+    ).with_events(TableEvent("sat_down", seat))
     return table.with_new_turn(now) if seat == table.state.turn else table

@@ -9,7 +9,7 @@ from games.errors import Conflict
 from games.models import Game
 from games.play.opening import Entrant, open_game
 
-from . import bot_games, membership
+from . import membership
 
 
 def start(lobby_id: int, user: User, fill_to: int = 0) -> Game:
@@ -27,4 +27,4 @@ def start(lobby_id: int, user: User, fill_to: int = 0) -> Game:
                 "too_few", _("A game needs at least three players. Add a bot, or wait for someone.")
             )
         lobby.members.all().delete()
-        return open_game(entrants, lobby, pace=bot_games.usual_pace(user))
+        return open_game(entrants, lobby)

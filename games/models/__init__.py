@@ -5,7 +5,7 @@ from .game import Game, Seat
 from .lobby import Lobby, Member
 from .move import Move
 from .report import Report
-from .seat_link import SeatLink
+from .seat_link import SeatClaim, SeatLink
 
 __all__ = [
     "AuditEntry",
@@ -17,5 +17,6 @@ __all__ = [
     "Move",
     "Report",
     "Seat",
+    "SeatClaim",
     "SeatLink",
 ]

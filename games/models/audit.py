@@ -4,7 +4,7 @@ from django.utils.translation import gettext_lazy as _
 
 
 class AuditEntry(models.Model):
-    """What a moderator did. It holds names, not keys, since a database trigger refuses every update."""
+    """What a moderator did. It holds names, not keys, since a database trigger refuses every change."""
 
     class Action(models.TextChoices):
         DISMISS = "dismiss", _("Dismiss the reports")
@@ -14,6 +14,7 @@ class AuditEntry(models.Model):
         BAN = "ban", _("Ban the player")
         RENAME = "rename", _("Reset the name")
         LIFT = "lift", _("Lift the sanctions")
+        RESET_TITLE = "reset_title", _("Reset the title")
         CLOSE_LOBBY = "close_lobby", _("Close the lobby")
         END_GAME = "end_game", _("End the game")
 

@@ -1,9 +1,12 @@
+from collections.abc import Sequence
+
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
+from accounts.names import distinct_names
 from games.engine import HouseRules
 from games.engine.record import FORMAT
 
@@ -86,6 +89,9 @@ class Seat(models.Model):
     stand_in = models.BooleanField(_("a bot stands in"), default=False)
     timeouts = models.PositiveSmallIntegerField(default=0)  # in a row
     wants_to_end = models.BooleanField(default=False)
+    seen_at = models.DateTimeField(default=timezone.now)  # when its player last had the table open
+    away_since = models.FloatField(default=0)  # as Unix time, once that is a while ago; 0 while they are here
+    declined_rematch = models.BooleanField(default=False)
     place = models.PositiveSmallIntegerField(_("place"), null=True)  # None until the game is over
     rating = models.IntegerField(_("rating"), null=True)
     rating_change = models.IntegerField(null=True)
@@ -99,6 +105,11 @@ class Seat(models.Model):
             models.UniqueConstraint(fields=["user", "game"], name="one_seat_a_player"),
         ]
         indexes = [
+            models.Index(
+                fields=["seen_at"],
+                condition=models.Q(place=None, user__isnull=False, away_since=0),
+                name="seat_not_away",
+            ),
             models.Index(fields=["user", "game"], condition=models.Q(place=None), name="seat_in_play"),
             models.Index(
                 fields=["user", "game"], condition=models.Q(rating__isnull=False), name="seat_rated"
@@ -106,11 +117,13 @@ class Seat(models.Model):
         ]
 
     def __str__(self) -> str:
-        return self.name or gettext("Anonymous")
+        return str(self.user or self.bot_name or gettext("Anonymous"))
 
-    @property
-    def name(self) -> str:
-        return self.user.username if self.user else self.bot_name
+
+def names_of(places: Sequence[Seat] | Sequence[Member]) -> list[str]:
+    """The name to show for each place at one table, or nothing for a deleted account."""
+    names = distinct_names(place.user for place in places)
+    return [names[place.user_id] if place.user_id else place.bot_name for place in places]
 
 
 def people_at(lobby: Lobby) -> models.QuerySet[Member] | models.QuerySet[Seat]:

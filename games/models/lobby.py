@@ -15,7 +15,7 @@ from games.engine.state import MAX_PLAYERS, MIN_PLAYERS
 CODE_ALPHABET = "CDFHJKLMNPRTVWX234679"
 CODE_LENGTH = 6
 SLUG_LENGTH = 16
-LISTED_WHILE_SEEN = timedelta(minutes=2)
+LISTED_WHILE_SEEN = timedelta(minutes=5)
 REMATCH_KEPT_FOR = timedelta(minutes=2)
 
 
@@ -43,11 +43,18 @@ class Lobby(models.Model):
         STARTED = "started", _("Started")
         CLOSED = "closed", _("Closed")
 
+    class Change(models.TextChoices):
+        """What those waiting are told has last changed."""
+
+        HOST = "host"
+        OPTIONS = "options"
+
     slug = models.CharField(
         _("identifier"), max_length=SLUG_LENGTH, unique=True, default=new_slug, editable=False
     )
     code = models.CharField(max_length=CODE_LENGTH, unique=True, null=True, editable=False)  # noqa: DJ001
     title = models.CharField(_("title"), max_length=40, blank=True)
+    title_author = models.ForeignKey(User, models.SET_NULL, null=True, editable=False, related_name="+")
     host = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+", verbose_name=_("host"))
     public = models.BooleanField(_("public"), default=True)
     size = models.PositiveSmallIntegerField(_("seats"), default=4)
@@ -55,6 +62,10 @@ class Lobby(models.Model):
     turn_seconds = models.PositiveSmallIntegerField(_("seconds a turn"), null=True, blank=True)
     phrases_only = models.BooleanField(_("one-tap phrases only"), default=False)
     is_rematch = models.BooleanField(default=False)
+    is_quick = models.BooleanField(default=False)  # opened by Quick game
+    starts_at = models.DateTimeField(null=True, editable=False)  # the end of a full Quick game's countdown
+    anyone_may_start = models.BooleanField(default=False)  # the host is away, or has kept people waiting
+    last_change = models.CharField(max_length=7, choices=Change, blank=True)
     status = models.CharField(_("status"), max_length=7, choices=Status, default=Status.OPEN)
     revision = models.PositiveIntegerField(default=0)
     secret = models.CharField(max_length=64, default=new_secret, editable=False)
@@ -66,7 +77,7 @@ class Lobby(models.Model):
     objects = LobbyQuerySet.as_manager()
 
     # What the host chooses, besides the number of seats. A rematch keeps them all.
-    OPTIONS = ("title", "public", "rules", "turn_seconds", "phrases_only")
+    OPTIONS = ("title", "title_author_id", "public", "rules", "turn_seconds", "phrases_only")
 
     class Meta:
         verbose_name = _("lobby")
@@ -83,7 +94,7 @@ class Lobby(models.Model):
         ]
 
     def __str__(self) -> str:
-        return self.title or self.slug
+        return self.title or f"#{self.pk}"  # not its slug, which is the invitation to it
 
     def get_absolute_url(self) -> str:
         return reverse("table", args=[self.slug])
@@ -101,11 +112,14 @@ class Member(models.Model):
     bot = models.CharField(max_length=6, blank=True)  # its level
     bot_name = models.CharField(max_length=20, blank=True)
     contribution = models.CharField(max_length=32, blank=True)  # the browser's share of the shuffle
-    seen_at = models.DateTimeField(default=timezone.now)
+    position = models.PositiveSmallIntegerField(default=0)  # its row, which stays when others leave
+    joined_at = models.DateTimeField(default=timezone.now)
+    seen_at = models.DateTimeField(default=timezone.now)  # when they last had the lobby open
+    away = models.BooleanField(default=False)  # that is a while ago
 
     class Meta:
         ordering = ["pk"]
         constraints = [models.UniqueConstraint(fields=["lobby", "user"], name="one_place_a_lobby")]
 
     def __str__(self) -> str:
-        return self.user.username if self.user else self.bot_name
+        return str(self.user or self.bot_name)

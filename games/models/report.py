@@ -9,22 +9,24 @@ from .lobby import Lobby
 
 
 class Report(models.Model):
-    """``accused_name`` and ``evidence`` are copies, which outlive the message and the account."""
+    """``accused_name``, ``title`` and ``evidence`` are copies, which outlive the message and the account."""
 
     class About(models.TextChoices):
         MESSAGE = "message", _("A message")
         NAME = "name", _("Their name")
+        TITLE = "title", _("The table’s title")
         CONDUCT = "conduct", _("Their conduct")
 
     reporter = models.ForeignKey(
         User, models.SET_NULL, null=True, related_name="+", verbose_name=_("reporter")
     )
     accused = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
-    accused_name = models.CharField(_("player"), max_length=20)
+    accused_name = models.CharField(_("player"), max_length=63)  # see User.full_label
     about = models.CharField(_("about"), max_length=7, choices=About)
     reason = models.CharField(_("reason"), max_length=500)
     message = models.ForeignKey(ChatMessage, models.SET_NULL, null=True, blank=True, related_name="+")
     lobby = models.ForeignKey(Lobby, models.SET_NULL, null=True, blank=True, related_name="+")
+    title = models.CharField(_("title"), max_length=40, blank=True)  # the lobby's
     evidence = models.JSONField(default=list)  # the chat around it: author, text, at, reported
     created_at = models.DateTimeField(_("date"), default=timezone.now)
     handled_at = models.DateTimeField(_("handled"), null=True, blank=True, db_index=True)

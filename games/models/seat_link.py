@@ -2,6 +2,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from accounts.models import User
 from accounts.models.invitation import new_token
 
 from .game import Seat
@@ -21,3 +22,13 @@ class SeatLink(models.Model):
     def path(self) -> str:
         """Not ``get_absolute_url``, which /admin/r/ would give to any member of staff."""
         return reverse("seat_link", args=[self.token])
+
+
+class SeatClaim(models.Model):
+    """A guest whose seat was moved away by a link, and who may take it back."""
+
+    seat = models.ForeignKey(Seat, models.CASCADE, related_name="claims")
+    user = models.ForeignKey(User, models.CASCADE, related_name="seat_claims")
+
+    def __str__(self) -> str:
+        return str(self.user)

@@ -14,7 +14,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Notice, Sanction, User
 from accounts.models.sanction import FOR_GOOD
-from accounts.names import numbered
+from accounts.names import free_handle
 from games import access, news
 from games.errors import Conflict, Malformed
 from games.lobbies import membership, names
@@ -62,10 +62,10 @@ def ban(moderator: User, user: User, reason: str, duration: timedelta | None) ->
 
 
 def reset_name(moderator: User, user: User, reason: str) -> None:
-    name = numbered(str(_("Player")), digits=4)
+    name = free_handle(str(_("Player")), digits=4)
     with _audited(moderator, Action.RENAME, f"{user.username} → {name}", reason, user):
         _sanction(user, Sanction.Kind.RENAME, reason, former_name=user.name_key)
-        user.username = name
+        user.username = user.display_name = name
         user.save(update_fields=["username"])
         names.show_new_name(user)
 

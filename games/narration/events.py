@@ -40,6 +40,8 @@ SENTENCES: "dict[EventKind | TableEventKind, Any]" = {
     "stood_in": gettext_lazy("A bot stands in for %(name)s."),
     "came_back": gettext_lazy("%(name)s is back."),
     "sat_down": gettext_lazy("%(name)s takes a seat."),
+    "link_made": gettext_lazy("A link back to %(name)s’s seat has been made."),
+    "seat_moved": gettext_lazy("%(name)s’s seat moves to another device."),
     "paused": gettext_lazy("%(name)s pauses the game."),
     "resumed": gettext_lazy("%(name)s resumes the game."),
 }

@@ -7,7 +7,7 @@ from django.db import transaction
 from accounts.models import User
 from games import news
 from games.errors import RequestError
-from games.lobbies import membership
+from games.lobbies import membership, names
 from games.play import commit, turns
 from games.play.table import Table
 
@@ -32,10 +32,17 @@ def delete_account(user: User) -> None:
 
     def anonymise(table: Table, _now: float) -> Table:
         seat = table.seat_of(user_id)
-        return table if seat is None else table.with_player(seat, user_id=None, name="", guest=False)
+        return (
+            table
+            if seat is None
+            else names.with_current_names(
+                table.with_player(seat, user_id=None, name="", guest=False, host=False, away_since=0)
+            )
+        )
 
     membership.redraw_lobbies_of(user)
     withdraw(user)
     commit.change_games_of(user.pk, anonymise)
+    names.outdate_finished_games(user)
     user.delete()
     news.publish(news.UserChanged(user_id))

@@ -72,7 +72,7 @@ def _upcoming(table: Table) -> tuple[float, Callable[[Table, float], Table]] | N
                     (opens + BOT_REACTION, partial(_catch, Action(catcher, "catch", target=target)))
                 )
     if table.players[table.state.turn].is_automatic:
-        pause = settings.BOT_PAUSES[table.pace if table.against_bots_alone else Game.Pace.NORMAL]
+        pause = settings.BOT_PAUSES[table.pace]
         options.append((max(table.since + pause, earliest_bot_move), turns.play_for_bot))
     elif deadline := table.deadline:
         options.append((deadline, turns.time_out))

@@ -45,9 +45,9 @@ def apply_command(user_id: int | None, command: Command, table: Table, now: floa
         case "come_back":
             return _come_back(table, seat, now)
         case "hand_over":
-            return _hand_over(table, command.target, now)
+            return _hand_over(table, seat, command.target, now)
         case "pace":
-            access.require_may_set_pace(table)
+            access.require_may_set_pace(table, seat)
             return table._replace(pace=command.pace or table.pace)
         case "pause":
             return _pause(table, seat, now)
@@ -89,8 +89,8 @@ def _come_back(table: Table, seat: int, now: float) -> Table:
     return turns.after_handover(clocks.wake(table, now), seat)
 
 
-def _hand_over(table: Table, target: int | None, now: float) -> Table:
-    access.require_may_hand_over(table)
+def _hand_over(table: Table, seat: int, target: int | None, now: float) -> Table:
+    access.require_may_hand_over(table, seat)
     if target != table.state.turn or not table.is_playing or now < table.since + settings.HAND_OVER_AFTER:
         raise Conflict("not_absent", _("A seat can go to a bot once its player has kept the table waiting."))
     return turns.stand_in(table, table.state.turn)

@@ -79,6 +79,9 @@ def open_game(
         return table.with_new_turn(now)
 
     commit.change(game.pk, begin)
+    for entrant in entrants:
+        if entrant.user:
+            news.publish(news.UserChanged(entrant.user.pk))
     if lobby.public:
         news.publish(news.ListingChanged())
     return game

@@ -11,6 +11,8 @@ from games.engine.actions import Verb
 from games.engine.proof import Proof, digest
 from games.engine.record import steps
 from games.models import Game, Move, Seat
+from games.models.game import names_of
+from games.narration.events import shown_name
 
 from . import snapshot
 from .snapshot import Snapshot
@@ -54,30 +56,36 @@ def is_current(table: Table) -> bool:
 def load(game_id: int) -> Table:
     """The table as the database has it now."""
     game = Game.objects.select_related("lobby").get(pk=game_id)
-    players = tuple(
-        Player(
-            user_id=seat.user_id,
-            name=seat.name,
-            bot=seat.bot,
-            guest=bool(seat.user and seat.user.is_guest),
-            stand_in=seat.stand_in,
-            timeouts=seat.timeouts,
-            wants_to_end=seat.wants_to_end,
-        )
-        for seat in game.seats.select_related("user")
-    )
     stored = snapshot.load(game.snapshot, game.house_rules, game.seed) or _rebuild(game)
     return Table(
         id=game.pk,
         public=game.lobby.public,
         shared=game.shared,
         turn_seconds=game.lobby.turn_seconds,
-        players=players,
+        players=players_of(game.pk, game.lobby.host_id),
         status=Game.Status(game.status),
         pace=Game.Pace(game.pace),
         revision=game.revision,
         move_count=game.move_count,
         **stored._asdict(),
+    )
+
+
+def players_of(game_id: int, host_id: int | None) -> tuple[Player, ...]:
+    seats = list(Seat.objects.filter(game_id=game_id).select_related("user"))
+    return tuple(
+        Player(
+            user_id=seat.user_id,
+            name=name,
+            bot=seat.bot,
+            guest=bool(seat.user and seat.user.is_guest),
+            stand_in=seat.stand_in,
+            timeouts=seat.timeouts,
+            wants_to_end=seat.wants_to_end,
+            host=host_id is not None and seat.user_id == host_id,
+            away_since=seat.away_since,
+        )
+        for seat, name in zip(seats, names_of(seats), strict=True)
     )
 
 
@@ -130,6 +138,7 @@ def save(before: Table, after: Table, due_at: float | None, now: float) -> bool:
                     stand_in=new.stand_in,
                     timeouts=new.timeouts,
                     wants_to_end=new.wants_to_end,
+                    away_since=new.away_since,
                 )
     if after.shared != before.shared:
         Game.objects.filter(pk=after.id).update(shared=after.shared)
@@ -153,7 +162,7 @@ def record_of(game: Game) -> Record:
     """Holds the seed: see ``access.require_secrets_revealed`` before showing it."""
     seats = list(game.seats.select_related("user"))
     return Record(
-        players=tuple(map(str, seats)),
+        players=tuple(map(shown_name, names_of(seats))),
         seed=game.seed,
         rules=game.house_rules,
         moves=tuple(move.action for move in logged_moves(game.pk, game.move_count)),

@@ -7,7 +7,9 @@ from games.models import Game, Move
 
 FEED_LENGTH = 14
 
-TableEventKind: TypeAlias = Literal["timed_out", "stood_in", "came_back", "sat_down", "paused", "resumed"]
+TableEventKind: TypeAlias = Literal[
+    "timed_out", "stood_in", "came_back", "sat_down", "paused", "resumed", "link_made", "seat_moved"
+]
 
 
 class TableEvent(NamedTuple):
@@ -31,12 +33,18 @@ class LoggedMove(NamedTuple):
 
 class Player(NamedTuple):
     user_id: int | None
-    name: str  # empty for a deleted account
+    name: str  # distinct at this table; empty for a deleted account
     bot: str = ""  # its level
     guest: bool = False
     stand_in: bool = False  # a bot is playing for this person
     timeouts: int = 0  # in a row
     wants_to_end: bool = False
+    host: bool = False
+    away_since: float = 0  # when they last had the table open, once that is a while ago
+
+    @property
+    def away(self) -> bool:
+        return bool(self.away_since)
 
     @property
     def is_automatic(self) -> bool:

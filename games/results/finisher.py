@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from games import news
 from games.engine import places
-from games.models import Career, Game, Seat, SeatLink
+from games.models import Career, Game, Seat, SeatClaim, SeatLink
 
 from . import ratings
 
@@ -34,6 +34,9 @@ def finish(table: "Table") -> None:
     Seat.objects.bulk_update(seats, ["place", "rating", "rating_change"])
     game.save(update_fields=["ended_at", "rated"])
     SeatLink.objects.filter(seat__game=game).delete()
+    SeatClaim.objects.filter(seat__game=game).delete()
+    for user_id in careers:
+        news.publish(news.UserChanged(user_id))
     if table.public:
         news.publish(news.ListingChanged())
 

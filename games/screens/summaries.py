@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from games.engine import HouseRules
 from games.models import Game, Lobby, Seat
+from games.models.game import names_of
+from games.narration.events import shown_name
 
 
 class LobbySummary(NamedTuple):
@@ -23,7 +25,7 @@ class LobbySummary(NamedTuple):
             slug=lobby.slug,
             url=lobby.get_absolute_url(),
             title=lobby.title,
-            host_name=lobby.host.username if lobby.host else "",
+            host_name=str(lobby.host or ""),
             public=lobby.public,
             rules=lobby.house_rules,
             turn_seconds=lobby.turn_seconds,
@@ -46,7 +48,7 @@ class GameSummary(NamedTuple):
             id=game.pk,
             slug=game.lobby.slug,
             url=game.get_absolute_url(),
-            names=tuple(map(str, game.seats.all())),
+            names=tuple(map(shown_name, names_of(list(game.seats.all())))),
             started_at=game.started_at,
             status_name=game.get_status_display(),
             rules=game.house_rules,

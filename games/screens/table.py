@@ -96,7 +96,8 @@ def seat_regions(table: Table, seat: int | None, slug: str, before: Table | None
             running=not table.is_over,
             acting=acting,
             may_pause_or_end=access.may_pause_or_end(table),
-            pace=table.pace if access.may_set_pace(table) else "",
+            pace=table.pace if access.may_set_pace(table, seat) else "",
+            alone=table.against_bots_alone,
             paces=tuple(Game.Pace),
         )
     return regions
@@ -220,7 +221,8 @@ def _offers(table: Table, view: SeatView) -> Region:
         [CatchOffer(s, table.players[s].name, f"{catchable_at(table, s):.2f}") for s in view.catchable]
     )
     waited_for = table.players[view.turn]
-    if not access.may_hand_over(table) or view.turn == view.seat or waited_for.is_automatic:
+    assert view.seat is not None
+    if not access.may_hand_over(table, view.seat) or view.turn == view.seat or waited_for.is_automatic:
         return region("offers", catches=catches)
     return region(
         "offers", catches=catches, turn=view.turn, absent=waited_for.name, after=settings.HAND_OVER_AFTER

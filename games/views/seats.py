@@ -34,7 +34,7 @@ def players(request: SiteRequest, slug: str) -> HttpResponse:
 @require_POST
 def make_link(request: SiteRequest, slug: str, index: int) -> HttpResponse:
     link = seats.make_link(lobby_at(slug), access.require_login(request.user), index)
-    context = {"link": absolute_url(request, link.path), "name": link.seat.name}
+    context = {"link": absolute_url(request, link.path), "name": str(link.seat)}
     return render(request, "games/parts/seat_link.html", context)
 
 
@@ -44,7 +44,7 @@ def use_link(request: SiteRequest, token: str) -> HttpResponse:
     usable = seats.usable_links().select_related("seat__user", "seat__game__lobby")
     link = access.require_seat_link(usable.filter(token=token).first())
     if request.method != "POST":
-        return render(request, "games/seat_link.html", {"name": link.seat.name})
+        return render(request, "games/seat_link.html", {"name": str(link.seat)})
     if login := needs_an_account(request, request.path):
         return login
     is_new = not request.user.is_authenticated

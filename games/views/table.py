@@ -76,7 +76,7 @@ def poll(request: SiteRequest, slug: str) -> HttpResponse:
     viewer = Viewer.of(request.user)
     lobby_state, table = _room(slug)
     if viewer.user_id and access.has_place(viewer.user_id, lobby_state, table):
-        presence.mark_seen_if_due(lobby_state, table, viewer.user_id)
+        presence.mark_seen_by_poll(lobby_state.lobby.pk, viewer.user_id)
     regions = all_regions(viewer, lobby_state, table)
     if request.user.is_authenticated:
         regions["notices"] = region("notices", notices=tuple(request.user.notices.select_related("sanction")))

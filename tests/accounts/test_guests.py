@@ -10,8 +10,7 @@ pytestmark = pytest.mark.django_db
 
 
 def test_one_click_plays_bots_as_a_guest(client):
-    address = client.post("/play/bots/", {"length": 3}).url
-    client.post(address + "start/")
+    client.post("/play/bots/", {"length": 3})
     game = Lobby.objects.get().game
     assert get_user(client).is_guest
     assert sorted(seat.bot for seat in game.seats.all()) == ["", "easy", "easy", "easy"]

@@ -60,7 +60,7 @@ def test_a_member_is_not_offered_a_second_account(ana):
 def test_two_people_asking_for_one_name_at_once(client, settings, monkeypatch, ana):
     settings.SIGNUP_BY_INVITATION = True
     client.get(Invitation.objects.create().path)
-    monkeypatch.setattr("accounts.adapter.clean_name", lambda name, owner: name)
+    monkeypatch.setattr("accounts.adapter.clean_handle", lambda name, owner: name)
     assert "That name is taken." in text_of(sign_up(client, "ANA"))
     assert Invitation.objects.get().uses_left == 1
 

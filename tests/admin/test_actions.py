@@ -54,7 +54,7 @@ def test_a_case_has_every_report_the_chat_the_game_and_earlier_sanctions(report,
         ("mute", {"Ben"}),
         ("ban", {"Ben", news.TableChanged}),
         ("rename", {"Ben", news.LobbyChanged, news.TableChanged}),
-        ("end_game", {news.TableChanged}),
+        ("end_game", {"Ben", "Guest", news.TableChanged}),
     ],
 )
 def test_an_action_needs_a_reason_is_audited_closes_the_report_and_is_broadcast(
@@ -70,7 +70,10 @@ def test_an_action_needs_a_reason_is_audited_closes_the_report_and_is_broadcast(
     assert Report.objects.get().handled_at
     assert "has handled your report" in front_page(ana)
     names = {user.pk: user.username for user in (ana, ben)}
-    told = {names[item.user_id] if isinstance(item, news.UserChanged) else type(item) for item in sent}
+    told = {
+        names.get(item.user_id, "Guest") if isinstance(item, news.UserChanged) else type(item)
+        for item in sent
+    }
     assert told == redrawn | {"Ana"}
 
 

@@ -58,6 +58,11 @@ async def test_every_command_from_each_player(site):
         command = command_for(party, verb)
         for seat in (1, 0):
             revision, refusal = party.stored("revision"), REFUSALS[verb][seat]
+            host_seat = party.people.index(people[0])
+            if verb == "pace" and seat == host_seat:
+                refusal = None
+            elif verb == "hand_over" and host_seat not in (seat, 0):
+                refusal = "not_host"
             assert await answers_to(party.sockets[seat], command) == ([refusal] if refusal else []), verb
             if refusal:
                 assert party.stored("revision") == revision, verb

@@ -102,7 +102,7 @@ def test_quick_game_picks_the_lobby_nearest_to_starting(ana, ben, cleo, stranger
     open_lobby(ana, size=4)
     open_lobby(ana, ben, public=False)
     open_lobby(ana, ben, cleo)
-    Lobby.objects.filter(pk=open_lobby(ana, ben).pk).update(seen_at=ago(minutes=3))
+    Lobby.objects.filter(pk=open_lobby(ana, ben).pk).update(seen_at=ago(minutes=7))
     best = open_lobby(ben, cleo, size=4)
     assert membership.quick_game(stranger) == membership.quick_game(stranger) == best
     assert names(best) == ["Ben", "Cléo", "Stranger"]
@@ -147,7 +147,7 @@ def test_no_rematch_before_the_end(ana):
     ("public", "minutes", "listed", "status"),
     [
         (True, 1, True, "open"),
-        (True, 3, False, "open"),
+        (True, 6, False, "open"),
         (True, 61, False, "closed"),
         (False, 6 * 24 * 60, False, "open"),
         (False, 8 * 24 * 60, False, "closed"),
@@ -162,6 +162,6 @@ def test_idle_lobbies(ana, public, minutes, listed, status):
 
 def test_nobody_waits_for_a_host_who_has_gone(ana, ben):
     lobby = open_lobby(ana, ben)
-    lobby.members.filter(user=ana).update(seen_at=ago(minutes=3))
+    lobby.members.filter(user=ana).update(seen_at=ago(minutes=7))
     housekeeping.sweep()
     assert (Lobby.objects.get().host, names(lobby)) == (ben, ["Ben"])

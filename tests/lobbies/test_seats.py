@@ -20,7 +20,7 @@ def test_a_latecomer_takes_a_bots_seat_and_cards(game, stranger):
     for _click in range(2):
         assert client.post(address + "join/", {"name": "Mamie"}).url == address
     table = table_of(game)
-    assert table.players[2][1:4] == ("Mamie", "", True)
+    assert (table.players[2].name, table.players[2].bot, table.players[2].guest) == ("Mamie", "", True)
     assert table.state.hands == hands
     with refused("full"):
         seats.take_bot_seat(game.lobby, stranger)

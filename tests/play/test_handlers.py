@@ -136,7 +136,17 @@ def test_a_stand_in_never_catches(game):
     assert after(game, 29) is None
 
 
-def test_the_pace_is_for_games_against_bots_alone(game):
+def test_the_host_of_a_private_table_sets_the_pace(ana, ben):
+    game = start_game(ana, ben, public=False)
+    arrange_table(game, HANDS, turn=2)
+    with refused("not_alone"):
+        send(game, 1, "pace", pace=Game.Pace.FAST)
+    send(game, 0, "pace", pace=Game.Pace.SLOW)
+    assert after(game, 1.4) is None
+    assert after(game, 1.5)
+
+
+def test_nobody_sets_the_pace_for_others_at_a_public_table(game):
     with refused("not_alone"):
         send(game, 0, "pace", pace=Game.Pace("fast"))
 

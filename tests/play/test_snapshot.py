@@ -53,7 +53,17 @@ def test_every_field_of_a_table_is_stored_somewhere():
         "move_count",
     }
     assert set(Table._fields) == columns | set(snapshot.Snapshot._fields) | {"unsaved"}
-    assert set(Player._fields) == {"user_id", "name", "bot", "guest", "stand_in", "timeouts", "wants_to_end"}
+    assert set(Player._fields) == {
+        "user_id",
+        "name",
+        "bot",
+        "guest",
+        "stand_in",
+        "timeouts",
+        "wants_to_end",
+        "host",
+        "away_since",
+    }
 
 
 def test_a_table_comes_back_the_same_from_the_database_and_from_another_process(ana, ben):

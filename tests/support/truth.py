@@ -8,7 +8,16 @@ from games.engine.record import steps
 from .visitor import attribute
 
 # The table's own events, which are not moves and so not in the log.
-_NOT_MOVES = {"timed_out", "stood_in", "came_back", "sat_down", "paused", "resumed"}
+_NOT_MOVES = {
+    "timed_out",
+    "stood_in",
+    "came_back",
+    "sat_down",
+    "paused",
+    "resumed",
+    "link_made",
+    "seat_moved",
+}
 
 
 def cards_in(html):
