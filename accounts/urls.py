@@ -5,12 +5,11 @@ from django.views.generic import RedirectView
 from . import mailed_links, views
 
 # allauth's pages are listed one by one: it also ships flows, such as login by code, that the site lacks.
+# Logging in and out are in games/urls.py, since they can move a guest's seats.
 urlpatterns = [
     path("", views.account, name="account"),
     path("signup/", views.SignupView.as_view(), name="account_signup"),
     path("invitation/<slug:token>/", views.accept_invitation, name="invitation"),
-    path("login/", allauth_views.login, name="account_login"),
-    path("logout/", allauth_views.logout, name="account_logout"),
     path("inactive/", allauth_views.account_inactive, name="account_inactive"),
     path("preferences/", views.save_preferences, name="preferences"),
     path("notices/<int:pk>/dismiss/", views.dismiss_notice, name="dismiss_notice"),

@@ -1,8 +1,12 @@
 from collections.abc import Callable
+from http import HTTPStatus
+from pathlib import PurePosixPath
 from typing import TypeAlias
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.urls import is_valid_path
+from django.utils.encoding import escape_uri_path
 from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRefresh
 
@@ -48,5 +52,22 @@ def refuse_unreadable_requests(get_response: View) -> View:
             text = _("This address holds a character that is not allowed.")
             return HttpResponse(text, status=400, content_type="text/plain; charset=utf-8")
         return get_response(request)
+
+    return middleware
+
+
+def leave_form_addresses(get_response: View) -> View:
+    """Sends someone who opens an address that only takes forms to the nearest page above it.
+
+    A refused form leaves the browser at such an address, which Back, a restored tab or a change of language
+    then asks for with GET.
+    """
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        if response.status_code != HTTPStatus.METHOD_NOT_ALLOWED or request.method not in ("GET", "HEAD"):
+            return response
+        above = (f"{parent.as_posix().rstrip('/')}/" for parent in PurePosixPath(request.path).parents)
+        return HttpResponseRedirect(escape_uri_path(next(filter(is_valid_path, above))))
 
     return middleware

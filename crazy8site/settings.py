@@ -133,7 +133,7 @@ INSTALLED_APPS = [
     "accounts",
     "games",
     "daphne",
-    "django.contrib.admin",
+    "crazy8site.admin_site.SiteAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
@@ -152,9 +152,11 @@ MIDDLEWARE = [
     "crazy8site.middleware.content_security_policy",
     "django_htmx.middleware.HtmxMiddleware",
     "crazy8site.middleware.reload_outdated_pages",
-    "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "crazy8site.middleware.refuse_unreadable_requests",
+    "crazy8site.forms_once.answer_repeats_alike",
+    "crazy8site.middleware.leave_form_addresses",
+    "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "accounts.shared_links.SharedLinkMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -258,6 +260,7 @@ ACCOUNT_RATE_LIMITS = RATE_LIMITED and {
     "table_code": "90/m/ip",
     "new_lobby": "20/m/user",
     "table_request": "100/5s/user",
+    "rename": "10/h/user",
     "report": "10/h/user",
     "download_data": "5/m/user",
 }
@@ -268,4 +271,5 @@ BOT_PAUSES = {"slow": 1.5, "normal": 0.7, "fast": 0.25, "instant": 0.0}
 CATCH_GRACE = 3.0
 HAND_OVER_AFTER = 30.0
 AWAY_AFTER = 30.0
+QUICK_GAME_COUNTDOWN = 10.0
 PAUSE_WHEN_UNSEEN = 60.0

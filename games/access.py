@@ -14,7 +14,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import Block, User
 
 from .errors import Forbidden
-from .models import ChatMessage, Lobby, SeatLink
+from .models import ChatMessage, Game, Lobby, SeatClaim, SeatLink
 from .models.game import people_at
 
 if TYPE_CHECKING:
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from .play.table import Table
 
 MODERATE = "games.moderate"
+ANYONE_MAY_LINK_AFTER = 120  # seconds
 
 
 class Viewer(NamedTuple):
@@ -107,6 +108,17 @@ def require_host(user: User, lobby: Lobby) -> None:
         raise Forbidden("not_host", _("Only the host can do that."))
 
 
+def may_start(user_id: int | None, lobby: Lobby) -> bool:
+    """For someone who has a place in the lobby. ``lobbies/waiting.py`` says when it is not just the host."""
+    return is_host(user_id, lobby) or lobby.anyone_may_start
+
+
+def require_may_start(user: User, lobby: Lobby) -> None:
+    require_present(user, lobby)
+    if not may_start(user.pk, lobby):
+        raise Forbidden("not_host", _("Only the host can do that."))
+
+
 def require_welcome(user: User, lobby: Lobby) -> None:
     blocked = Block.objects.filter(blocker=lobby.host_id, blocked=user).exists()
     # One sentence for both, so that nobody learns who blocked them.
@@ -130,27 +142,46 @@ def require_may_take_bot_seat(user: User, lobby: Lobby) -> None:
     require_welcome(user, lobby)
 
 
-def may_link_seat(user_id: int | None, lobby: Lobby, table: "Table", seat: int) -> bool:
-    """The host of a private game may make a link back to another player's seat, if that player is a guest."""
-    player = table.players[seat] if seat < len(table.players) else None
-    return (
-        is_host(user_id, lobby)
-        and not (table.public or table.is_over)
-        and player is not None
-        and player.guest
-        and player.user_id != user_id
+def may_link_seat(user_id: int | None, table: "Table", seat: int, now: float) -> bool:
+    """Whether this player may make a link back to the seat of a guest who is away from a private game.
+
+    The host may. So may anyone else, once both the guest and the host have been away for a while.
+    """
+    own_seat = table.seat_of(user_id)
+    if own_seat in (None, seat) or seat >= len(table.players) or table.public or table.is_over:
+        return False
+    guest = table.players[seat]
+    if not (guest.guest and guest.away):
+        return False
+    hosts = [player for player in table.players if player.host]
+    return any(host.user_id == user_id for host in hosts) or all(
+        player.away and now - player.away_since >= ANYONE_MAY_LINK_AFTER for player in (guest, *hosts)
     )
 
 
-def require_may_link_seat(user: User, lobby: Lobby, table: "Table | None", seat: int) -> None:
-    require_host(user, lobby)
-    if not (table and may_link_seat(user.pk, lobby, table, seat)):
-        raise Forbidden("not_guest", _("A link can only be made for a guest playing at a private table."))
+def require_may_link_seat(user: User, table: "Table | None", seat: int, now: float) -> None:
+    if not (table and may_link_seat(user.pk, table, seat, now)):
+        raise Forbidden(
+            "no_link",
+            _(
+                "The host can make a link for a guest who is away. "
+                "Others can once both have been away for two minutes."
+            ),
+        )
+
+
+def require_seat_claim(claim: SeatClaim | None) -> SeatClaim:
+    if not claim:
+        raise Forbidden("not_seated", _("You do not have a seat at this table."))
+    return claim
 
 
 def require_seat_link(link: SeatLink | None) -> SeatLink:
     if not link:
-        raise Forbidden("used", _("This link has been used or has expired. Ask the host for another."))
+        raise Forbidden(
+            "used",
+            _("This link no longer works: it was used or has expired, or its player is back at the table."),
+        )
     return link
 
 
@@ -217,6 +248,11 @@ def may_give_a_title(user: User | AnonymousUser) -> bool:
     return not (user.is_authenticated and user.is_muted)
 
 
+def require_may_rename(user: User) -> None:
+    if user.is_muted:
+        raise Forbidden("muted", _("A moderator has muted you, so you cannot change your name for now."))
+
+
 def require_voice(user: User, lobby: Lobby, typed: bool) -> None:
     require_present(user, lobby)
     if user.is_muted:
@@ -230,7 +266,7 @@ def require_may_report(user: User, accused: User, message: ChatMessage | None, l
         raise Forbidden("self", _("You cannot report yourself."))
     if message:
         require_present(user, message.lobby)
-    elif lobby and not lobby.public:
+    elif lobby and not lobby.public and lobby.status != Lobby.Status.OPEN:  # an open one shows who is in it
         require_present(user, lobby)
 
 
@@ -245,6 +281,11 @@ def require_moderator(user: User, over: User | None = None) -> None:
         raise Forbidden(
             "staff", _("Only the site’s owner can act on a member of staff, and never on themselves.")
         )
+
+
+def may_be_told_address(game: Game) -> bool:
+    """Whether the admin may link to a game. A private one's address would let a moderator take a seat."""
+    return game.lobby.public or game.is_over
 
 
 def require_may_dismiss(user: User, accused: User | None) -> None:

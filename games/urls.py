@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from .views import chat, front, history, lobby, my_data, players, review, seats, table
+from .views import account, chat, front, history, lobby, my_data, players, review, seats, table
 
 table_urls = [
     path("", table.page, name="table"),
@@ -10,11 +10,15 @@ table_urls = [
     path("leave/", lobby.leave, name="leave"),
     path("bots/", lobby.add_bot, name="add_bot"),
     path("remove/<int:member>/", lobby.remove, name="remove_member"),
+    path("readmit/<int:user_id>/", lobby.readmit, name="readmit"),
+    path("options/", lobby.change_options, name="lobby_options"),
     path("contribute/", lobby.contribute, name="contribute"),
     path("start/", lobby.start_game, name="start"),
     path("rematch/", lobby.play_again, name="rematch"),
+    path("rematch/decline/", lobby.decline_rematch, name="decline_rematch"),
     path("say/", chat.say, name="say"),
     path("seats/<int:index>/link/", seats.make_link, name="make_seat_link"),
+    path("seats/take-back/", seats.take_back, name="take_seat_back"),
     path("players/", seats.players, name="table_players"),
     path("outcome/", history.outcome, name="outcome"),
     path("log/", history.log, name="log"),
@@ -31,16 +35,20 @@ urlpatterns = [
     path("rules/", front.rules, name="rules"),
     path("privacy/", my_data.privacy, name="privacy"),
     path("play/bots/", lobby.against_bots, name="against_bots"),
-    path("play/quick/", lobby.quick_game, name="quick_game"),
+    path("play/quick/", lobby.find_quick_game, name="quick_game"),
     path("play/new/", lobby.create, name="new_lobby"),
     path("join/", front.join_by_code, name="join_by_code"),
     path("table/<slug:slug>/", include(table_urls)),
     path("seat/<slug:token>/", seats.use_link, name="seat_link"),
     path("games/", history.my_games, name="my_games"),
+    path("games/<int:pk>/log/", history.log_for_moderators, name="log_for_moderators"),
     path("leaderboard/", players.leaderboard, name="leaderboard"),
     path("players/<str:name>/", players.profile, name="profile"),
     path("players/<str:name>/block/", chat.block, name="block"),
     path("players/<str:name>/report/", chat.report, name="report"),
+    path("accounts/login/", account.LoginView.as_view(), name="account_login"),
+    path("accounts/logout/", account.log_out, name="account_logout"),
+    path("accounts/name/", account.rename, name="rename"),
     path("accounts/data.json", my_data.download, name="download_data"),
     path("accounts/delete/", my_data.delete, name="delete_account"),
 ]

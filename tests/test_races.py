@@ -6,7 +6,16 @@ import pytest
 from django.urls import reverse
 
 from games.models import Career, Game, Lobby, SeatLink
-from tests.support.cast import HTMX, arrange_table, browser, finished_game, open_lobby, start_game, table_of
+from tests.support.cast import (
+    HTMX,
+    arrange_table,
+    browser,
+    finished_game,
+    go_away,
+    open_lobby,
+    start_game,
+    table_of,
+)
 from tests.support.databases import at_once
 
 pytestmark = [pytest.mark.locking, pytest.mark.django_db(transaction=True)]
@@ -59,7 +68,7 @@ def test_the_last_seat_of_a_lobby_goes_to_one_person(ana, ben, cleo, stranger):
 def test_start_pressed_twice_deals_once(ana, ben, cleo):
     lobby = open_lobby(ana, ben, cleo)
     responses = race(post(ana, "start", lobby.slug), post(ana, "start", lobby.slug))
-    assert statuses(responses) == [NO_CONTENT, CONFLICT]
+    assert statuses(responses) == [NO_CONTENT, NO_CONTENT]
     assert set(seated_at(Game.objects.get())) == {ana, ben, cleo}
 
 
@@ -91,6 +100,7 @@ def test_two_offers_of_a_rematch_open_one_lobby(ana, ben, cleo):
 
 def test_a_seat_link_used_twice_seats_one_person(ana, guest, ben, cleo, stranger):
     game, rivals = start_game(ana, guest, ben, public=False), [cleo, stranger]
+    go_away(game, guest)
     link = SeatLink.objects.create(seat=game.seats.get(user=guest))
     responses = race(*(post(person, "seat_link", link.token) for person in rivals))
     # The loser finds the link gone either on looking it up or on using it.

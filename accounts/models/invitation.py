@@ -25,5 +25,4 @@ class Invitation(models.Model):
 
     @property
     def path(self) -> str:
-        """Not ``get_absolute_url``, which /admin/r/ would give to any member of staff."""
         return reverse("invitation", args=[self.token])

@@ -71,3 +71,12 @@ class Notice(models.Model):
 
     def __str__(self) -> str:
         return self.kind
+
+
+def apply_sanctions(user: User) -> None:
+    """Store on the user when the mutes and bans now in force will end."""
+    ends = dict(
+        Sanction.objects.in_force().filter(user=user).values_list("kind").annotate(models.Max("until"))
+    )
+    user.muted_until, user.banned_until = ends.get(Sanction.Kind.MUTE), ends.get(Sanction.Kind.BAN)
+    user.save(update_fields=["muted_until", "banned_until"])

@@ -9,7 +9,7 @@ from django.contrib import admin, messages
 from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.core.exceptions import BadRequest
 from django.core.paginator import Paginator
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 from django.utils.translation import gettext_lazy as _
@@ -25,6 +25,11 @@ PAGES_AHEAD = 10
 def _is_small_number(text: str) -> bool:
     """Anything longer overflows a database's integers."""
     return text.isdecimal() and len(text) < 16
+
+
+def named(user_field: str, name: str) -> Q:
+    """Matches a user's handle or display name, in any case and with or without accents."""
+    return Q(**{f"{user_field}__name_key": fold(name)}) | Q(**{f"{user_field}__display_key": fold(name)})
 
 
 class NearSightedPaginator(Paginator):  # type: ignore[type-arg]
@@ -44,8 +49,9 @@ class SiteAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
     sortable_by = ()
+    view_on_site = False
     lookups: tuple[str, ...] = ()  # numbers allowed in the address, besides the filters' own
-    person_field = ""  # a search also finds this user's name, in any case and with or without accents
+    person_field = ""  # a search also finds this user by name
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         """Django allows any of a model's own fields, so ?seed__startswith= would spell out a secret."""
@@ -59,8 +65,8 @@ class SiteAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
     def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
         found, has_duplicates = super().get_search_results(request, queryset, search_term)
-        if self.person_field and (name := fold(search_term)):
-            found |= queryset.filter(**{f"{self.person_field}__name_key": name})
+        if self.person_field and fold(search_term):
+            found |= queryset.filter(named(self.person_field, search_term))
         return found, has_duplicates
 
     def get_paginator(

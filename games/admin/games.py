@@ -1,4 +1,4 @@
-"""Lobbies, games, moves and chat. Nothing here shows a hand, or a running game's seed."""
+"""Lobbies, games, moves and chat. Nothing here shows a hand, a running game's seed or a way into a table."""
 
 from datetime import UTC, datetime
 from typing import Any
@@ -10,21 +10,21 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
-from accounts.text import fold
+from games import access
 from games.models import AuditEntry, ChatMessage, Game, Lobby, Move, Seat
 from games.moderation import actions
 
-from .base import ReadOnlyAdmin, action_with_reason
+from .base import ReadOnlyAdmin, action_with_reason, named
 
-Action = AuditEntry.Action
+ModeratorAction = AuditEntry.Action
 SEARCH_HELP = _("Search by a player’s name, or a table’s identifier or title.")
 
 
 def _lobbies_matching(term: str) -> QuerySet[Lobby]:
     term = term.strip()
-    seated = Seat.objects.filter(user__name_key=fold(term)).values("game")
+    seated = Seat.objects.filter(named("user", term)).values("game")
     return Lobby.objects.filter(
-        Q(slug=term) | Q(title__icontains=term) | Q(host__name_key=fold(term)) | Q(pk__in=seated)
+        Q(slug=term) | Q(title__icontains=term) | named("host", term) | Q(pk__in=seated)
     )
 
 
@@ -43,11 +43,14 @@ class TableSearch(ReadOnlyAdmin):
 
 @admin.register(Lobby)
 class LobbyAdmin(TableSearch):
-    list_display = ["slug", "title", "host", "status", "public", "size", "created_at"]
+    list_display = ["__str__", "host", "status", "public", "size", "created_at"]
     list_filter = ["status", "public"]
     list_select_related = ["host"]
-    fields = ["slug", "title", "host", "status", "public", "size", "rules", "turn_seconds", "phrases_only"]
-    actions = [action_with_reason(actions.close_lobby, Action.CLOSE_LOBBY.label)]
+    fields = ["title", "host", "status", "public", "size", "rules", "turn_seconds", "phrases_only"]
+    actions = [
+        action_with_reason(actions.close_lobby, ModeratorAction.CLOSE_LOBBY.label),
+        action_with_reason(actions.reset_title, ModeratorAction.RESET_TITLE.label),
+    ]
 
 
 class SeatInline(admin.TabularInline):  # type: ignore[type-arg]
@@ -75,7 +78,7 @@ class GameAdmin(TableSearch):
         "links",
     ]
     inlines = [SeatInline]
-    actions = [action_with_reason(actions.end_game, Action.END_GAME.label)]
+    actions = [action_with_reason(actions.end_game, ModeratorAction.END_GAME.label)]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Game]:
         seats = Prefetch("seats", Seat.objects.select_related("user"))
@@ -93,7 +96,9 @@ class GameAdmin(TableSearch):
     def links(self, game: Game) -> str:
         return format_html(
             '<a href="{}">{}</a> · <a href="{}?game={}">{}</a>',
-            reverse("log", args=[game.lobby.slug]),
+            reverse("log", args=[game.lobby.slug])
+            if access.may_be_told_address(game)
+            else reverse("log_for_moderators", args=[game.pk]),
             _("Move log"),
             reverse("admin:games_move_changelist"),
             game.pk,
@@ -129,4 +134,4 @@ class ChatMessageAdmin(ReadOnlyAdmin):
     search_fields = ["text", "author__username", "=lobby__slug"]
     person_field = "author"
     fields = ["author", "text", "phrase", "lobby", "hidden", "created_at"]
-    actions = [action_with_reason(actions.hide_message, Action.HIDE.label)]
+    actions = [action_with_reason(actions.hide_message, ModeratorAction.HIDE.label)]

@@ -18,14 +18,32 @@ from games.moderation import actions
 from .base import ReadOnlyAdmin, SiteAdmin, action_with_reason
 from .case_file import case_page
 
-FACTS = ["username", "is_guest", "date_joined", "last_seen", "muted_until", "banned_until", "case"]
+FACTS = [
+    "display_name",
+    "username",
+    "is_guest",
+    "date_joined",
+    "last_seen",
+    "muted_until",
+    "banned_until",
+    "case",
+]
 
 
 @admin.register(User)
 class UserAdmin(SiteAdmin):
     """No page here holds a password hash. Only the owner sees addresses, and changes rights."""
 
-    list_display = ["username", "is_guest", "is_staff", "last_seen", "muted_until", "banned_until", "case"]
+    list_display = [
+        "display_name",
+        "username",
+        "is_guest",
+        "is_staff",
+        "last_seen",
+        "muted_until",
+        "banned_until",
+        "case",
+    ]
     list_filter = ["is_guest", "is_staff"]
     search_fields = ["name_key"]
     readonly_fields = FACTS
@@ -46,7 +64,7 @@ class UserAdmin(SiteAdmin):
         )
 
     def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
-        found = Q(name_key__contains=fold(search_term))
+        found = Q(name_key__contains=fold(search_term)) | Q(display_key__contains=fold(search_term))
         if access.is_owner(request.user):
             found |= Q(email__iexact=search_term.strip())
         return queryset.filter(found) if search_term.strip() else queryset, False

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from games import news
 from games.errors import OUTAGE
 from games.lobbies import housekeeping
+from games.lobbies.start import start_those_due
 from games.people import retention
 
 from . import periodic, receivers
@@ -35,11 +36,12 @@ def start(more_jobs: Iterable[Job]) -> list[asyncio.Task[None]]:
         Job(receivers.keep_delivering_local_news, 0),
         Job(hub.keep_checking_changed_users, 0),
         Job(ticker.keep_ticking, 1),
-        Job(periodic.keep_connections_alive, 1),
+        Job(periodic.ping_connections, 1),
         Job(periodic.catch_up, periodic.CATCH_UP_SECONDS),
         Job(periodic.check_identities, periodic.IDENTITY_SECONDS),
         Job(periodic.note_presence, periodic.PRESENCE_SECONDS),
         Job(periodic.notice_absences, 2),
+        Job(partial(query_workers.run, start_those_due), 1),
         Job(periodic.refresh_front_page, periodic.FRONT_PAGE_SECONDS),
         Job(partial(query_workers.run, housekeeping.sweep), 5),
         Job(partial(query_workers.run, retention.delete_expired), 3600),

@@ -18,7 +18,7 @@ from django.utils.translation import gettext_lazy as _
 from games import access, news
 from games.errors import OUTAGE, Conflict, Malformed, NotFound, RequestError, TooFast
 from games.lobbies import presence
-from games.lobbies.state import load_room
+from games.lobbies.state import load_lobby_and_table
 from games.models import Lobby
 from games.play import storage
 from games.play.commands import Command, parse_command
@@ -150,7 +150,7 @@ class TableConsumer(PageConsumer):
     async def enter_room(self) -> None:
         slug, viewer = self.scope["url_route"]["kwargs"]["slug"], self.connection.identity.viewer
         try:
-            lobby_state, table = await query_workers.run(lambda: load_room(slug=slug))
+            lobby_state, table = await query_workers.run(lambda: load_lobby_and_table(slug=slug))
         except Lobby.DoesNotExist:
             raise NotFound("no_table", _("There is no such table.")) from None
         if table:

@@ -53,13 +53,17 @@ class Hub:
         return {news.site_group(), *map(news.table_group, self.rooms)}
 
     def check_user_soon(self, user_id: int) -> None:
-        """Queue ``check_identities`` for a user's sockets, so that its queries hold up no other news."""
+        """Queue a look at a user's session, notices and tables, so that its queries hold up no other news."""
         self._changed_users.put_nowait(user_id)
 
     async def keep_checking_changed_users(self) -> None:
         while True:
             user_id = await self._changed_users.get()
-            await self.check_identities(list(self.connections_by_owner.get(user_id, ())))
+            connections = list(self.connections_by_owner.get(user_id, ()))
+            await self.check_identities(connections)
+            await self.front_page.show_own_tables(
+                [one for one in connections if one in self.front_page.connections]
+            )
 
     async def check_identities(self, connections: list[Connection]) -> None:
         """Reload the pages of those who have logged out or been banned, and show the rest their notices."""

@@ -4,7 +4,7 @@ import time
 
 from django.conf import settings
 
-from games.lobbies import presence
+from games.lobbies import housekeeping, presence
 from games.models import Lobby
 
 from .hub import hub
@@ -17,7 +17,7 @@ CATCH_UP_SECONDS, IDENTITY_SECONDS, FRONT_PAGE_SECONDS = 2, 5, 10
 PRESENCE_SECONDS = 10
 
 
-async def keep_connections_alive() -> None:
+async def ping_connections() -> None:
     async for connections in in_slices(hub.all_connections(), 20, seconds=0.6):
         for connection in connections:
             await connection.keep_alive()
@@ -57,8 +57,11 @@ async def notice_absences() -> None:
     """After a start or an outage, pages get time to reconnect before anyone is taken for away."""
     if ticker.is_healthy and time.monotonic() - ticker.clocks_restarted > settings.AWAY_AFTER:
         await query_workers.run(presence.mark_players_away)
+        await query_workers.run(housekeeping.review_open_lobbies)
 
 
 async def refresh_front_page() -> None:
-    """Lobbies also leave the list just by going quiet."""
+    """Lobbies leave the list just by going quiet, and news of someone's own tables may have been lost."""
     hub.front_page.reload_soon()
+    async for connections in in_slices(list(hub.front_page.connections), 100, seconds=2):
+        await hub.front_page.show_own_tables(connections)

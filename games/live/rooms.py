@@ -7,10 +7,10 @@ from typing import Any
 
 from games import access
 from games.errors import OUTAGE
-from games.lobbies.listing import load_listing
-from games.lobbies.state import LobbyState, load_room
+from games.lobbies.listing import load_listing, load_own_tables
+from games.lobbies.state import LobbyState, load_lobby_and_table
 from games.play.table import Table
-from games.screens.listing import listing_regions
+from games.screens.listing import listing_regions, own_table_regions
 from games.screens.lobby import lobby_regions, phase
 from games.screens.region import Regions
 from games.screens.room import all_regions
@@ -60,7 +60,7 @@ class Room(ABC):
 
 
 class FrontPage(Room):
-    """Everyone who has the front page open. They all see the same list of public tables."""
+    """Everyone who has the front page open. They see the public tables, and their own."""
 
     seconds_between_reloads = 0.5
 
@@ -73,6 +73,15 @@ class FrontPage(Room):
 
     async def redraw(self, connection: Connection) -> None:
         self.reload_soon()  # a kept list could be older than the page
+        await self.show_own_tables([connection])
+
+    async def show_own_tables(self, connections: list[Connection]) -> None:
+        """Show each of these its user's games in progress."""
+        if user_ids := {user_id for one in connections if (user_id := one.identity.viewer.user_id)}:
+            tables = await query_workers.run(load_own_tables, user_ids)
+            for connection in connections:
+                if user_id := connection.identity.viewer.user_id:
+                    await connection.show(own_table_regions(tables[user_id]))
 
 
 class TableRoom(Room):
@@ -92,7 +101,7 @@ class TableRoom(Room):
         return access.has_place(user_id, self.lobby_state, self.table)
 
     async def reload(self) -> None:
-        await self.update(*await query_workers.run(lambda: load_room(pk=self.id)))
+        await self.update(*await query_workers.run(lambda: load_lobby_and_table(pk=self.id)))
 
     async def update(self, lobby_state: LobbyState, table: Table | None) -> None:
         """Show everyone the lobby and the table, each only if it is newer than the room's copy."""

@@ -11,14 +11,15 @@ from games.errors import Conflict, Malformed, TooFast, lazy_format
 from games.models import ChatMessage
 from games.models.chat import MESSAGE_LENGTH
 
-from . import membership
+from .editing import editing, redraw_lobbies_of
 
 BURST, BURST_PERIOD = 6, timedelta(seconds=15)
+DOUBLE_TAP = timedelta(seconds=3)  # the same message again within this time is the same tap
 
 
 def say(lobby_id: int, author: User, text: str = "", phrase: str = "") -> ChatMessage:
     text = "" if phrase else tidy(text)
-    with membership.editing(lobby_id, must_be_open=False) as lobby:
+    with editing(lobby_id, must_be_open=False) as lobby:
         access.require_voice(author, lobby, typed=not phrase)
         if not (text or phrase in ChatMessage.Phrase.values):
             raise Malformed("empty", _("Type a message, or pick a phrase."))
@@ -27,6 +28,10 @@ def say(lobby_id: int, author: User, text: str = "", phrase: str = "") -> ChatMe
             raise Malformed("too_long", message)
         if text and BlockedWord.objects.found_in(text):
             raise Conflict("blocked_word", _("That message holds a word that is not allowed here."))
+        latest = lobby.messages.filter(author=author).order_by("pk").last()
+        is_repeat = latest and (latest.text, latest.phrase) == (text, phrase)
+        if latest and is_repeat and timezone.now() - latest.created_at < DOUBLE_TAP:
+            return latest
         recent = author.messages.filter(created_at__gt=timezone.now() - BURST_PERIOD)
         if settings.RATE_LIMITED and recent.count() >= BURST:
             raise TooFast("chat_rate", _("You are chatting too fast. Wait a few seconds."))
@@ -40,4 +45,4 @@ def set_blocked(user: User, other: User, blocked: bool) -> None:
         Block.objects.get_or_create(blocker=user, blocked=other)
     else:
         user.blocks.filter(blocked=other).delete()
-    membership.redraw_lobbies_of(user)
+    redraw_lobbies_of(user)

@@ -1,5 +1,6 @@
 """The forms that open a table."""
 
+from collections.abc import Mapping
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -15,53 +16,117 @@ from games.engine import PRESETS, HouseRules
 from games.engine.house_rules import RANGES, SWITCHES
 from games.engine.proof import CONTRIBUTION
 from games.engine.state import MAX_PLAYERS, MIN_PLAYERS
-from games.errors import Malformed
+from games.errors import Malformed, lazy_format
+from games.models import Lobby
 from games.narration.house_rules import RULE_LINES, RULE_NAMES
 
 from .membership import PUBLIC_TURN_SECONDS
 
-LENGTHS = (8, 5, 3)
+LENGTHS = (8, 5, 3)  # the usual first rounds
+# The preset and the length decide these two, so they have no field of their own to contradict those.
+_CHOSEN_ELSEWHERE = ("match_rank", "first_round")
+OTHER_RULES = tuple(name for name in RULE_NAMES if name not in _CHOSEN_ELSEWHERE)
 
 
 def _numbers(values: Any, **options: Any) -> forms.TypedChoiceField:
     return forms.TypedChoiceField(choices=[(n, n) for n in values], coerce=int, **options)
 
 
+def _rule_field(name: str) -> forms.Field:
+    """Left blank, a house rule follows the preset."""
+    choices: list[tuple[int, Any]] = (
+        [(True, _("Yes")), (False, _("No"))] if name in SWITCHES else [(n, n) for n in RANGES[name]]
+    )
+    usual, *others = {getattr(preset, name) for preset in PRESETS.values()}
+    blank = (
+        _("Follows “What can be played”")
+        if others
+        else lazy_format(_("As usual (%(value)s)"), value=dict(choices)[usual])
+    )
+    return forms.TypedChoiceField(
+        label=RULE_NAMES[name],
+        help_text=RULE_LINES[name],
+        choices=[("", blank), *choices],
+        coerce=(lambda value: value == "True") if name in SWITCHES else int,
+        required=False,
+    )
+
+
+def rule_choices(rules: HouseRules) -> dict[str, Any]:
+    """The form's values that give these rules."""
+    preset = next(key for key, usual in PRESETS.items() if usual.match_rank == rules.match_rank)
+    differing = {
+        n: getattr(rules, n) for n in OTHER_RULES if getattr(rules, n) != getattr(PRESETS[preset], n)
+    }
+    return {**dict.fromkeys(OTHER_RULES, ""), **differing, "preset": preset, "length": rules.first_round}
+
+
+def without_custom_switch(values: Mapping[str, Any]) -> dict[str, Any]:
+    """Converts choices made on the form of release 1.0, where a "custom" box brought in all six house rules.
+
+    Users' remembered choices hold them, and so does that form if it was left open across an upgrade.
+    """
+    choices = dict(values.items())
+    if "custom" not in choices:
+        return choices
+    if not choices.pop("custom"):
+        return {name: value for name, value in choices.items() if name not in RULE_NAMES}
+    switches = {name: str(choices.get(name)).lower() in ("true", "on") for name in SWITCHES}
+    numbers = {name: choices.get(name) or "" for name in RANGES}
+    preset = "suit-or-rank" if switches["match_rank"] else "suit-only"
+    usual = asdict(PRESETS[preset])
+    rules = {
+        name: "" if str(value) == str(usual[name]) else value for name, value in (switches | numbers).items()
+    }
+    return choices | rules | {"preset": preset, "length": numbers["first_round"] or choices.get("length")}
+
+
 class LobbyForm(forms.Form):
-    """The preset and the length give the rules, unless ``custom`` says to read the six house rules."""
+    """A lobby's options. Given the lobby, it edits them, all but whether it is public."""
 
     title = forms.CharField(label=_("Title (optional)"), max_length=40, required=False)
     visibility = forms.ChoiceField(choices=[("public", _("Public")), ("private", _("Private"))])
     size = _numbers(range(MIN_PLAYERS, MAX_PLAYERS + 1), label=_("Seats"))
     preset = forms.ChoiceField(choices=[(key, key) for key in PRESETS])
-    length = _numbers(LENGTHS)
+    length = _numbers(reversed(RANGES["first_round"]))
     timer = forms.ChoiceField(
         label=_("Time for a turn"),
         required=False,
         choices=[("15", _("15 s")), ("30", _("30 s")), ("60", _("60 s")), ("none", _("No timer"))],
     )
     phrases_only = forms.BooleanField(label=_("Chat with one-tap phrases only, for children"), required=False)
-    custom = forms.BooleanField(label=_("Set the house rules myself"), required=False)
 
     DEFAULTS = {
         "visibility": "public",
         "size": 4,
-        "preset": "suit-only",
-        "length": 8,
         "timer": str(PUBLIC_TURN_SECONDS),
-        **asdict(HouseRules()),
+        **rule_choices(HouseRules()),
     }
+    USUAL_LENGTHS = LENGTHS
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        for name, label in RULE_NAMES.items():
-            options: dict[str, Any] = {"label": label, "help_text": RULE_LINES[name], "required": False}
-            self.fields[name] = (
-                forms.BooleanField(**options) if name in SWITCHES else _numbers(RANGES[name], **options)
-            )
+    def __init__(self, data: QueryDict | None, initial: dict[str, Any], lobby: Lobby | None = None) -> None:
+        if lobby:
+            initial = {
+                "title": lobby.title,
+                "visibility": "public" if lobby.public else "private",
+                "size": lobby.size,
+                "timer": str(lobby.turn_seconds or "none"),
+                "phrases_only": lobby.phrases_only,
+                **rule_choices(lobby.house_rules),
+            }
+        super().__init__(None if data is None else without_custom_switch(data), initial=initial)
+        self.fields["visibility"].disabled = bool(lobby)
+        self.fields.update({name: _rule_field(name) for name in OTHER_RULES})
 
     def house_rule_fields(self) -> list[forms.BoundField]:
-        return [self[name] for name in RULE_NAMES]
+        return [self[name] for name in OTHER_RULES]
+
+    def has_unusual_rules(self) -> bool:
+        """Whether anything is chosen among the rules that are folded away, so that they start unfolded."""
+        is_usual_length = str(self["length"].value()) in map(str, LENGTHS)
+        return not is_usual_length or any(
+            field.value() not in (None, "") for field in self.house_rule_fields()
+        )
 
     def clean_title(self) -> str:
         title = tidy(self.cleaned_data["title"])
@@ -75,17 +140,16 @@ class LobbyForm(forms.Form):
             self.add_error("timer", _("A public table needs a timer, so that nobody can hold it up."))
 
     def lobby_options(self) -> dict[str, Any]:
+        """As fields of ``Lobby``."""
         data = self.cleaned_data
         public = data["visibility"] == "public"
-        rules = replace(PRESETS[data["preset"]], first_round=data["length"])
-        if data["custom"]:
-            rules = replace(rules, **{name: data[name] for name in RULE_NAMES if data[name] != ""})
+        chosen = {name: data[name] for name in OTHER_RULES if data[name] != ""}
         usual_timer = PUBLIC_TURN_SECONDS if public else None
         return {
             "title": data["title"],
             "public": public,
             "size": data["size"],
-            "rules": asdict(rules),
+            "rules": asdict(replace(PRESETS[data["preset"]], first_round=data["length"], **chosen)),
             "turn_seconds": int(data["timer"]) if data["timer"].isdecimal() else usual_timer,
             "phrases_only": data["phrases_only"],
         }

@@ -1,17 +1,19 @@
 """Looks after tables that people have walked away from."""
 
 from contextlib import suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.conf import settings
+from django.db.models import Q
 from django.utils import timezone
 
-from games.errors import RequestError
+from accounts.models import Notice
+from games.errors import Conflict, RequestError
 from games.models import Game, Lobby, Member
-from games.models.lobby import LISTED_WHILE_SEEN
 from games.play import clocks, commit
 
-from . import membership
+from . import membership, waiting
+from .editing import editing
 
 LOBBY_CLOSED_AFTER = {True: timedelta(hours=1), False: timedelta(days=7)}  # by whether it is public
 
@@ -20,7 +22,6 @@ def sweep() -> None:
     unseen_since = timezone.now() - timedelta(seconds=settings.PAUSE_WHEN_UNSEEN)
     deserted = Game.objects.filter(status=Game.Status.PLAYING, lobby__seen_at__lt=unseen_since)
     commit.change_each(deserted.values_list("pk", flat=True), clocks.go_idle)
-    _drop_absent_members()
     _close_idle_lobbies()
 
 
@@ -31,17 +32,34 @@ def restart_clocks() -> None:
     )
 
 
-def _drop_absent_members() -> None:
-    """Otherwise people could wait in a public lobby for a host who has gone."""
-    absent = Member.objects.filter(
-        lobby__in=Lobby.objects.listed(),
-        user__isnull=False,
-        seen_at__lt=timezone.now() - LISTED_WHILE_SEEN * 1.25,
+def review_open_lobbies() -> None:
+    """Show who is away, free seats, pass hosting on, and let others start, as ``waiting`` says."""
+    now = timezone.now()
+    recent = Lobby.objects.filter(status=Lobby.Status.OPEN, seen_at__gt=now - 2 * waiting.SEAT_KEPT_FOR)
+    unmarked = Member.objects.filter(user__isnull=False, away=False).values("lobby")
+    lobbies = recent | Lobby.objects.filter(Q(pk__in=unmarked) | Q(is_quick=True), status=Lobby.Status.OPEN)
+    for seen in lobbies.prefetch_related("members"):
+        if _needs_review(seen, list(seen.members.all()), now):
+            with suppress(Conflict), editing(seen.pk) as lobby:  # unless it has just started
+                _review(lobby, now)
+
+
+def _needs_review(lobby: Lobby, members: list[Member], now: datetime) -> bool:
+    return bool(
+        any(m.user_id and not m.away and m.seen_at < waiting.away_cutoff(now) for m in members)
+        or waiting.overstayed(lobby, members, now)
+        or waiting.next_host(lobby, members, now)
+        or waiting.anyone_may_start(lobby, members, now) != lobby.anyone_may_start
     )
-    for member in absent.select_related("user"):
-        with suppress(RequestError):  # the game started meanwhile
-            assert member.user
-            membership.leave(member.lobby_id, member.user)
+
+
+def _review(lobby: Lobby, now: datetime) -> None:
+    lobby.members.exclude(user=None).filter(seen_at__lt=waiting.away_cutoff(now)).update(away=True)
+    for member in waiting.overstayed(lobby, list(lobby.members.all()), now):
+        assert member.user_id
+        membership.unseat(lobby, member.user_id, Notice.Kind.SEAT_FREED)
+    if successor := waiting.next_host(lobby, list(lobby.members.all()), now):
+        membership.make_host(lobby, successor)
 
 
 def _close_idle_lobbies() -> None:
@@ -50,5 +68,5 @@ def _close_idle_lobbies() -> None:
             status=Lobby.Status.OPEN, public=public, seen_at__lt=timezone.now() - patience
         )
         for lobby_id in idle.values_list("pk", flat=True):
-            with suppress(RequestError), membership.editing(lobby_id) as lobby:
+            with suppress(RequestError), editing(lobby_id) as lobby:
                 membership.close(lobby)

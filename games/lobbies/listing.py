@@ -1,21 +1,24 @@
-"""The public tables that the front page lists."""
+"""The tables that the front page lists: the public ones, and the reader's own."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
-from django.db.models import Count
+from django.db.models import Count, Prefetch, Window
+from django.db.models.functions import RowNumber
 
 from games.engine import HouseRules
-from games.models import Game, Lobby, Seat
+from games.models import Game, Lobby, Member, Seat
 from games.models.game import names_of
 from games.results import ratings
 
-LOBBIES_SHOWN, GAMES_SHOWN = 30, 6
+LOBBIES_SHOWN, GAMES_SHOWN, OWN_GAMES_SHOWN = 30, 6, 10
 
 
 class ListedLobby(NamedTuple):
     slug: str
     title: str
     host_name: str
+    host_is_guest: bool
     rules: HouseRules
     turn_seconds: int | None
     taken: int
@@ -40,6 +43,7 @@ def load_listing() -> Listing:
             slug=lobby.slug,
             title=lobby.title,
             host_name=str(lobby.host),
+            host_is_guest=bool(lobby.host and lobby.host.is_guest),
             rules=lobby.house_rules,
             turn_seconds=lobby.turn_seconds,
             taken=lobby.taken,  # type: ignore[attr-defined]
@@ -56,3 +60,25 @@ def load_listing() -> Listing:
         for pk, slug in slugs.items()
     )
     return Listing(lobbies, games)
+
+
+class OwnTables(NamedTuple):
+    """Where one user is playing or waiting, newest first."""
+
+    seats: list[Seat]
+    lobbies: list[Lobby]
+
+
+def load_own_tables(user_ids: Collection[int]) -> dict[int, OwnTables]:
+    """By user, in three queries however many they are."""
+    tables = {user_id: OwnTables([], []) for user_id in user_ids}
+    everyone = Prefetch("game__seats", Seat.objects.select_related("user"))
+    running = Seat.objects.filter(user__in=user_ids, place=None).select_related("game__lobby")
+    newest = running.annotate(rank=Window(RowNumber(), partition_by="user", order_by="-game")).filter(
+        rank__lte=OWN_GAMES_SHOWN
+    )
+    for seat in newest.defer("game__snapshot").prefetch_related(everyone).order_by("-game"):
+        tables[seat.user_id or 0].seats.append(seat)
+    for member in Member.objects.filter(user__in=user_ids).select_related("lobby__host").order_by("-pk"):
+        tables[member.user_id or 0].lobbies.append(member.lobby)
+    return tables

@@ -1,22 +1,53 @@
 """Showing a person's new name, or the lack of one, at every table where they have sat."""
 
+from collections.abc import Iterable
+
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, Q
 
 from accounts.models import User
 from accounts.names import distinct_names
+from accounts.text import words
+from games import access
 from games.models import Game, Lobby
 from games.play import commit
 from games.play.table import Table
 
-from . import membership
+from .editing import editing, redraw_lobbies_of
 
 
 @transaction.atomic
 def show_new_name(user: User) -> None:
-    membership.redraw_lobbies_of(user)
+    redraw_lobbies_of(user)
     commit.change_games_of(user.pk, lambda table, _now: with_current_names(table))
     outdate_finished_games(user)
+
+
+def rename(user: User, display_name: str) -> None:
+    access.require_may_rename(user)
+    user.display_name = display_name
+    user.save(update_fields=["display_name"])
+    show_new_name(user)
+
+
+def clear_titles_naming(user: User) -> None:
+    """Remove the title from each of their tables where it holds any word of their name."""
+    name = user.display_name if user.is_guest else f"{user.display_name} {user.username}"
+    parts = {word for word in words(name) if len(word) > 2 and not word.isdecimal()} or set(words(name))
+    theirs = (
+        Q(title_author=user)
+        | Q(host=user)
+        | Q(pk__in=user.memberships.values("lobby"))
+        | Q(pk__in=user.seats.values("game"))
+    )
+    titled = Lobby.objects.filter(theirs).exclude(title="").values_list("pk", "title")
+    clear_titles(pk for pk, title in titled if parts & set(words(title)))
+
+
+def clear_titles(lobby_ids: Iterable[int]) -> None:
+    for lobby_id in sorted(lobby_ids):
+        with editing(lobby_id, must_be_open=False) as lobby:
+            lobby.title = ""
 
 
 def outdate_finished_games(user: User) -> None:

@@ -6,21 +6,23 @@ Each server stores ``seen_at`` for its open pages every few seconds. Someone who
 
 from collections.abc import Collection
 from contextlib import suppress
-from datetime import datetime, timedelta
+from datetime import datetime
 from functools import partial
 
-from django.conf import settings
 from django.core.cache import cache
+from django.urls import reverse
 from django.utils import timezone
 
 from accounts.models import User
 from games import news
 from games.errors import Conflict
-from games.models import Game, Lobby, Member, Seat
+from games.models import Game, Lobby, Member, Seat, SeatLink
 from games.play import clocks, commit
 from games.play.table import Table
 
-from . import membership
+from . import notices
+from .editing import editing
+from .waiting import away_cutoff
 
 POLLS_NOTED_EVERY = 10  # seconds
 
@@ -55,31 +57,30 @@ def _mark_members_seen(at_tables: Collection[tuple[int, int]], lobby_ids: set[in
     Member.objects.filter(pk__in=[row.pk for row in here]).update(seen_at=now)
     for row in here:
         if row.away:
-            with suppress(Conflict), membership.editing(row.lobby) as lobby:  # unless it has just started
+            with suppress(Conflict), editing(row.lobby) as lobby:  # unless it has just started
                 lobby.members.filter(pk=row.pk).update(away=False)
 
 
 def _mark_seats_seen(at_tables: Collection[tuple[int, int]], lobby_ids: set[int], now: datetime) -> None:
     running = Seat.objects.filter(game__in=lobby_ids, place=None)
-    seats = running.values_list("pk", "game", "user", "away_since", named=True)
+    seats = running.values_list("pk", "game", "game__lobby__slug", "user", "away_since", named=True)
     if not (here := [row for row in seats if (row.game, row.user) in at_tables]):
         return
     Seat.objects.filter(pk__in=[row.pk for row in here]).update(seen_at=now)
     for row in here:
         if row.away_since:
             commit.change_each([row.game], partial(_set_away, row.user, 0))
+            SeatLink.objects.filter(seat=row.pk).delete()  # it was for someone who had lost their seat
+            notices.withdraw(row.user, reverse("table", args=[row.game__lobby__slug]))
 
 
 def mark_players_away() -> None:
-    """Show who has left each running game. ``waiting`` does the same for lobbies."""
-    unseen = Seat.objects.filter(place=None, user__isnull=False, away_since=0, seen_at__lt=away_cutoff())
+    """Show who has left each running game. ``housekeeping`` does the same for lobbies."""
+    unseen = Seat.objects.filter(
+        place=None, user__isnull=False, away_since=0, seen_at__lt=away_cutoff(timezone.now())
+    )
     for game_id, user_id, seen_at in unseen.values_list("game", "user", "seen_at"):
         commit.change_each([game_id], partial(_set_away, user_id, seen_at.timestamp()))
-
-
-def away_cutoff() -> datetime:
-    """Someone last seen before this moment is away."""
-    return timezone.now() - timedelta(seconds=settings.AWAY_AFTER)
 
 
 def _set_away(user_id: int, since: float, table: Table, _now: float) -> Table:

@@ -8,6 +8,7 @@ from games.errors import Conflict
 from games.models import Lobby
 
 from . import bot_games, membership
+from .editing import editing
 
 
 def rematch_deal(lobby: Lobby) -> bot_games.OfferedDeal:
@@ -16,11 +17,9 @@ def rematch_deal(lobby: Lobby) -> bot_games.OfferedDeal:
 
 
 def rematch(lobby_id: int, user: User, contribution: str = "") -> Lobby:
-    """Offer a rematch with the same group and rules, or accept the one on offer."""
-    with membership.editing(lobby_id, must_be_open=False) as old:
-        access.require_present(user, old)
-        if old.status != Lobby.Status.STARTED or not old.game.is_over:
-            raise Conflict("still_running", _("Finish this game first."))
+    """Offer a rematch with the same host, options and bots, or accept the one on offer."""
+    with editing(lobby_id, must_be_open=False) as old:
+        _require_finished(old, user)
         if old.rematch and old.rematch.status != Lobby.Status.CLOSED:
             if old.rematch.status == Lobby.Status.OPEN:
                 membership.join(old.rematch.pk, user)
@@ -29,10 +28,28 @@ def rematch(lobby_id: int, user: User, contribution: str = "") -> Lobby:
         bots = tuple(seat.bot for seat in seats if seat.bot)
         options = {"is_rematch": True, **{name: getattr(old, name) for name in Lobby.OPTIONS}}
         if len(bots) == len(seats) - 1:
-            old.rematch = bot_games.play_bots(
-                user, bots, rematch_deal(old).ticket, contribution, **options
-            ).lobby
+            ticket = rematch_deal(old).ticket
+            old.rematch = bot_games.play_bots(user, bots, ticket, contribution, **options).lobby
         else:
-            old.rematch = membership.create(user, bots, size=len(seats), **options)
+            host_played = any(seat.user_id and seat.user_id == old.host_id for seat in seats)
+            host = old.host if host_played else user
+            old.rematch = membership.create(user, bots, host=host, size=len(seats), **options)
+            old.game.seats.update(declined_rematch=False)  # those were answers to an earlier offer
         old.rematch.removed.set(old.removed.all())
         return old.rematch
+
+
+def decline(lobby_id: int, user: User) -> None:
+    """Say no to the rematch on offer, so that nobody waits. If the host says no, hosting passes on."""
+    with editing(lobby_id, must_be_open=False) as old:
+        _require_finished(old, user)
+        if old.rematch_id:
+            with editing(old.rematch_id, must_be_open=False) as offered:
+                if offered.status == Lobby.Status.OPEN:
+                    membership.unseat(offered, user.pk)
+
+
+def _require_finished(lobby: Lobby, user: User) -> None:
+    access.require_present(user, lobby)
+    if lobby.status != Lobby.Status.STARTED or not lobby.game.is_over:
+        raise Conflict("still_running", _("Finish this game first."))

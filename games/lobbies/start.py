@@ -1,30 +1,56 @@
 """From a lobby to its game."""
 
+from contextlib import suppress
+
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models import User
+from accounts.models import Notice, User
 from games import access
 from games.engine.state import MIN_PLAYERS
 from games.errors import Conflict
-from games.models import Game
+from games.models import Game, Lobby
 from games.play.opening import Entrant, open_game
 
-from . import membership
+from . import membership, notices
+from .editing import editing
 
 
 def start(lobby_id: int, user: User, fill_to: int = 0) -> Game:
-    """Deal, after adding bots until there are ``fill_to`` players."""
-    with membership.editing(lobby_id) as lobby:
-        access.require_host(user, lobby)
+    """Deal, after adding bots until there are ``fill_to`` players. A second Start finds the game begun."""
+    with editing(lobby_id, must_be_open=False) as lobby:
+        if lobby.status != Lobby.Status.OPEN:
+            if game := Game.objects.filter(pk=lobby_id, seats__user=user).first():
+                return game
+            raise Conflict("not_open", _("This lobby is no longer open."))
+        access.require_may_start(user, lobby)
         for _bot in range(min(fill_to, lobby.size) - lobby.members.count()):
             membership.seat_bot(lobby, "normal")
-        entrants = [
-            Entrant(member.user, member.bot, member.bot_name, member.contribution)
-            for member in lobby.members.select_related("user")
-        ]
-        if len(entrants) < MIN_PLAYERS:
-            raise Conflict(
-                "too_few", _("A game needs at least three players. Add a bot, or wait for someone.")
-            )
-        lobby.members.all().delete()
-        return open_game(entrants, lobby)
+        return _deal(lobby)
+
+
+def start_those_due() -> None:
+    """Start each Quick game whose countdown has ended."""
+    now = timezone.now()
+    for lobby_id in Lobby.objects.filter(status=Lobby.Status.OPEN, starts_at__lte=now).values_list(
+        "pk", flat=True
+    ):
+        with suppress(Conflict), editing(lobby_id) as lobby:  # unless someone has just started it
+            if lobby.starts_at and lobby.starts_at <= now:
+                _deal(lobby)
+
+
+def _deal(lobby: Lobby) -> Game:
+    members = list(lobby.members.select_related("user"))
+    if len(members) < MIN_PLAYERS:
+        raise Conflict("too_few", _("A game needs at least three players. Add a bot, or wait for someone."))
+    people = [member for member in members if member.user_id]
+    if lobby.host_id not in [member.user_id for member in people]:  # a rematch that its host never answered
+        membership.make_host(lobby, people[0])
+    lobby.members.all().delete()
+    game = open_game([Entrant(m.user, m.bot, m.bot_name, m.contribution) for m in members], lobby)
+    for member in people:
+        if member.user_id and member.away:
+            game.seats.filter(user=member.user_id).update(seen_at=member.seen_at)
+            notices.tell(member.user_id, Notice.Kind.GAME_STARTED, path=lobby.get_absolute_url())
+    return game

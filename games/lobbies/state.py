@@ -1,14 +1,23 @@
 """A lobby and its game as they stand, read in a fixed number of queries."""
 
 from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
-from accounts.models import Block
-from games.models import ChatMessage, Lobby, Member
-from games.models.game import people_at
+from accounts.models import Block, User
+from games.models import ChatMessage, Lobby, Member, Seat
+from games.models.game import names_of, people_at
 from games.play import storage
 from games.play.table import Table
 
 CHAT_SHOWN = 40
+
+
+class RematchAnswer(NamedTuple):
+    """What one player of a finished game has said to its rematch."""
+
+    user_id: int
+    name: str
+    answer: Literal["accepted", "declined", "deciding"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,14 +26,18 @@ class LobbyState:
 
     lobby: Lobby
     members: tuple[Member, ...]  # empty once the game has started
+    removed: tuple[User, ...]  # likewise
     chat: tuple[ChatMessage, ...]  # oldest first
     blocks: frozenset[tuple[int, int]]  # (reader, author), among those in the chat
+    rematch_answers: tuple[
+        RematchAnswer, ...
+    ]  # to this lobby while it is open, and afterwards to its rematch
 
     def member(self, user_id: int | None) -> Member | None:
         return next((m for m in self.members if user_id is not None and m.user_id == user_id), None)
 
 
-def load_room(**lookup: object) -> tuple[LobbyState, Table | None]:
+def load_lobby_and_table(**lookup: object) -> tuple[LobbyState, Table | None]:
     """The lobby that matches, and its game if that has started. Raises ``Lobby.DoesNotExist``."""
     lobby = Lobby.objects.select_related("host", "rematch").get(**lookup)
     return _state_of(lobby), storage.load(lobby.pk) if lobby.status == Lobby.Status.STARTED else None
@@ -42,4 +55,20 @@ def _state_of(lobby: Lobby) -> LobbyState:
             blocker__in=readers.values("user"), blocked__in={m.author_id for m in chat}
         )
         blocks = frozenset(between.values_list("blocker", "blocked"))
-    return LobbyState(lobby, members, chat, blocks)
+    removed = tuple(lobby.removed.order_by("pk")) if is_open else ()
+    rematch = lobby if is_open and lobby.is_rematch else lobby.rematch
+    return LobbyState(lobby, members, removed, chat, blocks, _answers_to(rematch) if rematch else ())
+
+
+def _answers_to(rematch: Lobby) -> tuple[RematchAnswer, ...]:
+    seats = list(Seat.objects.filter(game__lobby__rematch=rematch).select_related("user"))
+    joined = set(people_at(rematch).values_list("user", flat=True))
+    return tuple(
+        RematchAnswer(
+            seat.user_id,
+            name,
+            "accepted" if seat.user_id in joined else "declined" if seat.declined_rematch else "deciding",
+        )
+        for seat, name in zip(seats, names_of(seats), strict=True)
+        if seat.user_id
+    )

@@ -19,6 +19,7 @@ class AuditEntry(models.Model):
         END_GAME = "end_game", _("End the game")
 
     moderator = models.CharField(_("moderator"), max_length=60)
+    # Widening this would make SQLite rebuild the table and drop its triggers, so keep each value short.
     action = models.CharField(_("action"), max_length=11, choices=Action)
     subject = models.CharField(_("subject"), max_length=300)
     reason = models.TextField(_("reason"))

@@ -20,7 +20,6 @@ class SeatLink(models.Model):
 
     @property
     def path(self) -> str:
-        """Not ``get_absolute_url``, which /admin/r/ would give to any member of staff."""
         return reverse("seat_link", args=[self.token])
 
 

@@ -1,6 +1,7 @@
 """What moderators can do. Each action needs a reason, and is written to the audit log with it.
 
-A new action needs a member of ``AuditEntry.Action``, a function here, and a line in ``admin/case_file.py``.
+A new action needs a member of ``AuditEntry.Action``, a function here, and an entry in both
+``Case.choices`` and ``Case.act`` in ``admin/case_file.py``.
 """
 
 from collections.abc import Iterator
@@ -8,79 +9,111 @@ from contextlib import contextmanager
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import Max, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Notice, Sanction, User
-from accounts.models.sanction import FOR_GOOD
-from accounts.names import free_handle
+from accounts.models.sanction import FOR_GOOD, apply_sanctions
+from accounts.names import free_handle, guest_handle
 from games import access, news
 from games.errors import Conflict, Malformed
-from games.lobbies import membership, names
+from games.lobbies import membership, names, notices
+from games.lobbies.editing import editing
 from games.models import AuditEntry, ChatMessage, Game, Lobby, Report
 from games.people import removal
 from games.play import commit
 from games.play.table import Table
 
-Action = AuditEntry.Action
+ModeratorAction = AuditEntry.Action
 
 
 def dismiss(moderator: User, reports: QuerySet[Report], reason: str) -> None:
     for report in reports.filter(handled_at=None):
         access.require_may_dismiss(moderator, report.accused)
-        with _audited(moderator, Action.DISMISS, f"#{report.pk} {report.accused_name}", reason):
+        with _audited(moderator, ModeratorAction.DISMISS, f"#{report.pk} {report.accused_name}", reason):
             mark_handled(Report.objects.filter(pk=report.pk))
 
 
 def hide_message(moderator: User, message: ChatMessage, reason: str) -> None:
-    subject = f"#{message.pk} {message.author}"  # not its text, which must not outlive the chat
+    subject = f"#{message.pk} {message.author.full_label}"  # not its text, which must not outlive the chat
     with (
-        _audited(moderator, Action.HIDE, subject, reason, message.author),
-        membership.editing(message.lobby_id, must_be_open=False),
+        _audited(moderator, ModeratorAction.HIDE, subject, reason, message.author),
+        editing(message.lobby_id, must_be_open=False),
     ):
         ChatMessage.objects.filter(pk=message.pk).update(hidden=True)
+        notices.tell(message.author_id, Notice.Kind.MESSAGE_HIDDEN, reason=reason)
 
 
 def warn(moderator: User, user: User, reason: str) -> None:
-    with _audited(moderator, Action.WARN, user.username, reason, user):
+    with _audited(moderator, ModeratorAction.WARN, user.full_label, reason, user):
         _sanction(user, Sanction.Kind.WARNING, reason)
 
 
 def mute(moderator: User, user: User, reason: str, duration: timedelta | None) -> None:
     """A duration of None is for good."""
     until = timezone.now() + duration if duration else FOR_GOOD
-    with _audited(moderator, Action.MUTE, user.username, reason, user, until):
+    with _audited(moderator, ModeratorAction.MUTE, user.full_label, reason, user, until):
         _sanction(user, Sanction.Kind.MUTE, reason, until=until)
 
 
 def ban(moderator: User, user: User, reason: str, duration: timedelta | None) -> None:
     until = timezone.now() + duration if duration else FOR_GOOD
-    with _audited(moderator, Action.BAN, user.username, reason, user, until):
+    with _audited(moderator, ModeratorAction.BAN, user.full_label, reason, user, until):
         _sanction(user, Sanction.Kind.BAN, reason, until=until)
         removal.withdraw(user)
 
 
 def reset_name(moderator: User, user: User, reason: str) -> None:
+    """Replace both their names. A guest's handle is random already."""
     name = free_handle(str(_("Player")), digits=4)
-    with _audited(moderator, Action.RENAME, f"{user.username} → {name}", reason, user):
-        _sanction(user, Sanction.Kind.RENAME, reason, former_name=user.name_key)
-        user.username = user.display_name = name
-        user.save(update_fields=["username"])
+    with _audited(moderator, ModeratorAction.RENAME, f"{user.full_label} → {name}", reason, user):
+        former_handle = None if user.is_guest else user.name_key
+        _sanction(
+            user,
+            Sanction.Kind.RENAME,
+            reason,
+            former_name=former_handle,
+            former_display_name=user.display_name,
+        )
+        names.clear_titles_naming(user)
+        user.username, user.display_name = guest_handle() if user.is_guest else name, name
+        user.save(update_fields=["username", "display_name"])
         names.show_new_name(user)
 
 
+def reset_title(moderator: User, lobby: Lobby, reason: str) -> None:
+    """Its rematches have copied the title, and lose it too."""
+    author = lobby.title_author or lobby.host
+    if not lobby.title:
+        raise Conflict("no_title", _("That table has no title."))
+    with _audited(moderator, ModeratorAction.RESET_TITLE, f"#{lobby.pk} {lobby.title}", reason, author):
+        same = Lobby.objects.filter(title=lobby.title, title_author=lobby.title_author)
+        names.clear_titles(same.values_list("pk", flat=True) if lobby.title_author else [lobby.pk])
+        if author:
+            notices.tell(author.pk, Notice.Kind.TITLE_RESET, reason=reason)
+
+
 def lift(moderator: User, sanction: Sanction, reason: str) -> None:
-    with _audited(moderator, Action.LIFT, f"{sanction.user} ({sanction.kind})", reason, sanction.user):
+    with _audited(
+        moderator,
+        ModeratorAction.LIFT,
+        f"{sanction.user.full_label} ({sanction.kind})",
+        reason,
+        sanction.user,
+    ):
         if not Sanction.objects.in_force().filter(pk=sanction.pk).update(lifted_at=timezone.now()):
             raise Conflict("not_in_force", _("That sanction is not in force."))
         sanction.user.notices.filter(sanction=sanction).delete()
-        _apply_sanctions(sanction, Notice.Kind.LIFTED)
+        apply_sanctions(sanction.user)
+        if not Sanction.objects.in_force().filter(user=sanction.user, kind=sanction.kind).exists():
+            notices.tell(sanction.user_id, Notice.Kind.LIFTED, sanction=sanction)
+        news.publish(news.UserChanged(sanction.user_id))
 
 
 def close_lobby(moderator: User, lobby: Lobby, reason: str) -> None:
-    subject = f"{lobby.slug} {lobby.title}"
-    with _audited(moderator, Action.CLOSE_LOBBY, subject, reason), membership.editing(lobby.pk) as locked:
+    subject = f"#{lobby.pk} {lobby.title}"
+    with _audited(moderator, ModeratorAction.CLOSE_LOBBY, subject, reason), editing(lobby.pk) as locked:
         membership.close(locked)
 
 
@@ -90,7 +123,7 @@ def end_game(moderator: User, game: Game, reason: str) -> None:
             raise Conflict("game_over", _("The game is over."))
         return table._replace(status=Game.Status.STOPPED)
 
-    with _audited(moderator, Action.END_GAME, game.lobby.slug, reason):
+    with _audited(moderator, ModeratorAction.END_GAME, f"#{game.pk}", reason):
         commit.change(game.pk, stop)
 
 
@@ -98,8 +131,7 @@ def mark_handled(reports: QuerySet[Report]) -> None:
     """Close reports and tell those who made them."""
     still_open = reports.filter(handled_at=None)
     for reporter in set(still_open.exclude(reporter=None).values_list("reporter", flat=True)):
-        Notice.objects.create(user_id=reporter, kind=Notice.Kind.REPORT_HANDLED)
-        news.publish(news.UserChanged(reporter))
+        notices.tell(reporter, Notice.Kind.REPORT_HANDLED)
     still_open.update(handled_at=timezone.now())
 
 
@@ -123,13 +155,7 @@ def _audited(
 
 
 def _sanction(user: User, kind: Sanction.Kind, reason: str, **details: object) -> None:
-    _apply_sanctions(user.sanctions.create(kind=kind, reason=reason, **details), Notice.Kind.SANCTIONED)
-
-
-def _apply_sanctions(changed: Sanction, notice: Notice.Kind) -> None:
-    user = changed.user
-    ends = dict(Sanction.objects.in_force().filter(user=user).values_list("kind").annotate(Max("until")))
-    user.muted_until, user.banned_until = ends.get(Sanction.Kind.MUTE), ends.get(Sanction.Kind.BAN)
-    user.save(update_fields=["muted_until", "banned_until"])
-    user.notices.create(kind=notice, sanction=changed)
-    news.publish(news.UserChanged(user.pk))
+    sanction = user.sanctions.create(kind=kind, reason=reason, **details)
+    user.notices.filter(kind=Notice.Kind.LIFTED, sanction__kind=kind).delete()  # no longer true
+    apply_sanctions(user)
+    notices.tell(user.pk, Notice.Kind.SANCTIONED, sanction=sanction)

@@ -12,9 +12,11 @@ class ReportForm(forms.Form):
     reason = forms.CharField(label=_("What happened?"), max_length=500, widget=forms.Textarea({"rows": 3}))
     block = forms.BooleanField(label=_("Also block this player"), required=False)
 
-    def __init__(self, data: Any, about_a_message: bool) -> None:
-        choices = [c for c in Report.About.choices if about_a_message or c[0] != Report.About.MESSAGE]
-        super().__init__(data, initial={"about": "message" if about_a_message else "conduct"})
+    def __init__(self, data: Any, subject: Report.About) -> None:
+        """``subject`` is what the reporter came from. A message or a title is offered only then."""
+        offered = (subject, Report.About.NAME, Report.About.CONDUCT)
+        choices = [(about.value, about.label) for about in Report.About if about in offered]
+        super().__init__(data, initial={"about": subject})
         self.fields["about"].choices = choices  # type: ignore[attr-defined]
 
     def clean_reason(self) -> str:

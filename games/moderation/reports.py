@@ -24,7 +24,8 @@ def file_report(
     return Report.objects.create(
         reporter=reporter,
         accused=accused,
-        accused_name=accused.username,
+        accused_name=accused.full_label,
+        title=lobby.title if lobby else "",
         about=about,
         reason=reason,
         message=message,
@@ -33,13 +34,21 @@ def file_report(
     )
 
 
+def is_waiting(
+    reporter: User, accused: User, about: str, reason: str, message: ChatMessage | None, lobby: Lobby | None
+) -> bool:
+    """Whether this very report is already waiting, as when its form is sent again after Back."""
+    same = {"about": about, "reason": reason, "message": message, "lobby": lobby}
+    return Report.objects.filter(reporter=reporter, accused=accused, handled_at=None, **same).exists()
+
+
 def _chat_around(lobby: Lobby, message: ChatMessage | None) -> list[dict[str, object]]:
     chat = lobby.messages.select_related("author")
     before = (chat.filter(pk__lte=message.pk) if message else chat).order_by("-pk")[: LINES_AROUND + 1]
     after = chat.filter(pk__gt=message.pk).order_by("pk")[:LINES_AROUND] if message else chat.none()
     return [
         {
-            "author": line.author.username,
+            "author": line.author.full_label,
             "text": line.text,
             "phrase": line.phrase,
             "at": line.created_at.isoformat(),

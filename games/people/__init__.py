@@ -1,1 +1,1 @@
-"""What happens to a person across all their tables: renaming, exporting, deleting and retention."""
+"""What happens to a person across all their tables: merging, exporting, deleting and retention."""

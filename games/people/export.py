@@ -10,6 +10,7 @@ from games.play.storage import record_of
 
 ACCOUNT_FIELDS = (
     "username",
+    "display_name",
     "email",
     "is_guest",
     "date_joined",
@@ -46,7 +47,7 @@ def personal_data(user: User) -> dict[str, Any]:
         ],
         "lobbies_hosted": list(Lobby.objects.filter(host=user).values("title", "public", "created_at")),
         "chat": list(user.messages.values("text", "phrase", "hidden", "created_at", table=F("lobby__slug"))),
-        "players_blocked": list(user.blocks.values_list("blocked__username", flat=True)),
+        "players_blocked": list(user.blocks.values_list("blocked__display_name", flat=True)),
         "reports_made": list(
             Report.objects.filter(reporter=user).values(
                 "accused_name", "about", "reason", "created_at", "handled_at"

@@ -8,6 +8,8 @@ from accounts.models import User
 from games import news
 from games.errors import RequestError
 from games.lobbies import membership, names
+from games.lobbies.editing import redraw_lobbies_of
+from games.models import Lobby
 from games.play import commit, turns
 from games.play.table import Table
 
@@ -27,7 +29,7 @@ def withdraw(user: User) -> None:
 
 @transaction.atomic
 def delete_account(user: User) -> None:
-    """Their games stay whole, with an anonymous seat. Their chat goes with them."""
+    """Their games stay whole, with an anonymous seat. Their chat and the titles they wrote go with them."""
     user_id = user.pk
 
     def anonymise(table: Table, _now: float) -> Table:
@@ -40,7 +42,9 @@ def delete_account(user: User) -> None:
             )
         )
 
-    membership.redraw_lobbies_of(user)
+    names.clear_titles(Lobby.objects.filter(title_author=user).exclude(title="").values_list("pk", flat=True))
+    names.clear_titles_naming(user)
+    redraw_lobbies_of(user)
     withdraw(user)
     commit.change_games_of(user.pk, anonymise)
     names.outdate_finished_games(user)

@@ -23,7 +23,7 @@ def finish(table: "Table") -> None:
         seat.place = place
 
     careers = _lock_careers(seats)
-    if table.status in (Game.Status.WON, Game.Status.AGREED):
+    if table.status in Career.COUNTED:
         for seat in seats:
             if seat.user_id:
                 careers[seat.user_id].games += 1

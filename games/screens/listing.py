@@ -1,9 +1,17 @@
-"""The front page's public tables, which are the same for everyone."""
+"""The front page's regions: the public tables, and the reader's own."""
 
-from games.lobbies.listing import Listing
+from games.lobbies.listing import Listing, OwnTables
 
 from .region import Regions, region
+from .summaries import GameSummary, LobbySummary
 
 
 def listing_regions(listing: Listing) -> Regions:
     return {"listing": region("listing", lobbies=listing.lobbies, games=listing.games)}
+
+
+def own_table_regions(tables: OwnTables) -> Regions:
+    games = tuple(GameSummary.of(seat.game) for seat in tables.seats)
+    return {
+        "own_tables": region("own_tables", games=games, lobbies=tuple(map(LobbySummary.of, tables.lobbies)))
+    }

@@ -1,31 +1,47 @@
 """The regions that come from a lobby: its seats before the game, its chat and rematch throughout."""
 
-from typing import NamedTuple
+from math import ceil
+from typing import Literal, NamedTuple
+
+from django.utils import timezone
 
 from games import access
 from games.access import Viewer
 from games.engine.proof import digest
 from games.engine.state import MIN_PLAYERS
+from games.lobbies.membership import has_room
 from games.lobbies.rematch import rematch_deal
 from games.lobbies.state import LobbyState
 from games.models import Lobby
+from games.models.game import names_of
 from games.play.table import Table
 from games.results import ratings
 
 from .region import Region, Regions, region
+from .summaries import LobbySummary
 
 
 class MemberRow(NamedTuple):
     id: int
+    user_id: int | None
     name: str
     bot: str  # its level
     is_host: bool
     is_me: bool
+    is_away: bool
+    marked_guest: bool  # among strangers, a guest must not pass for the account of that name
+
+
+class RemovedRow(NamedTuple):
+    user_id: int
+    name: str
 
 
 class ChatLine(NamedTuple):
     id: int
+    author_id: int
     author: str
+    marked_guest: bool
     text: str
     phrase: str
     is_mine: bool
@@ -36,38 +52,78 @@ def phase(viewer: Viewer, lobby_state: LobbyState, table: Table | None) -> Regio
     if table:
         name = f"game-{table.seat_of(viewer.user_id)}" if access.may_watch(viewer, table) else "private"
     else:
-        name = f"{lobby_state.lobby.status}-{bool(lobby_state.member(viewer.user_id))}"
+        lobby = lobby_state.lobby
+        name = f"{lobby.status}-{standing_in_lobby(viewer, lobby_state)}-{lobby.phrases_only}"
     return region("phase", name=name)
+
+
+def standing_in_lobby(
+    viewer: Viewer, lobby_state: LobbyState
+) -> Literal["seated", "removed", "full", "invited"]:
+    if lobby_state.member(viewer.user_id):
+        return "seated"
+    if any(user.pk == viewer.user_id for user in lobby_state.removed):
+        return "removed"
+    return "invited" if has_room(lobby_state.lobby, lobby_state.members) else "full"
 
 
 def lobby_regions(viewer: Viewer, lobby_state: LobbyState, table: Table | None) -> Regions:
     lobby = lobby_state.lobby
     regions = {}
     if not table and lobby.status == Lobby.Status.OPEN:
+        regions["heading"] = _heading(viewer, lobby)
+        regions["table_rules"] = region("table_rules", rules=lobby.house_rules)
         regions["lobby"] = _waiting_room(viewer, lobby_state)
     if access.has_place(viewer.user_id, lobby_state, table):
-        regions["messages"] = _chat(viewer, lobby_state)
+        regions["messages"] = _chat(viewer, lobby_state, table)
         if table:
-            offer = lobby.rematch if lobby.rematch and lobby.rematch.status != Lobby.Status.CLOSED else None
-            deal = rematch_deal(lobby) if table.against_bots_alone else None
-            regions["rematch"] = region("rematch", slug=lobby.slug, offered=bool(offer), deal=deal)
+            regions["rematch"] = _rematch(viewer, lobby_state, table)
     return regions
+
+
+def _heading(viewer: Viewer, lobby: Lobby) -> Region:
+    author_id = lobby.title_author_id or lobby.host_id
+    return region(
+        "heading",
+        lobby=LobbySummary.of(lobby),
+        hosting=access.is_host(viewer.user_id, lobby),
+        last_change=lobby.last_change,
+        title_by=author_id if lobby.title and viewer.user_id not in (None, author_id) else None,
+    )
 
 
 def _waiting_room(viewer: Viewer, lobby_state: LobbyState) -> Region:
     lobby, members = lobby_state.lobby, lobby_state.members
     me = lobby_state.member(viewer.user_id)
+    hosting = bool(me) and access.is_host(viewer.user_id, lobby)
+    by_position = {
+        member.position: MemberRow(
+            id=member.pk,
+            user_id=member.user_id,
+            name=name,
+            bot=member.bot,
+            is_host=access.is_host(member.user_id, lobby),
+            is_me=member == me,
+            is_away=member.away,
+            marked_guest=bool(lobby.public and member.user and member.user.is_guest),
+        )
+        for member, name in zip(members, names_of(members), strict=True)
+    }
+    seconds_left = (lobby.starts_at - timezone.now()).total_seconds() if lobby.starts_at else None
     return region(
         "lobby",
         slug=lobby.slug,
-        members=tuple(
-            MemberRow(m.pk, str(m), m.bot, is_host=access.is_host(m.user_id, lobby), is_me=m == me)
-            for m in members
-        ),
-        free=range(lobby.size - len(members)),
+        rows=tuple(by_position.get(position) for position in range(lobby.size)),  # None is a free seat
+        has_free_seat=len(members) < lobby.size,
+        bots=sum(bool(member.bot) for member in members),
         missing=max(0, MIN_PLAYERS - len(members)),
-        hosting=bool(me) and access.is_host(viewer.user_id, lobby),
+        removed=tuple(RemovedRow(user.pk, str(user)) for user in lobby_state.removed if hosting),
+        awaited=tuple(one for one in lobby_state.rematch_answers if one.answer != "accepted"),
+        logged_in=viewer.user_id is not None,
         seated=bool(me),
+        hosting=hosting,
+        may_start=bool(me) and access.may_start(viewer.user_id, lobby),
+        countdown=None if seconds_left is None else max(1, ceil(seconds_left)),
         rated=ratings.would_be_rated(lobby, [member.user for member in members]),
         could_be_rated=ratings.has_rated_options(lobby),
         hash=digest(lobby.secret),
@@ -75,10 +131,35 @@ def _waiting_room(viewer: Viewer, lobby_state: LobbyState) -> Region:
     )
 
 
-def _chat(viewer: Viewer, lobby_state: LobbyState) -> Region:
+def _rematch(viewer: Viewer, lobby_state: LobbyState, table: Table) -> Region:
+    lobby, answers = lobby_state.lobby, lobby_state.rematch_answers
+    if not lobby.rematch or lobby.rematch.status == Lobby.Status.CLOSED:
+        return region(
+            "rematch", slug=lobby.slug, deal=rematch_deal(lobby) if table.against_bots_alone else None
+        )
+    return region(
+        "rematch",
+        slug=lobby.slug,
+        rematch_url=lobby.rematch.get_absolute_url(),
+        started=lobby.rematch.status == Lobby.Status.STARTED,
+        answers=answers,
+        my_answer=next((one.answer for one in answers if one.user_id == viewer.user_id), "deciding"),
+    )
+
+
+def _chat(viewer: Viewer, lobby_state: LobbyState, table: Table | None) -> Region:
+    members = lobby_state.members
+    names = {member.user_id: name for member, name in zip(members, names_of(members), strict=True)}
+    names |= {player.user_id: player.name for player in table.players} if table else {}
     lines = tuple(
         ChatLine(
-            line.pk, line.author.username, line.text, line.phrase, is_mine=line.author_id == viewer.user_id
+            id=line.pk,
+            author_id=line.author_id,
+            author=names.get(line.author_id, line.author.display_name),
+            marked_guest=lobby_state.lobby.public and line.author.is_guest,
+            text=line.text,
+            phrase=line.phrase,
+            is_mine=line.author_id == viewer.user_id,
         )
         for line in lobby_state.chat
         if (viewer.user_id, line.author_id) not in lobby_state.blocks

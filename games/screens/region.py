@@ -28,6 +28,7 @@ class Region(NamedTuple):
 
         The template reads them as ``blank.NAME``, and is given a marker in place of each value. So it may
         print a blank or ask whether it is empty, but a filter such as ``upper`` would work on the marker.
+        (``shown_name`` and ``tell_of`` do no more than that, so they are allowed.)
         tests/screens/test_blanks.py fails for a template that does anything else with one.
         """
         return Region(self.template, self.values, tuple(blanks.items()))
@@ -36,7 +37,7 @@ class Region(NamedTuple):
 Regions: TypeAlias = dict[str, Region]  # by the id of the element that each renders
 
 # These are large and seldom come round again, so few of them are kept.
-_PASSING = frozenset({"chat", "listing", "lobby", "result"})
+_PASSING = frozenset({"chat", "heading", "listing", "lobby", "own_tables", "rematch", "result"})
 _MARK = "\0"  # on either side of a blank's name, where its text will go
 
 

@@ -10,6 +10,7 @@ from django.conf import settings
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language, gettext_lazy
 
+from accounts.person_keys import person_key
 from games.engine import PRESETS, Event, HouseRules
 from games.engine.cards import Card
 from games.engine.state import MAX_PLAYERS
@@ -30,6 +31,7 @@ LEVEL_NAMES = {
 register.filter("face", cards.face)
 register.filter("card_name", cards.card_name)
 register.filter("shown_name", events.shown_name)
+register.filter("person_key", person_key)
 register.filter("rules_name", house_rules.rules_name)
 register.simple_tag(house_rules.estimated_minutes, name="estimated_minutes")
 
@@ -90,14 +92,12 @@ class Preset(NamedTuple):
     key: str
     name: str
     explanation: str
-    rules: dict[str, Any]
 
 
 @register.simple_tag
 def presets() -> list[Preset]:
     return [
-        Preset(key, str(house_rules.PRESET_NAMES[key]), str(house_rules.PRESET_LINES[key]), asdict(rules))
-        for key, rules in PRESETS.items()
+        Preset(key, str(house_rules.PRESET_NAMES[key]), str(house_rules.PRESET_LINES[key])) for key in PRESETS
     ]
 
 

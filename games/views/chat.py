@@ -14,6 +14,7 @@ from accounts.requests import LoggedInRequest, SiteRequest
 from accounts.text import tidy
 from games import access
 from games.lobbies import chat
+from games.models import Report
 from games.moderation import reports
 from games.moderation.forms import ReportForm
 
@@ -37,6 +38,8 @@ def block(request: SiteRequest, name: str) -> HttpResponse:
     other = player_named(name)
     came_from = lobby_at(tidy(request.POST["table"])) if "table" in request.POST else other
     chat.set_blocked(access.require_login(request.user), other, blocked="undo" not in request.POST)
+    if "undo" not in request.POST:
+        messages.success(request, _("You have blocked %(name)s.") % {"name": other})
     return redirect(came_from)
 
 
@@ -51,16 +54,22 @@ def report(request: LoggedInRequest, name: str) -> HttpResponse:
         lobby = message.lobby
     elif "table" in query:
         lobby = lobby_at(query["table"])
+    title = (
+        lobby.title
+        if lobby and "title" in query and accused.pk == (lobby.title_author_id or lobby.host_id)
+        else ""
+    )
+    subject = Report.About.MESSAGE if message else Report.About.TITLE if title else Report.About.CONDUCT
     access.require_may_report(user, accused, message, lobby)
-    form = ReportForm(request.POST if request.method == "POST" else None, about_a_message=bool(message))
+    form = ReportForm(request.POST if request.method == "POST" else None, subject=subject)
     if form.is_valid():
-        limit(request, "report")
-        filed = reports.file_report(
-            user, accused, form.cleaned_data["about"], form.cleaned_data["reason"], message, lobby
-        )
-        if settings.MAIL_CONFIGURED:
-            case_file = reverse("admin:games_report_change", args=[filed.pk])
-            reports.tell_moderators(filed, absolute_url(request, case_file))
+        details = (user, accused, form.cleaned_data["about"], form.cleaned_data["reason"], message, lobby)
+        if not reports.is_waiting(*details):
+            limit(request, "report")
+            filed = reports.file_report(*details)
+            if settings.MAIL_CONFIGURED:
+                case_file = reverse("admin:games_report_change", args=[filed.pk])
+                reports.tell_moderators(filed, absolute_url(request, case_file))
         if form.cleaned_data["block"]:
             chat.set_blocked(user, accused, blocked=True)
         messages.success(request, _("Thank you. A moderator will look at your report."))
@@ -68,7 +77,7 @@ def report(request: LoggedInRequest, name: str) -> HttpResponse:
     context = {
         "form": form,
         "accused": accused,
-        "quoted": str(message or ""),
+        "quoted": str(message or title),
         "slug": lobby.slug if lobby else "",
         "back": (lobby or accused).get_absolute_url(),
     }

@@ -8,40 +8,42 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_safe
 
 from accounts.requests import SiteRequest
+from accounts.shared_links import path_in
 from accounts.text import fold
 from games.engine import HouseRules
 from games.lobbies.bot_games import offer_deal
-from games.lobbies.listing import load_listing
+from games.lobbies.listing import OwnTables, load_listing, load_own_tables
 from games.models import Game, Lobby
-from games.models.lobby import CODE_LENGTH
-from games.screens.listing import listing_regions
-from games.screens.region import render_all
-from games.screens.summaries import LobbySummary, PlayedGame
+from games.models.lobby import CODE_ALPHABET, CODE_LENGTH
+from games.screens.listing import listing_regions, own_table_regions
+from games.screens.region import Regions, render_all
 
-from .history import games_of
 from .shortcuts import limit, regions_response
 
-RUNNING_SHOWN = 10
+LONGEST_CODE_BOX = 2000
+_CODE_IN_TEXT = re.compile(rf"\b([{CODE_ALPHABET}]{{3}})[ -]*([{CODE_ALPHABET}]{{3}})\b")
 
 
 @require_safe
 def home(request: SiteRequest) -> HttpResponse:
-    context: dict[str, object] = {
-        "regions": render_all(listing_regions(load_listing())),
+    context = {
+        "regions": render_all(_regions(request)),
         "deal": offer_deal(secrets.token_urlsafe(12)),
+        "has_played": request.user.is_authenticated and request.user.seats.exists(),
     }
-    if request.user.is_authenticated:
-        running = games_of(request.user).filter(place=None)[:RUNNING_SHOWN]
-        waiting = Lobby.objects.filter(members__user=request.user).select_related("host")
-        context["running"] = [PlayedGame.of(seat) for seat in running]
-        context["waiting"] = [LobbySummary.of(lobby) for lobby in waiting]
-        context["has_played"] = request.user.seats.exists()
     return render(request, "games/home.html", context)
 
 
 @require_safe
 def poll(request: SiteRequest) -> HttpResponse:
-    return regions_response(listing_regions(load_listing()))
+    return regions_response(_regions(request))
+
+
+def _regions(request: SiteRequest) -> Regions:
+    """A visitor gets an empty list of their own, which fills if they come Back to this page as a guest."""
+    user_id = request.user.pk
+    own = load_own_tables([user_id])[user_id] if user_id else OwnTables([], [])
+    return listing_regions(load_listing()) | own_table_regions(own)
 
 
 @require_safe
@@ -51,14 +53,17 @@ def rules(request: SiteRequest) -> HttpResponse:
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def join_by_code(request: SiteRequest) -> HttpResponse:
-    typed, error = request.POST.get("code", "")[:100], ""
+    """The box takes a code or a link, with or without the message that it came in."""
+    typed, error = request.POST.get("code", "")[:LONGEST_CODE_BOX].replace("\0", ""), ""
     if request.method == "POST":
         limit(request, "table_code")
-        code = re.sub(r"[\W_]", "", fold(typed)).upper()
+        if path := path_in(typed):
+            return redirect(path)
+        text = fold(typed).upper()
+        codes = [re.sub(r"[\W_]", "", text), *map("".join, _CODE_IN_TEXT.findall(text)[:1])]
         joinable = Lobby.objects.filter(Q(status=Lobby.Status.OPEN) | Q(game__status__in=Game.RUNNING))
-        if lobby := joinable.filter(code=code).first():
+        if lobby := joinable.filter(code__in=codes).first():
             return redirect(lobby)
-        error = _("No table has that code. A code has %(length)d letters and digits.") % {
-            "length": CODE_LENGTH
-        }
+        message = _("No table has that code. A code has %(length)d letters and digits.")
+        error = message % {"length": CODE_LENGTH}
     return render(request, "games/join_by_code.html", {"typed": typed, "error": error})

@@ -6,17 +6,18 @@ from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.db.models import Prefetch, QuerySet
 from django.http import HttpResponse, JsonResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.models import User
 from accounts.requests import LoggedInRequest, SiteRequest
 from games import access
 from games.engine import Event
-from games.lobbies import seats
-from games.models import Move, Seat
+from games.models import Game, Move, Seat
 from games.play import storage
+from games.play.table import Table
 from games.review.history import LoggedStep, history_of
+from games.review.sharing import set_shared
 from games.screens.summaries import LobbySummary, PlayedGame, SeatSummary
 
 from .shortcuts import finished_game, number, watched_game
@@ -57,6 +58,18 @@ def my_games(request: LoggedInRequest) -> HttpResponse:
 @require_safe
 def log(request: SiteRequest, slug: str) -> HttpResponse:
     game, table = watched_game(request, slug)
+    return _log_page(request, game, table, LobbySummary.of(game.lobby))
+
+
+@require_safe
+def log_for_moderators(request: SiteRequest, pk: int) -> HttpResponse:
+    """The same page, found by the game's number, and with no link that holds the table's address."""
+    access.require_moderator(access.require_login(request.user))
+    game = get_object_or_404(Game.objects.defer("snapshot"), pk=pk)
+    return _log_page(request, game, storage.load(game.pk), None)
+
+
+def _log_page(request: SiteRequest, game: Game, table: Table, lobby: LobbySummary | None) -> HttpResponse:
     history = history_of(game, len(table.players), table.move_count)
     seat, kind = request.GET.get("seat", ""), request.GET.get("kind", "")
     lines = [
@@ -66,8 +79,8 @@ def log(request: SiteRequest, slug: str) -> HttpResponse:
         and (kind in ("", step.action.do) or (kind == "announce" and _announces(step)))
     ]
     context = {
-        "lobby": LobbySummary.of(game.lobby),
-        "is_over": table.is_over,
+        "lobby": lobby,
+        "has_review": lobby and table.is_over,
         "names": [player.name for player in table.players],
         "first_card": history.start.pile[-1],
         "page": Paginator(lines, MOVES_A_PAGE).get_page(request.GET.get("page")),
@@ -115,5 +128,5 @@ def record(request: SiteRequest, slug: str) -> HttpResponse:
 @require_POST
 def share(request: SiteRequest, slug: str) -> HttpResponse:
     game, _table = finished_game(request, slug)
-    seats.set_shared(game.lobby, access.require_login(request.user), shared="undo" not in request.POST)
+    set_shared(game.pk, access.require_login(request.user), shared="undo" not in request.POST)
     return redirect("review", slug)

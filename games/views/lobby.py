@@ -1,5 +1,6 @@
 from dataclasses import asdict, replace
 
+from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -11,10 +12,12 @@ from accounts.requests import SiteRequest
 from games import access
 from games.engine import PRESETS
 from games.engine.state import MAX_PLAYERS
-from games.errors import Malformed
-from games.lobbies import bot_games, membership, rematch, seats, start
-from games.lobbies.forms import BotGameForm, LobbyForm, contribution_in
+from games.errors import Conflict, Malformed
+from games.lobbies import bot_games, hosting, membership, rematch, seat_changes, start
+from games.lobbies.forms import BotGameForm, LobbyForm, contribution_in, without_custom_switch
+from games.lobbies.quick_game import quick_game
 from games.models import Lobby
+from games.models.game import people_at
 
 from . import table
 from .shortcuts import done, go_to, limit, lobby_at, needs_an_account, number, user_or_new_guest
@@ -24,7 +27,7 @@ from .shortcuts import done, go_to, limit, lobby_at, needs_an_account, number, u
 def create(request: SiteRequest) -> HttpResponse:
     if login := needs_an_account(request, request.get_full_path()):
         return login
-    initial = LobbyForm.DEFAULTS | getattr(request.user, "last_table_options", {})
+    initial = LobbyForm.DEFAULTS | without_custom_switch(getattr(request.user, "last_table_options", {}))
     if "private" in request.GET and initial["visibility"] != "private":
         initial |= {"visibility": "private", "timer": "none"}
     data = request.POST if request.method == "POST" else None
@@ -39,6 +42,24 @@ def create(request: SiteRequest) -> HttpResponse:
         user.save(update_fields=["last_table_options"])
         return redirect(lobby)
     return render(request, "games/new_lobby.html", {"form": form, "guest_form": guest_form})
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def change_options(request: SiteRequest, slug: str) -> HttpResponse:
+    user, lobby = access.require_login(request.user), lobby_at(slug)
+    access.require_host(user, lobby)
+    if lobby.status != Lobby.Status.OPEN:
+        return redirect(lobby)
+    form = LobbyForm(request.POST if request.method == "POST" else None, {}, lobby)
+    form.fields["title"].disabled = not access.may_give_a_title(user)
+    if form.is_valid():
+        try:
+            hosting.change_options(lobby.pk, user, **form.lobby_options())
+        except Conflict as error:
+            form.add_error("size" if error.code == "too_small" else None, str(error.message))
+        else:
+            return redirect(lobby)
+    return render(request, "games/new_lobby.html", {"form": form, "back": lobby.get_absolute_url()})
 
 
 @require_POST
@@ -57,29 +78,38 @@ def against_bots(request: SiteRequest) -> HttpResponse:
 
 
 @require_POST
-def quick_game(request: SiteRequest) -> HttpResponse:
+def find_quick_game(request: SiteRequest) -> HttpResponse:
     if login := needs_an_account(request, reverse("home")):
         return login
     user = user_or_new_guest(request)
     limit(request, "new_lobby")
-    return redirect(membership.quick_game(user))
+    return redirect(quick_game(user))
 
 
 @require_POST
 def join(request: SiteRequest, slug: str) -> HttpResponse:
-    lobby, name = lobby_at(slug), ""
+    """Whoever finds no seat is sent back to the table's page, and no guest is made for them."""
+    lobby_state, running = table.lobby_and_table_at(slug)
+    lobby, name = lobby_state.lobby, ""
     if login := needs_an_account(request, lobby.get_absolute_url()):
         return login
+    if access.has_place(request.user.pk, lobby_state, running):
+        return redirect(lobby)
+    if not table.offers_a_seat(lobby_state, running):
+        messages.error(request, _("Sorry, there is no seat left at this table."))
+        return redirect(lobby)
     if not request.user.is_authenticated:
         if "name" not in request.POST:
             return redirect(lobby)  # which asks for one
-        form = GuestForm(request.POST)
+        form = GuestForm(
+            request.POST, taken=[str(place) for place in people_at(lobby).select_related("user")]
+        )
         if not form.is_valid():
             return table.show(request, slug, form)
         name = form.cleaned_data["name"]
     user = user_or_new_guest(request, name)
-    if lobby.status == Lobby.Status.STARTED and access.admits_latecomers(lobby):
-        seats.take_bot_seat(lobby, user)
+    if running:
+        seat_changes.take_bot_seat(lobby, user)
     else:
         membership.join(lobby.pk, user)
     return redirect(lobby)
@@ -94,14 +124,24 @@ def leave(request: SiteRequest, slug: str) -> HttpResponse:
 @require_POST
 def add_bot(request: SiteRequest, slug: str) -> HttpResponse:
     lobby = lobby_at(slug)
-    membership.add_bot(lobby.pk, access.require_login(request.user), request.POST.get("level", "normal"))
+    bots_seen = number(request.POST, "bots", 0, MAX_PLAYERS) if "bots" in request.POST else None
+    hosting.add_bot(
+        lobby.pk, access.require_login(request.user), request.POST.get("level", "normal"), bots_seen
+    )
     return done(request, lobby)
 
 
 @require_POST
 def remove(request: SiteRequest, slug: str, member: int) -> HttpResponse:
     lobby = lobby_at(slug)
-    membership.remove(lobby.pk, access.require_login(request.user), member)
+    hosting.remove(lobby.pk, access.require_login(request.user), member)
+    return done(request, lobby)
+
+
+@require_POST
+def readmit(request: SiteRequest, slug: str, user_id: int) -> HttpResponse:
+    lobby = lobby_at(slug)
+    hosting.readmit(lobby.pk, access.require_login(request.user), user_id)
     return done(request, lobby)
 
 
@@ -126,3 +166,10 @@ def play_again(request: SiteRequest, slug: str) -> HttpResponse:
     return go_to(
         request, rematch.rematch(lobby_at(slug).pk, user, contribution_in(request.POST)).get_absolute_url()
     )
+
+
+@require_POST
+def decline_rematch(request: SiteRequest, slug: str) -> HttpResponse:
+    lobby = lobby_at(slug)
+    rematch.decline(lobby.pk, access.require_login(request.user))
+    return done(request, lobby)

@@ -1,3 +1,4 @@
+import time
 from typing import NamedTuple
 
 from django.http import HttpResponse
@@ -7,33 +8,40 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from accounts.links import absolute_url
 from accounts.requests import SiteRequest
 from games import access
-from games.lobbies import seats
+from games.lobbies import seat_changes
 
 from .shortcuts import lobby_at, needs_an_account, user_or_new_guest, watched_game
 
 
 class OtherPlayer(NamedTuple):
     seat: int
+    user_id: int
     name: str
+    is_away: bool
     may_link: bool
 
 
 @require_safe
 def players(request: SiteRequest, slug: str) -> HttpResponse:
     """The list in the table's menu."""
-    game, table = watched_game(request, slug)
+    _game, table = watched_game(request, slug)
     others = [
-        OtherPlayer(seat, player.name, access.may_link_seat(request.user.pk, game.lobby, table, seat))
+        OtherPlayer(
+            seat,
+            player.user_id,
+            player.name,
+            player.away,
+            access.may_link_seat(request.user.pk, table, seat, time.time()),
+        )
         for seat, player in enumerate(table.players)
-        if player.user_id not in (None, request.user.pk)
+        if player.user_id and player.user_id != request.user.pk
     ]
-    context = {"slug": slug, "others": others}
-    return render(request, "games/parts/players.html", context)
+    return render(request, "games/parts/players.html", {"slug": slug, "others": others})
 
 
 @require_POST
 def make_link(request: SiteRequest, slug: str, index: int) -> HttpResponse:
-    link = seats.make_link(lobby_at(slug), access.require_login(request.user), index)
+    link = seat_changes.make_link(lobby_at(slug), access.require_login(request.user), index)
     context = {"link": absolute_url(request, link.path), "name": str(link.seat)}
     return render(request, "games/parts/seat_link.html", context)
 
@@ -41,12 +49,19 @@ def make_link(request: SiteRequest, slug: str, index: int) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 def use_link(request: SiteRequest, token: str) -> HttpResponse:
     """Opening the link spends nothing, since messaging apps open links to preview them."""
-    usable = seats.usable_links().select_related("seat__user", "seat__game__lobby")
+    usable = seat_changes.usable_links().select_related("seat__user", "seat__game__lobby")
     link = access.require_seat_link(usable.filter(token=token).first())
     if request.method != "POST":
         return render(request, "games/seat_link.html", {"name": str(link.seat)})
     if login := needs_an_account(request, request.path):
         return login
     is_new = not request.user.is_authenticated
-    seats.use_link(link, user_or_new_guest(request), keep_name=is_new)
+    seat_changes.use_link(link, user_or_new_guest(request), keep_name=is_new)
     return redirect(link.seat.game)
+
+
+@require_POST
+def take_back(request: SiteRequest, slug: str) -> HttpResponse:
+    lobby = lobby_at(slug)
+    seat_changes.take_seat_back(lobby.pk, access.require_login(request.user))
+    return redirect(lobby)

@@ -7,6 +7,7 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.guests import log_in_as_guest
 from accounts.models import User
+from accounts.person_keys import user_id_in
 from accounts.requests import SiteRequest
 from accounts.text import fold
 from games import access
@@ -22,6 +23,9 @@ def lobby_at(slug: str) -> Lobby:
 
 
 def player_named(name: str) -> User:
+    """By their handle, or by their person key."""
+    if user_id := user_id_in(name):
+        return get_object_or_404(User, pk=user_id)
     return get_object_or_404(User, name_key=fold(name))
 
 

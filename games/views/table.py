@@ -15,11 +15,14 @@ from accounts.requests import SiteRequest
 from games import access
 from games.access import Viewer
 from games.lobbies import presence
-from games.lobbies.state import LobbyState, load_room
+from games.lobbies.membership import has_room
+from games.lobbies.seat_changes import claim_of
+from games.lobbies.state import LobbyState, load_lobby_and_table
 from games.models import ChatMessage, Lobby
 from games.play import commit, handlers
 from games.play.commands import parse_command
 from games.play.table import Table
+from games.screens.lobby import standing_in_lobby
 from games.screens.region import region, render_all
 from games.screens.room import all_regions
 from games.screens.summaries import LobbySummary
@@ -36,14 +39,19 @@ def page(request: SiteRequest, slug: str) -> HttpResponse:
 @never_cache
 def show(request: SiteRequest, slug: str, guest_form: GuestForm) -> HttpResponse:
     viewer = Viewer.of(request.user)
-    lobby_state, table = _room(slug)
+    lobby_state, table = lobby_and_table_at(slug)
     lobby = lobby_state.lobby
     if lobby.status == Lobby.Status.CLOSED:
         return render(request, "games/lobby_closed.html", status=410)
     if table and not access.may_watch(viewer, table):
-        open_seat = not table.is_over and any(player.bot for player in table.players)
-        context = {"lobby": LobbySummary.of(lobby), "open_seat": open_seat, "guest_form": guest_form}
-        return render(request, "games/private.html", context, status=200 if open_seat else 403)
+        open_seat, has_claim = offers_a_seat(lobby_state, table), bool(claim_of(viewer.user_id, lobby.pk))
+        context = {
+            "lobby": LobbySummary.of(lobby),
+            "open_seat": open_seat,
+            "has_claim": has_claim,
+            "guest_form": guest_form,
+        }
+        return render(request, "games/private.html", context, status=200 if open_seat or has_claim else 403)
     regions = render_all(all_regions(viewer, lobby_state, table))
     link = absolute_url(request, lobby.get_absolute_url())
     context = {
@@ -59,7 +67,15 @@ def show(request: SiteRequest, slug: str, guest_form: GuestForm) -> HttpResponse
     if not table:
         qr_code = segno.make(link, error="m").svg_inline(omitsize=True, light="#fff", border=2)
         return render(
-            request, "games/lobby.html", {**context, "code": lobby.code, "qr_code": SafeString(qr_code)}
+            request,
+            "games/lobby.html",
+            {
+                **context,
+                "standing": standing_in_lobby(viewer, lobby_state),
+                "hosting": access.is_host(viewer.user_id, lobby),
+                "code": lobby.code,
+                "qr_code": SafeString(qr_code),
+            },
         )
     seat = table.seat_of(viewer.user_id)
     context |= {
@@ -74,7 +90,7 @@ def show(request: SiteRequest, slug: str, guest_form: GuestForm) -> HttpResponse
 @require_safe
 def poll(request: SiteRequest, slug: str) -> HttpResponse:
     viewer = Viewer.of(request.user)
-    lobby_state, table = _room(slug)
+    lobby_state, table = lobby_and_table_at(slug)
     if viewer.user_id and access.has_place(viewer.user_id, lobby_state, table):
         presence.mark_seen_by_poll(lobby_state.lobby.pk, viewer.user_id)
     regions = all_regions(viewer, lobby_state, table)
@@ -91,11 +107,19 @@ def command(request: SiteRequest, slug: str) -> HttpResponse:
     if lobby.status != Lobby.Status.STARTED:
         raise Http404
     commit.change(lobby.pk, partial(handlers.apply_command, user.pk, parse_command(request.POST.urlencode())))
-    return regions_response(all_regions(Viewer.of(user), *_room(slug)))
+    return regions_response(all_regions(Viewer.of(user), *lobby_and_table_at(slug)))
 
 
-def _room(slug: str) -> tuple[LobbyState, Table | None]:
+def offers_a_seat(lobby_state: LobbyState, table: Table | None) -> bool:
+    """Whether a newcomer could sit down: in the lobby, or in a bot's place once the game has started."""
+    if table:
+        has_bot = any(player.bot for player in table.players)
+        return has_bot and not table.is_over and access.admits_latecomers(lobby_state.lobby)
+    return lobby_state.lobby.status == Lobby.Status.OPEN and has_room(lobby_state.lobby, lobby_state.members)
+
+
+def lobby_and_table_at(slug: str) -> tuple[LobbyState, Table | None]:
     try:
-        return load_room(slug=slug)
+        return load_lobby_and_table(slug=slug)
     except Lobby.DoesNotExist:
         raise Http404 from None

@@ -2,7 +2,7 @@ import pytest
 from django.contrib.auth import get_user
 
 from accounts.models import Invitation, User
-from tests.support.cast import PASSWORD, browser, text_of
+from tests.support.cast import PASSWORD, browser, open_lobby, text_of
 
 pytestmark = pytest.mark.django_db
 
@@ -91,3 +91,21 @@ def test_preferences_are_kept(ana):
     assert client.post("/accounts/preferences/", {"theme": "plaid"}).status_code == 400
     ana.refresh_from_db()
     assert (ana.theme, ana.four_colours, ana.sound, ana.is_staff) == ("dark", True, False, False)
+
+
+@pytest.mark.parametrize("name", ["Marie Eve", "marie-ève"])
+def test_someone_whose_name_is_not_free_keeps_it_and_is_offered_a_name_to_log_in_with(client, name):
+    User.objects.create_user("Marie-Ève")
+    page = sign_up(client, name)
+    form = page.context["form"]
+    offered = form["username"].value()
+    assert (form["display_name"].value(), offered.startswith(name + " ")) == (name, True)
+    assert "Name to log in with" in text_of(page)
+    assert sign_up(client, offered, display_name=name).url == "/"
+    assert User.objects.get(username=offered).display_name == name
+    assert name in text_of(client.get(f"/players/{offered}/"))
+
+
+def test_a_guest_takes_no_name_from_anyone(client, ana):
+    browser().post(f"{open_lobby(ana).get_absolute_url()}join/", {"name": "Grand-maman"})
+    assert sign_up(client, "Grand-maman").url == "/"

@@ -1,7 +1,10 @@
+import re
 from datetime import timedelta
 
 import pytest
 from django.contrib.auth import get_user
+from django.contrib.contenttypes.models import ContentType
+from django.db import IntegrityError, connection, transaction
 from django.utils import timezone
 
 from accounts.models import Sanction, User
@@ -11,7 +14,7 @@ from games.models import AuditEntry, Lobby, Report
 from games.moderation import actions, reports
 from games.people import removal
 from tests.accounts.test_signing_in import log_in, sign_up
-from tests.support.cast import browser, open_lobby, refused, table_of, text_of
+from tests.support.cast import browser, finished_game, open_lobby, refused, table_of, text_of
 
 
 def case_of(report):
@@ -20,8 +23,10 @@ def case_of(report):
 
 @pytest.fixture
 def decide(report, moderator):
-    def post(action, hours=24, reason="House rule 1", on=report, by=moderator):
-        data = {"action": action, "hours": hours, "reason": reason}
+    def post(action, hours=24, reason="House rule 1", on=report, by=moderator, meanwhile=lambda: None):
+        shown = re.findall(r'name="shown" value="(\d+)"', browser(by).get(case_of(on)).text)
+        meanwhile()
+        data = {"action": action, "hours": hours, "reason": reason, "shown": shown}
         return text_of(browser(by).post(case_of(on), data, follow=True))
 
     return post
@@ -49,11 +54,11 @@ def test_a_case_has_every_report_the_chat_the_game_and_earlier_sanctions(report,
     ("action", "redrawn"),
     [
         ("dismiss", set()),
-        ("hide", {news.LobbyChanged}),
+        ("hide", {"Ben", news.LobbyChanged}),
         ("warn", {"Ben"}),
         ("mute", {"Ben"}),
         ("ban", {"Ben", news.TableChanged}),
-        ("rename", {"Ben", news.LobbyChanged, news.TableChanged}),
+        ("rename", {"Ben", news.LobbyChanged, news.ListingChanged, news.TableChanged}),
         ("end_game", {"Ben", "Guest", news.TableChanged}),
     ],
 )
@@ -77,9 +82,10 @@ def test_an_action_needs_a_reason_is_audited_closes_the_report_and_is_broadcast(
     assert told == redrawn | {"Ana"}
 
 
-def test_a_hidden_message_leaves_the_chat(decide, game, ana):
+def test_a_hidden_message_leaves_the_chat_and_its_author_is_told(decide, game, ana, ben):
     decide("hide")
     assert "Insult" not in browser(ana).get(game.get_absolute_url()).text
+    assert "has hidden one of your messages. Reason: “House rule 1”." in front_page(ben)
 
 
 def test_a_warning_shows_until_its_reader_dismisses_it(decide, ana, ben):
@@ -115,7 +121,7 @@ def test_a_sanction_for_good_can_be_lifted(decide, game, ben, action):
     assert "This has no end date" in front_page(ben)
     decide("lift")
     assert may_chat(ben, game)
-    assert "has lifted your sanction" in front_page(ben)
+    assert front_page(ben).count(f"has lifted your {action}") == 1
     assert AuditEntry.objects.filter(action="lift").count() == 2
 
 
@@ -125,6 +131,7 @@ def test_lifting_one_sanction_leaves_the_other(game, ben, moderator):
     short, endless = Sanction.objects.order_by("until")
     actions.lift(moderator, endless, "Too harsh")
     assert User.objects.get(pk=ben.pk).muted_until == short.until
+    assert "lifted" not in front_page(ben)  # he is still muted
     with refused("not_in_force"):
         actions.lift(moderator, endless, "Again")
 
@@ -203,3 +210,79 @@ def test_a_case_longer_than_its_page_can_be_cleared(decide, ana, ben, monkeypatc
 def test_the_services_need_a_reason_too(game, ben, moderator):
     with refused("no_reason"):
         actions.hide_message(moderator, chat.say(game.pk, ben, "Hello"), " ")
+
+
+@pytest.mark.parametrize("action", ["dismiss", "hide", "warn"])
+def test_a_report_that_arrives_after_the_case_was_opened_is_left_waiting(decide, game, ana, ben, action):
+    def threaten():
+        reports.file_report(
+            ana, ben, "message", "A threat", chat.say(game.pk, ben, "I know where you live"), None
+        )
+
+    assert "1 more report came in meanwhile" in decide(action, meanwhile=threaten)
+    waiting = Report.objects.get(handled_at=None)
+    assert (waiting.reason, waiting.message.hidden) == ("A threat", False)
+
+
+def test_a_notice_is_not_repeated(decide, ana, ben):
+    decide("dismiss")
+    decide("dismiss", on=reports.file_report(ana, ben, "name", "Odd", None, None))
+    assert front_page(ana).count("has handled your report") == 1
+
+
+def test_a_title_is_reported_from_the_lobby_and_reset(decide, ana, ben):
+    lobby = open_lobby(ben, ana)
+    Lobby.objects.filter(pk=lobby.pk).update(title="Losers only")
+    client = browser(ana)
+    link = re.search(r'id="report-title"[^>]*href="([^"]+)"', client.get(lobby.get_absolute_url()).text)[1]
+    client.post(link.replace("&amp;", "&"), {"about": "title", "reason": "Insulting"})
+    report = Report.objects.get(about="title", accused=ben, title="Losers only")
+    assert "Done:" in decide("reset_title", on=report)
+    assert "Losers" not in client.get(lobby.get_absolute_url()).text
+    assert "has removed the title" in front_page(ben)
+
+
+def test_a_reset_name_leaves_titles_and_cannot_be_taken_back_but_stays_free_for_others(ana, guest, moderator):
+    User.objects.filter(pk=guest.pk).update(display_name="Xavier Tremblay")
+    guest.refresh_from_db()
+    named, other = finished_game(ana, guest).lobby, finished_game(guest).lobby
+    Lobby.objects.filter(pk=named.pk).update(title="La table de XAVIER")
+    Lobby.objects.filter(pk=other.pk).update(title="Dimanche")
+    actions.reset_name(moderator, guest, "Not his name")
+    assert list(Lobby.objects.order_by("pk").values_list("title", flat=True)) == ["", "Dimanche"]
+    assert "has reset that name" in text_of(
+        browser(guest).post("/accounts/name/", {"display_name": "xavier tremblay"})
+    )
+    assert sign_up(browser(), "Xavier Tremblay").status_code == 302
+
+
+@pytest.mark.locking
+@pytest.mark.parametrize(
+    "statement", ["DELETE FROM games_auditentry", "UPDATE games_auditentry SET reason = ''"]
+)
+def test_the_database_refuses_to_change_the_audit_log(ben, moderator, statement):
+    actions.warn(moderator, ben, "Rude")
+    with (
+        pytest.raises(IntegrityError, match="cannot be edited"),
+        transaction.atomic(),
+        connection.cursor() as cursor,
+    ):
+        cursor.execute(statement)
+
+
+def test_no_page_of_the_admin_gives_a_way_into_a_private_table(report, game, ana, ben, moderator):
+    lobby = open_lobby(ben, ana, public=False)
+    about_lobby = reports.file_report(ana, ben, "conduct", "Odd", None, lobby)
+    client, waiting, seen = browser(moderator), ["/admin/", case_of(report), case_of(about_lobby)], {}
+    waiting += [
+        f"/admin/r/{kind.pk}/{row.pk}/"
+        for row in (game, lobby)
+        for kind in [ContentType.objects.get_for_model(row)]
+    ]
+    while waiting:
+        if (path := waiting.pop()) not in seen:
+            answer = client.get(path)
+            seen[path] = answer.text + answer.get("Location", "")
+            waiting += re.findall(r'href="(/(?:admin|games)/[^"?]*)', answer.text)
+    assert f"/games/{game.pk}/log/" in seen
+    assert [path for path, page in seen.items() if game.lobby.slug in page or lobby.slug in page] == []

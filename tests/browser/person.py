@@ -70,8 +70,8 @@ class Person:
         if visibility == "public":
             self.page.select_option("[name=timer]", "60")
         if first_round:
-            self.page.check("[name=custom]")
-            self.page.select_option("[name=first_round]", str(first_round))
+            self.page.click("#house-rules summary")
+            self.page.check(f"[name=length][value='{first_round}']")
         self.page.click("#create")
         return self.wait_in_lobby()
 

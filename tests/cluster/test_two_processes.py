@@ -4,6 +4,7 @@ import psycopg
 import pytest
 
 from games.live.connection import CloseCode
+from tests.live.test_forms_once import Form
 from tests.support.crowd import (
     answers_to,
     ban,
@@ -129,3 +130,18 @@ async def test_the_audit_log_refuses_updates(sites):
 async def test_a_session_cookie_that_spells_a_nul_is_only_a_visitor(sites):
     cookie = {"Cookie": r'sessionid="abcdefgh\000ijklmnop"'}
     assert "listing" in (await Visitor(sites[0].url).socket("/", additional_headers=cookie)).regions
+
+
+async def test_people_who_press_quick_game_together_on_two_processes_meet(sites):
+    for _pair in range(8):
+        sites[0].sql("UPDATE games_lobby SET status = 'closed' WHERE status = 'open'")
+        pair = [await newcomer(site) for site in sites]
+        answers = await asyncio.gather(*(person.post("/play/quick/") for person in pair))
+        assert len({answer.headers["location"] for answer in answers}) == 1
+
+
+async def test_a_double_tap_that_reaches_two_processes_acts_once(sites):
+    first = await Form.on(Visitor(sites[0].url), "/", "/play/bots/")
+    second = Form(first.visitor.at(sites[1].url), first.action, first.fields)
+    answers = await asyncio.gather(first.send(), second.send())
+    assert len({(answer.headers["location"], answer.cookies["sessionid"]) for answer in answers}) == 1

@@ -70,3 +70,18 @@ async def test_a_page_of_the_first_release_is_told_to_reload_by_its_socket_and_b
         )
         answer = await party.people[0].get(f"{path}poll/", headers={"HX-Request": "true"})
         assert answer.headers["HX-Refresh"] == "true"
+
+
+async def test_my_games_in_progress_follow_my_other_device(site):
+    me = await newcomer(site)
+    front = await me.socket("/")
+
+    def mine():
+        return next((frame for frame in reversed(front.frames) if 'id="own_tables"' in frame), "")
+
+    path = await me.open_lobby(visibility="private")
+    await front.until(lambda: path in mine() and "Not started" in mine())
+    await me.post(f"{path}start/", htmx=True, fill_to=3)
+    await front.until(lambda: "Resume" in mine())
+    await me.post(f"{path}command/", htmx=True, do="end")
+    await front.until(lambda: path not in mine())

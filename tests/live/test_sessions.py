@@ -77,3 +77,19 @@ async def test_a_seat_follows_its_player_to_another_device(site):
     await socket.send(do="come_back")
     await party.sockets[1].until(lambda: "came_back" in party.sockets[1].regions["now"])
     assert socket.hand == party.sockets[1].hand
+
+
+async def test_a_deleted_name_leaves_a_finished_table_that_someone_has_open_and_its_title(site):
+    party = await party_of(site, length=1, preset="suit-or-rank", title="La table de Xavier")
+    await party.finish()
+    [(host_id,)] = site.sql("SELECT host_id FROM games_lobby WHERE id = %s", party.id)
+    host = next(person for person in party.people if person.id == host_id)
+    lingering = await Visitor(site.url).socket(party.path)
+    assert host.name in lingering.regions["panel"]
+
+    assert (await host.post("/accounts/delete/", password=PASSWORD)).status_code == 302
+
+    newcomer_sees = await Visitor(site.url).socket(party.path)
+    assert host.name not in "".join(newcomer_sees.frames)
+    await lingering.until(lambda: host.name not in lingering.regions["panel"])
+    assert "Xavier" not in (await Visitor(site.url).get(party.path)).text

@@ -25,8 +25,8 @@ def test_a_message_is_one_tidy_line_of_limited_length(ana):
 
 def test_chat_is_limited_in_rate_across_tables(ana):
     one, other = open_lobby(ana), open_lobby(ana)
-    for _ in range(6):
-        chat.say(one.pk, ana, phrase="hello")
+    for number in range(6):
+        chat.say(one.pk, ana, str(number))
     with refused("chat_rate"):
         chat.say(other.pk, ana, "hello")
     ChatMessage.objects.update(created_at=F("created_at") - timedelta(seconds=15))
@@ -75,3 +75,11 @@ def test_a_block_redraws_a_table_where_people_linger(ana, ben):
     revision = finished_game(ana, ben).lobby.revision
     chat.set_blocked(ana, ben, blocked=True)
     assert Lobby.objects.get().revision > revision
+
+
+def test_a_double_tap_says_it_once(ana):
+    lobby = open_lobby(ana)
+    assert chat.say(lobby.pk, ana, phrase="hello") == chat.say(lobby.pk, ana, phrase="hello")
+    ChatMessage.objects.update(created_at=F("created_at") - timedelta(seconds=3))
+    chat.say(lobby.pk, ana, phrase="hello")
+    assert lobby.messages.count() == 2

@@ -3,12 +3,13 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from accounts.models import User
 from games.engine.proof import flaw
-from games.lobbies import chat, housekeeping, membership, start
-from games.lobbies.rematch import rematch
-from games.models import Lobby
+from games.lobbies import chat, hosting, housekeeping, membership, start
+from games.lobbies.quick_game import quick_game
+from games.models import Lobby, Member
 from games.play import storage
-from tests.support.cast import browser, finished_game, open_lobby, refused, start_game
+from tests.support.cast import browser, open_lobby, refused, start_game, table_of, text_of
 
 
 def names(lobby):
@@ -49,25 +50,25 @@ def test_hosting_passes_to_a_person_and_the_last_one_closes_the_lobby(ana, ben, 
 def test_the_host_adds_and_removes_bots(ana):
     lobby = open_lobby(ana, size=6)
     for _ in range(5):
-        membership.add_bot(lobby.pk, ana, "expert")
+        hosting.add_bot(lobby.pk, ana, "expert")
     with refused("full"):
-        membership.add_bot(lobby.pk, ana, "easy")
+        hosting.add_bot(lobby.pk, ana, "easy")
     for member in lobby.members.all()[:2]:
-        membership.remove(lobby.pk, ana, member.pk)
+        hosting.remove(lobby.pk, ana, member.pk)
     with refused("level"):
-        membership.add_bot(lobby.pk, ana, "genius")
-    membership.add_bot(lobby.pk, ana, "easy")
+        hosting.add_bot(lobby.pk, ana, "genius")
+    hosting.add_bot(lobby.pk, ana, "easy")
     assert names(lobby) == ["Ana", "Huard", "Orignal", "Harfang", "Caribou", "Castor"]
 
 
 def test_the_removed_and_the_blocked_stay_out(ana, ben, cleo):
     lobby = open_lobby(ana, ben)
-    membership.remove(lobby.pk, ana, lobby.members.get(user=ben).pk)
+    hosting.remove(lobby.pk, ana, lobby.members.get(user=ben).pk)
     chat.set_blocked(ana, cleo, blocked=True)
     for person in (ben, cleo):
         with refused("unwelcome"):
             membership.join(lobby.pk, person)
-        assert membership.quick_game(person) != lobby
+        assert quick_game(person) != lobby
     chat.set_blocked(ana, cleo, blocked=False)
     membership.join(lobby.pk, cleo)
     assert names(lobby) == ["Ana", "Cléo"]
@@ -79,8 +80,7 @@ def test_a_game_needs_three_and_starts_once(ana, ben):
         start.start(lobby.pk, ana)
     game = start.start(lobby.pk, ana, fill_to=3)
     assert sorted(map(str, game.seats.all())) == ["Ana", "Ben", "Castor"]
-    with refused("not_open"):
-        start.start(lobby.pk, ana)
+    assert start.start(lobby.pk, ana) == game
 
 
 def test_only_a_first_contribution_goes_into_the_deal(ana, ben):
@@ -104,14 +104,14 @@ def test_quick_game_picks_the_lobby_nearest_to_starting(ana, ben, cleo, stranger
     open_lobby(ana, ben, cleo)
     Lobby.objects.filter(pk=open_lobby(ana, ben).pk).update(seen_at=ago(minutes=7))
     best = open_lobby(ben, cleo, size=4)
-    assert membership.quick_game(stranger) == membership.quick_game(stranger) == best
+    assert quick_game(stranger) == quick_game(stranger) == best
     assert names(best) == ["Ben", "Cléo", "Stranger"]
 
 
 def test_quick_game_opens_a_lobby_rather_than_join_someone_i_blocked(ana, ben):
     open_lobby(ben)
     chat.set_blocked(ana, ben, blocked=True)
-    lobby = membership.quick_game(ana)
+    lobby = quick_game(ana)
     assert (lobby.host, lobby.public, lobby.turn_seconds) == (ana, True, 30)
 
 
@@ -121,26 +121,6 @@ def test_a_host_has_five_open_lobbies_at_most(ana):
         open_lobby(ana)
     membership.leave(first.pk, ana)
     assert open_lobby(ana).host == ana
-
-
-def test_a_rematch_keeps_the_group_and_the_rules(ana, ben, stranger):
-    old = finished_game(ana, ben, bots=["normal"], timer=15).lobby
-    with refused("not_present"):
-        rematch(old.pk, stranger)
-    new = rematch(old.pk, ben)
-    assert membership.quick_game(stranger) != new
-    assert rematch(old.pk, ana) == new
-    assert names(new) == ["Ben", "Castor", "Ana"]
-    assert (new.rules, new.turn_seconds, new.public, new.size) == (old.rules, 15, True, 3)
-    for person in (ana, ben):
-        membership.leave(new.pk, person)
-    assert rematch(old.pk, ana) != new
-
-
-def test_no_rematch_before_the_end(ana):
-    for lobby in (open_lobby(ana), start_game(ana).lobby):
-        with refused("still_running"):
-            rematch(lobby.pk, ana)
 
 
 @pytest.mark.parametrize(
@@ -160,8 +140,38 @@ def test_idle_lobbies(ana, public, minutes, listed, status):
     assert (Lobby.objects.listed().exists(), Lobby.objects.get().status) == (listed, status)
 
 
-def test_nobody_waits_for_a_host_who_has_gone(ana, ben):
-    lobby = open_lobby(ana, ben)
-    lobby.members.filter(user=ana).update(seen_at=ago(minutes=7))
-    housekeeping.sweep()
-    assert (Lobby.objects.get().host, names(lobby)) == (ben, ["Ben"])
+def test_a_private_lobby_grows_to_six_and_then_stops_offering_a_seat(ana):
+    lobby = open_lobby(ana, public=False, size=3)
+    address = lobby.get_absolute_url()
+    for number in range(5):
+        assert "Take a seat" in text_of(browser().get(address))
+        browser().post(f"{address}join/", {"name": f"Cousin {number}"})
+    assert (Lobby.objects.get().size, lobby.members.count()) == (6, 6)
+    page = text_of(browser().get(address))
+    assert ("This table is full" in page, "Take a seat" in page) == (True, False)
+    late = browser().post(f"{address}join/", {"name": "Too late"}, follow=True)
+    assert "no seat left" in text_of(late)
+    assert not late.wsgi_request.user.is_authenticated
+
+
+def test_a_name_is_distinct_only_at_its_table(ana, ben):
+    tables = [open_lobby(host, public=False).get_absolute_url() for host in (ana, ben)]
+    for address in tables:
+        assert browser().post(f"{address}join/", {"name": "Grand-maman"}).url == address
+    assert [str(member) for member in Member.objects.filter(user__is_guest=True)] == ["Grand-maman"] * 2
+    for imitation in ("grand maman", "Grand-rnaman!", "Аna"):
+        assert "Someone at this table has that name" in text_of(
+            browser().post(f"{tables[0]}join/", {"name": imitation})
+        )
+
+
+def test_namesakes_are_told_apart_in_the_lobby_the_game_and_the_record(ana, ben):
+    namesake = User.objects.create_user("guest-1", display_name="ANA", is_guest=True)
+    page = text_of(browser(ben).get(open_lobby(namesake, ana, ben).get_absolute_url()))
+    assert "ANA 2 Host Guest Ana Ben" in page.replace("Change my name", "")
+    game = start_game(namesake, ana, ben)
+    assert [player.name for player in table_of(game).players] == ["ANA 2", "Ana", "Ben"]
+    assert storage.record_of(game).players == ("ANA 2", "Ana", "Ben")
+    browser(ana).post("/accounts/name/", {"display_name": "Anaïs 😊"})
+    assert [player.name for player in table_of(game).players] == ["ANA", "Anaïs 😊", "Ben"]
+    assert "Anaïs 😊" in text_of(browser().get("/players/Ana/"))

@@ -11,7 +11,7 @@ from games.live.identity import Identity
 from games.live.rooms import TableRoom
 from games.lobbies import chat
 from games.lobbies.listing import load_listing
-from games.lobbies.state import load_room
+from games.lobbies.state import load_lobby_and_table
 from games.screens import region as regions
 from games.screens.listing import listing_regions
 from games.screens.region import region, render, render_all
@@ -39,7 +39,7 @@ def show_to_spectators(room, table, languages):
 def test_200_spectators_share_one_rendering_a_language(ana, ben, cleo, monkeypatch):
     game = start_game(ana, ben, cleo)
     arrange_table(game, ["9C KD QD", "KH QH", "KS QS"])
-    room, table = TableRoom(*load_room(pk=game.pk)), send(game, 0, "play", "9C")
+    room, table = TableRoom(*load_lobby_and_table(pk=game.pk)), send(game, 0, "play", "9C")
     renderings, render_template = Counter(), Template.render
 
     def counted(template, context):
@@ -59,7 +59,7 @@ def test_screens_read_no_database(ana, ben, django_assert_num_queries):
     lobbies = [open_lobby(ana, ben), start_game(ana, ben).lobby, finished_game(ana, ben).lobby]
     for lobby in lobbies:
         chat.say(lobby.pk, ben, "Hello")
-        room, listing, viewer = load_room(pk=lobby.pk), load_listing(), Viewer.of(ana)
+        room, listing, viewer = load_lobby_and_table(pk=lobby.pk), load_listing(), Viewer.of(ana)
         forget_renderings()
         with django_assert_num_queries(0):
             assert "Hello" in render_all(all_regions(viewer, *room) | listing_regions(listing))["messages"]

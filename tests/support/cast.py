@@ -5,6 +5,7 @@ import re
 import time
 from contextlib import contextmanager
 from dataclasses import asdict
+from datetime import timedelta
 from functools import cache, partial
 from itertools import count
 
@@ -12,6 +13,7 @@ import pytest
 from django.conf import settings
 from django.contrib.auth.models import Group
 from django.test.client import Client, ClientHandler
+from django.utils import timezone
 
 from accounts.models import User
 from games.bots import LEVELS
@@ -19,7 +21,7 @@ from games.engine import HouseRules, seat_view
 from games.engine.proof import digest, draw_seats
 from games.engine.state import Position, arrange
 from games.errors import RequestError
-from games.lobbies import membership, start
+from games.lobbies import hosting, membership, presence, start
 from games.models import Lobby
 from games.play import clocks, commit, handlers, storage
 from games.play.commands import Command
@@ -103,7 +105,7 @@ def start_game(*people, bots=(), **options):
     seats = max(3, len(people) + len(bots))
     lobby = open_lobby(*people, **{"size": seats, **options})
     for level in bots:
-        membership.add_bot(lobby.pk, people[0], level)
+        hosting.add_bot(lobby.pk, people[0], level)
     secrets = (digest(str(n)) for n in count())
     in_order = next(s for s in secrets if draw_seats(s, [""] * seats)[1] == list(range(seats)))
     Lobby.objects.filter(pk=lobby.pk).update(secret=in_order)
@@ -116,6 +118,14 @@ def finished_game(*people, **options):
     game = start_game(*people, **{"first_round": 1, "match_rank": True, **options})
     play_out(game)
     return game
+
+
+def go_away(game, *people, seconds=31):
+    """They closed the table this long ago."""
+    game.seats.filter(user__in=people).update(
+        seen_at=timezone.now() - timedelta(seconds=seconds), away_since=0
+    )
+    presence.mark_players_away()
 
 
 def table_of(game):

@@ -10,9 +10,18 @@ from django.db import transaction
 from django.urls import URLResolver, get_resolver, reverse
 
 from accounts.models import Invitation
-from games.lobbies import chat, seats
+from games.lobbies import chat, seat_changes
 from games.models import Lobby
-from tests.support.cast import PASSWORD, browser, finished_game, open_lobby, play_out, start_game, table_of
+from tests.support.cast import (
+    PASSWORD,
+    browser,
+    finished_game,
+    go_away,
+    open_lobby,
+    play_out,
+    start_game,
+    table_of,
+)
 
 EVERYONE = "200 200 200 200 200"
 ALL_MOVE_ON = "302 302 302 302 302"
@@ -57,16 +66,31 @@ TABLE_ROUTES = {
     "join": Route(
         "post",
         {
-            **dict.fromkeys(["open", "private running"], ALL_MOVE_ON),
-            **dict.fromkeys(["running", "finished"], "409 409 409 409 409"),
-            "private finished": "409 409 302 302 409",
+            **dict.fromkeys(WATCHING, ALL_MOVE_ON),
         },
         {"name": "Mamie"},
     ),
-    "leave": Route("post", _before_the_start("403 200 200 200 200")),
+    "leave": Route(
+        "post",
+        {"open": "403 200 200 200 200", **dict.fromkeys(["running", "finished"], "403 200 409 409 200")},
+    ),
+    "readmit": Route("post", _before_the_start(HOST)),
+    "lobby_options": Route(
+        "post", "403 403 302 403 403", {"size": "5", "preset": "suit-only", "length": "5", "title": ""}
+    ),
+    "decline_rematch": Route(
+        "post", {**dict.fromkeys(["open", "running"], "403 403 409 409 403"), "finished": PLAYERS}
+    ),
+    "take_seat_back": Route(
+        "post", {"open": NOBODY, **dict.fromkeys(["running", "finished"], "403 403 302 302 403")}
+    ),
     "add_bot": Route("post", _before_the_start(HOST), {"level": "easy"}),
     "remove_member": Route("post", _before_the_start(HOST)),
-    "start": Route("post", _before_the_start(HOST), {"fill_to": "3"}),
+    "start": Route(
+        "post",
+        {"open": HOST, **dict.fromkeys(["running", "finished"], "403 409 204 204 409")},
+        {"fill_to": "3"},
+    ),
     "contribute": Route("post", PLAYERS, {"contribution": "0" * 32}),
     "rematch": Route(
         "post",
@@ -107,6 +131,8 @@ SITE_ROUTES = {
     "report": Route("post", "302 302 302 403 302", {"about": "name", "reason": "Rude"}),
     "download_data": Route("post", "403 200 200 200 200"),
     "delete_account": Route("post", ALL_MOVE_ON, {"password": PASSWORD}),
+    "log_for_moderators": Route("get", "403 403 403 403 200"),
+    "rename": Route("post", ALL_MOVE_ON, {"display_name": "Mamie"}),
     "account": Route("get", LOGGED_IN),
     "preferences": Route("post", "302 204 204 204 204", {"theme": "dark"}),
     "dismiss_notice": Route("post", LOGGED_IN),
@@ -158,10 +184,11 @@ class Scene:
             client.get(reverse("favicon"))
         member = self.lobby.members.filter(user=ben).first()
         self.values = {"slug": self.lobby.slug, "member": member.pk if member else 1, "index": 2}
-        self.values |= {"name": "Ben", "pk": 1, "key": "no", "uidb36": "0"}
+        self.values |= {"name": "Ben", "pk": self.lobby.pk, "user_id": ben.pk, "key": "no", "uidb36": "0"}
         self.tokens = {"invitation": Invitation.objects.create().token}
         if name == "private running":
-            self.tokens["seat_link"] = seats.make_link(self.lobby, ana, 2).token
+            go_away(self.game, _guest)
+            self.tokens["seat_link"] = seat_changes.make_link(self.lobby, ana, 2).token
         self.parameters = dict(site_patterns())
 
     def path(self, route, **values):

@@ -1,4 +1,5 @@
-from dataclasses import replace
+import re
+from dataclasses import asdict, replace
 
 import pytest
 
@@ -20,7 +21,18 @@ def create(user, **fields):
     ("fields", "seconds", "rules"),
     [
         ({}, 30, HouseRules()),
-        ({"visibility": "private", "match_rank": "on"}, None, HouseRules()),
+        ({"visibility": "private"}, None, HouseRules()),
+        (
+            {
+                "preset": "suit-or-rank",
+                "wild_after_request": "False",
+                "wild_keeps_action": "False",
+                "length": 2,
+            },
+            30,
+            HouseRules(match_rank=True, wild_keeps_action=False, first_round=2),
+        ),
+        # As the first release's form sends it
         (
             {"timer": 15, "preset": "suit-or-rank", "length": 5},
             15,
@@ -46,10 +58,42 @@ def test_the_form_refuses(ana, fields):
 
 
 def test_house_rules_are_remembered_but_not_the_title(ana):
-    create(ana, custom="on", jack_ends_turn="on", catch_penalty=5, size=6, title="Tuesday")
+    create(ana, jack_ends_turn="True", catch_penalty=5, size=6, title="Tuesday")
     form = browser(ana).get("/play/new/").context["form"]
-    fields = ("custom", "jack_ends_turn", "wild_keeps_action", "catch_penalty", "size", "title")
-    assert [form[field].value() for field in fields] == [True, True, False, 5, 6, None]
+    fields = ("jack_ends_turn", "wild_keeps_action", "catch_penalty", "size", "title")
+    assert [form[field].value() for field in fields] == [True, "", 5, 6, None]
+
+
+@pytest.mark.parametrize(
+    ("custom", "expected"), [(True, ["suit-or-rank", 2, False, ""]), (False, ["suit-only", 8, "", ""])]
+)
+def test_choices_remembered_by_the_first_release_fill_the_form(ana, custom, expected):
+    ana.last_table_options = FORM | {"custom": custom, **asdict(HouseRules(match_rank=True, first_round=2))}
+    ana.save()
+    form = browser(ana).get("/play/new/").context["form"]
+    assert [
+        form[name].value() for name in ("preset", "length", "wild_after_request", "catch_penalty")
+    ] == expected
+
+
+def test_the_code_box_takes_a_link_or_a_code_with_the_message_around_it(client, ana):
+    lobby = open_lobby(ana, public=False)
+    address, code = lobby.get_absolute_url(), lobby.code
+    for pasted in (
+        f"https://jeu.example.org{address}",
+        f"Viens jouer (http://192.168.1.2:8000{address}).",
+        f"Le code : {code[:3]} {code[3:]}!",
+    ):
+        assert client.post("/join/", {"code": pasted}).url == address
+
+
+def test_changing_language_after_a_refused_name_comes_back_to_the_lobby(client, ana):
+    address = open_lobby(ana).get_absolute_url()
+    page = client.post(f"{address}join/", {"name": "Castor"}).text
+    back = re.search(r'name="next" value="([^"]+)"', page)[1]
+    answer = client.post("/language/", {"language": "fr", "next": back}, follow=True)
+    assert (answer.status_code, answer.request["PATH_INFO"]) == (200, address)
+    assert client.get("/play/quick/").url == "/"
 
 
 def test_a_muted_player_cannot_talk_through_a_title(ana, moderator):
@@ -88,7 +132,7 @@ def test_the_host_is_offered_bots_and_a_way_to_invite(ana, ben):
 
 def test_whoever_loses_the_last_seat_is_told(ana, ben):
     address = open_lobby(ana, bots=["easy", "easy"]).get_absolute_url()
-    assert "the last seat has just been taken" in text_of(browser(ben).post(address + "join/", follow=True))
+    assert "no seat left" in text_of(browser(ben).post(address + "join/", follow=True))
 
 
 def test_a_rematch_offer_survives_a_reload(ana, ben):

@@ -1,8 +1,12 @@
+import re
+
 import pytest
 
+from accounts.models import User
 from games.lobbies import chat
 from games.models import Report
 from games.moderation import actions
+from tests.accounts.test_signing_in import sign_up
 from tests.support.cast import browser, open_lobby, text_of
 
 REPORT = {"about": "message", "reason": "Rude"}
@@ -29,7 +33,7 @@ def test_the_form_is_no_way_to_read_chat(message, ana, stranger, moderator):
     address = f"/players/Ben/report/?message={message.pk}"
     assert "Insult" in text_of(browser(ana).get(address))
     assert browser(stranger).get(address).status_code == 403
-    assert browser(stranger).get(f"/players/Ben/report/?table={message.lobby.slug}").status_code == 403
+    assert "Insult" not in browser(stranger).get(f"/players/Ben/report/?table={message.lobby.slug}").text
     assert browser(ana).get(f"/players/Stranger/report/?message={message.pk}").status_code == 404
     actions.hide_message(moderator, message, "Rude")
     assert browser(ana).get(address).status_code == 404
@@ -39,7 +43,7 @@ def test_a_report_needs_a_reason_and_ten_an_hour_is_enough(ana, ben):
     client, address = browser(ana), "/players/Ben/report/"
     for reason in ("", "\u200b"):
         assert client.post(address, {"about": "name", "reason": reason}).status_code == 200
-    statuses = [client.post(address, {"about": "name", "reason": "Rude"}).status_code for _ in range(11)]
+    statuses = [client.post(address, {"about": "name", "reason": f"Rude {n}"}).status_code for n in range(11)]
     assert (statuses, Report.objects.count()) == ([302] * 10 + [429], 10)
 
 
@@ -56,3 +60,23 @@ def test_moderators_hear_of_it_by_mail(ana, ben, moderator, owner, settings, mai
     assert [sent.to for sent in mailoutbox] == [[f"{name}@example.org"] for name in told]
     link = f"http://testserver/admin/games/report/{Report.objects.get().pk}/change/"
     assert all(link in sent.body for sent in mailoutbox)
+
+
+def test_the_same_report_sent_again_is_filed_once(ana, ben):
+    for _time in range(2):
+        browser(ana).post("/players/Ben/report/", {"about": "name", "reason": "Rude"})
+    assert Report.objects.count() == 1
+
+
+def test_a_report_or_block_from_the_lobby_goes_to_the_person_whatever_they_are_called_by_then(ana, guest):
+    client, lobby = browser(ana), open_lobby(ana, guest)
+    link = re.search(r'id="report-member-\d+"[^>]*href="([^"]+)"', client.get(lobby.get_absolute_url()).text)[
+        1
+    ]
+    sign_up(browser(guest), "Reformed")
+    User.objects.create_user("Guest")
+    assert (
+        client.post(link, {"about": "name", "reason": "Rude", "block": "on"}).url == lobby.get_absolute_url()
+    )
+    assert Report.objects.get().accused == ana.blocks.get().blocked == guest
+    assert client.get(f"/players/{guest.pk}:forged/report/").status_code == 404

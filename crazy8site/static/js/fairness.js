@@ -4,6 +4,8 @@ import { sha256 } from "./sha256.js";
 
 const SHARES_KEPT = 200;
 
+export const hasContributedTo = (slug) => recall("shares", []).some((kept) => kept.slug === slug);
+
 /** Fresh randomness for a lobby, kept with the hash that the site showed first. */
 export function contributionTo(slug, hash) {
   const shares = recall("shares", []);

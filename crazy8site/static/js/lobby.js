@@ -24,3 +24,9 @@ async function contribute() {
 
 onRegions(contribute);
 contribute();
+
+// The server starts a full Quick game by itself. This only shows the seconds going by.
+setInterval(() => {
+  const seconds = $("#countdown");
+  if (seconds) seconds.textContent = String(Math.max(0, Number(seconds.textContent) - 1));
+}, 1000);

@@ -1,21 +1,20 @@
-// Keeps the form's parts in agreement as the host fills it in.
+// The form for a table's options: what follows from a choice is shown as it is made.
 import { $, $$, on } from "./page.js";
 
 const { elements } = $("#new-lobby");
 
-function followPreset() {
-  const switchedOn = $("[name=preset]:checked").dataset.rules.split(" ");
-  for (const box of $$("#house-rules [type=checkbox]")) box.checked = switchedOn.includes(box.name);
+function refresh() {
+  for (const estimate of $$("[data-preset]"))
+    estimate.hidden = estimate.dataset.preset !== elements.preset.value;
+  for (const option of $$(".options label")) option.classList.toggle("chosen", $("input", option).checked);
+  // A choice that was refused stays selectable, so that the form is sent as it is shown.
+  const noTimer = $("[value=none]", elements.timer);
+  noTimer.disabled = elements.visibility.value === "public" && !noTimer.selected;
 }
 
-function allowNoTimer() {
-  $("[value=none]", elements.timer).disabled = elements.visibility.value === "public";
-}
-
-on("change", "[name=preset]", followPreset);
-on("change", "[name=length]", ({ value }) => (elements.first_round.value = value));
-on("change", "[name=visibility]", ({ value }) => {
-  elements.timer.value = value === "public" ? "30" : "none";
-  allowNoTimer();
+on("change", "[name=visibility]", () => {
+  elements.timer.value = elements.visibility.value === "public" ? "30" : "none";
 });
-if (elements.timer.value !== "none") allowNoTimer();
+on("change", "#new-lobby", refresh);
+addEventListener("pageshow", refresh); // after Back has put the earlier choices back
+refresh();

@@ -1,0 +1,70 @@
+"""What the host of an open lobby can do."""
+
+from typing import Any
+
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import Notice, User
+from games import access
+from games.errors import Conflict, lazy_format
+from games.models import Lobby
+
+from . import membership, notices
+from .editing import editing
+
+
+def add_bot(lobby_id: int, user: User, level: str, bots_seen: int | None = None) -> None:
+    """``bots_seen`` is how many bots the host's page showed, so that a repeated tap adds no second one."""
+    with editing(lobby_id) as lobby:
+        access.require_host(user, lobby)
+        if bots_seen in (None, lobby.members.filter(user=None).count()):
+            membership.seat_bot(lobby, level)
+
+
+def remove(lobby_id: int, user: User, member_id: int) -> None:
+    with editing(lobby_id) as lobby:
+        access.require_host(user, lobby)
+        if not (member := lobby.members.exclude(user=user).filter(pk=member_id).first()):
+            return
+        if member.user_id:
+            lobby.removed.add(member.user_id)
+            membership.unseat(lobby, member.user_id, Notice.Kind.REMOVED)
+        else:
+            member.delete()
+
+
+def readmit(lobby_id: int, user: User, removed_id: int) -> None:
+    """Undo a removal. They get a seat again if there is one, and otherwise may come back when there is."""
+    with editing(lobby_id) as lobby:
+        access.require_host(user, lobby)
+        if not (removed := lobby.removed.filter(pk=removed_id).first()):
+            return
+        lobby.removed.remove(removed)
+        notices.withdraw(removed.pk, lobby.get_absolute_url())
+        if not removed.is_banned and membership.has_room(lobby, list(lobby.members.all())):
+            membership.seat_person(lobby, removed)
+
+
+def change_options(lobby_id: int, user: User, size: int, **options: Any) -> None:
+    """``options`` are fields of ``Lobby``. If there are fewer seats, only bots lose theirs."""
+    with editing(lobby_id) as lobby:
+        access.require_host(user, lobby)
+        members = list(lobby.members.order_by("position"))
+        if size < (people := sum(not member.bot for member in members)):
+            message = _("%(people)d people are already seated, so the table needs at least that many seats.")
+            raise Conflict("too_small", lazy_format(message, people=people))
+        changed = {
+            name: value for name, value in (options | {"size": size}).items() if getattr(lobby, name) != value
+        }
+        if not changed:
+            return
+        for name, value in changed.items():
+            setattr(lobby, name, value)
+        if "title" in changed:
+            lobby.title_author = user
+        lobby.last_change, lobby.starts_at = Lobby.Change.OPTIONS, None  # any countdown starts again
+        while len(members) > size:
+            members.remove(bot := next(member for member in reversed(members) if member.bot))
+            bot.delete()
+        for position, member in enumerate(members):
+            lobby.members.filter(pk=member.pk).update(position=position)

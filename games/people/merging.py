@@ -1,0 +1,93 @@
+"""A guest who logs in to an account becomes that account."""
+
+from contextlib import suppress
+from functools import partial
+
+from django.db import transaction
+from django.db.models import F
+
+from accounts.models import Block, User
+from accounts.models.sanction import apply_sanctions
+from games import news
+from games.errors import Conflict
+from games.lobbies import names
+from games.lobbies.editing import editing
+from games.models import Career, Game, Lobby, Report, SeatLink
+from games.play import commit
+from games.play.table import Table
+
+from . import removal
+
+
+def has_anything_to_keep(guest: User) -> bool:
+    return guest.seats.exists() or guest.memberships.exists() or guest.sanctions.exists()
+
+
+@transaction.atomic
+def merge_guest(guest: User, account: User) -> None:
+    """Give the account all that the guest had, sanctions included, and delete the guest.
+
+    Nobody may hold two hands in one game. Where both have a seat, the account keeps its own, and the guest's
+    becomes anonymous and is played by a bot, as for any deleted account.
+    """
+    if not User.objects.select_for_update(no_key=True).filter(pk=guest.pk, is_guest=True).first():
+        return  # another request has just merged them
+    _move_places_in_lobbies(guest, account)
+    Lobby.objects.filter(host=guest).update(host=account)
+    Lobby.objects.filter(title_author=guest).update(title_author=account)
+    SeatLink.objects.filter(seat__user=guest).delete()
+    commit.change_games_of(guest.pk, partial(_move_seat, guest.pk, account.pk))
+    _move_finished_games(guest, account)
+    _move_standing(guest, account)
+    removal.delete_account(guest)
+    names.show_new_name(account)
+    if account.is_banned:
+        removal.withdraw(account)
+    news.publish(news.UserChanged(account.pk))
+
+
+def _move_places_in_lobbies(guest: User, account: User) -> None:
+    for lobby_id in guest.memberships.order_by("lobby").values_list("lobby", flat=True):
+        with suppress(Conflict), editing(lobby_id) as lobby:  # if it has just started, the seat is moved next
+            if lobby.members.filter(user=account).exists():
+                lobby.members.filter(user=guest).delete()
+            else:
+                lobby.members.filter(user=guest).update(user=account)
+            if lobby.host_id == guest.pk:
+                lobby.host = account
+
+
+def _move_seat(guest_id: int, account_id: int, table: Table, _now: float) -> Table:
+    seat, own_seat = table.seat_of(guest_id), table.seat_of(account_id)
+    if seat is None:
+        return table
+    if own_seat is None:
+        return table.with_player(seat, user_id=account_id)
+    return table.with_player(own_seat, host=True) if table.players[seat].host else table
+
+
+def _move_finished_games(guest: User, account: User) -> None:
+    seats = guest.seats.exclude(place=None).exclude(game__in=account.seats.values("game"))
+    games = seats.filter(game__status__in=Career.COUNTED).count()
+    wins = seats.filter(game__status=Game.Status.WON, place=1).count()
+    seats.update(user=account)
+    Career.objects.get_or_create(user=account)
+    Career.objects.filter(user=account).update(games=F("games") + games, wins=F("wins") + wins)
+
+
+def _move_standing(guest: User, account: User) -> None:
+    """What they said, and what others and the moderators have decided about them."""
+    guest.messages.update(author=account)
+    guest.notices.update(user=account)
+    guest.seat_claims.update(user=account)
+    guest.sanctions.update(user=account)
+    apply_sanctions(account)
+    Report.objects.filter(reporter=guest).update(reporter=account)
+    Report.objects.filter(accused=guest).update(accused=account)
+    for lobby in Lobby.objects.filter(removed=guest):
+        lobby.removed.add(account)
+    blocks = [Block(blocker=account, blocked_id=block.blocked_id) for block in guest.blocks.all()]
+    blocks += [
+        Block(blocker_id=block.blocker_id, blocked=account) for block in Block.objects.filter(blocked=guest)
+    ]
+    Block.objects.bulk_create([b for b in blocks if b.blocker_id != b.blocked_id], ignore_conflicts=True)

@@ -1,0 +1,86 @@
+"""The account pages that affect a person's tables: logging in as a guest, logging out, and renaming."""
+
+from typing import Any
+
+from allauth.account import views as allauth_views
+from django import forms
+from django.contrib import messages
+from django.contrib.auth import login
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_http_methods
+
+from accounts.forms import DisplayNameForm
+from accounts.models import User
+from accounts.requests import LoggedInRequest, SiteRequest
+from games import access
+from games.lobbies import names
+from games.people import merging
+
+from .shortcuts import limit
+
+GUEST_SET_ASIDE = "guest_set_aside"  # in the session of someone who logged in on a guest's device
+
+
+class LoginView(allauth_views.LoginView):  # type: ignore[misc]
+    """A device may be shared, so whoever logs in over a guest is asked whether they are that guest."""
+
+    def guest(self) -> User | None:
+        user = self.request.user
+        return User.objects.get(pk=user.pk) if user.is_authenticated and user.is_guest else None
+
+    def get_form(self, *args: Any, **kwargs: Any) -> Any:
+        form = super().get_form(*args, **kwargs)
+        if (guest := self.guest()) and merging.has_anything_to_keep(guest):
+            form.fields["is_guest"] = forms.ChoiceField(
+                label=_("“%(name)s” has been playing on this device. Is that you?") % {"name": guest},
+                choices=[
+                    ("yes", _("Yes: add those games to my account")),
+                    ("no", _("No: give the device back to them when I log out")),
+                ],
+                widget=forms.RadioSelect,
+            )
+        return form
+
+    def form_valid(self, form: Any) -> Any:
+        guest, set_aside = self.guest(), self.request.session.get(GUEST_SET_ASIDE)
+        response = super().form_valid(form)
+        if guest and self.request.user.pk != guest.pk:
+            if form.cleaned_data.get("is_guest") == "yes":
+                merging.merge_guest(guest, User.objects.get(pk=self.request.user.pk))
+                messages.success(self.request, _("Your games as a guest are now in your account."))
+            elif "is_guest" in form.cleaned_data:
+                set_aside = guest.pk
+        if set_aside:
+            self.request.session[GUEST_SET_ASIDE] = set_aside
+        return response
+
+
+def log_out(request: SiteRequest) -> Any:
+    set_aside = request.session.get(GUEST_SET_ASIDE, 0)
+    response = allauth_views.logout(request)
+    if not request.user.is_authenticated and (
+        guest := User.objects.filter(pk=set_aside, is_guest=True).first()
+    ):
+        login(request, guest)
+    return response
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@login_required
+def rename(request: LoggedInRequest) -> HttpResponse:
+    access.require_may_rename(request.user)
+    back = request.GET.get("next", "")
+    back = (
+        back if back.startswith("/") and url_has_allowed_host_and_scheme(back, None) else reverse("account")
+    )
+    form = DisplayNameForm(request.user, request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        limit(request, "rename")
+        names.rename(request.user, form.cleaned_data["display_name"])
+        return redirect(back)
+    return render(request, "account/rename.html", {"form": form, "back": back})
