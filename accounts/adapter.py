@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy as _
 from . import logins, mail
 from .models import Invitation, User
 from .names import clean_handle
+from .slow_work import release_connection
 
 INVITATION_KEY = "invitation"
 # The page that follows already says these, or `mail.tell` does.
@@ -39,6 +40,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def save_user(self, request: HttpRequest, user: User, form: Any, commit: bool = True) -> User:
         user.is_guest = False
         user.display_name = form.cleaned_data["display_name"] or form.cleaned_data["username"]
+        release_connection()
         super().save_user(request, user, form, commit=False)  # hashing is too slow to do under a lock
         with transaction.atomic():
             if settings.SIGNUP_BY_INVITATION and not _invitation(request).update(
@@ -59,6 +61,12 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def clean_username(self, username: str, shallow: bool = False) -> str:
         return clean_handle(username, owner=_guest(self.request))
+
+    def render_mail(self, *args: Any, **kwargs: Any) -> Any:
+        """Sending comes next."""
+        message = super().render_mail(*args, **kwargs)
+        release_connection()
+        return message
 
     def send_confirmation_mail(self, request: HttpRequest, emailconfirmation: Any, signup: bool) -> None:
         address = emailconfirmation.email_address

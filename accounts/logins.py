@@ -14,6 +14,7 @@ from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
 from .models import User
+from .slow_work import release_connection
 from .text import fold, tidy
 
 # Checking a password is slow. A failure with an address always checks the fewest, so that its duration
@@ -28,6 +29,7 @@ def authenticate(request: HttpRequest, typed: str, password: str) -> User | None
         raise ValidationError(_("Too many failed login attempts. Wait five minutes, then try again."))
     accounts = _accounts_for(typed)
     counted = {account: _count(request, "account_login_failed", str(account.pk)) for account in accounts}
+    release_connection()
     fitting = [account for account in accounts if account.check_password(password) and account.is_active]
     if not fitting or not all(counted[account] for account in fitting):
         for _check in range(len(accounts), FEWEST_CHECKS if "@" in typed else 1):

@@ -61,6 +61,7 @@ def _parser() -> ArgumentParser:
         help="seconds between a paced table's moves (default: 0.5)",
     )
     add("--processes", type=_positive(int), default=0, help="run this many on Redis and PostgreSQL")
+    add("--together", action="store_true", help="send a table's sockets to one process, as the proxy does")
     add(
         "--scale",
         type=_positive(float),

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any, NamedTuple
+from zlib import crc32
 
 from tests.support.servers import ROOT, PostgreSQL, Redis, Site
 from tests.support.visitor import Visitor, start_game
@@ -24,9 +25,13 @@ class Party(NamedTuple):
 
 
 class Deployment:
-    def __init__(self, sites: list[Site], helpers: list[Redis | PostgreSQL]) -> None:
-        self.sites, self.helpers = sites, helpers
+    def __init__(self, sites: list[Site], helpers: list[Redis | PostgreSQL], together: bool) -> None:
+        self.sites, self.helpers, self.together = sites, helpers, together
         self.ports: list[int] = [site.port for site in sites]
+
+    def ports_for(self, party: Party) -> list[int]:
+        """``together`` sends a table's sockets to one process, as the shipped proxy does."""
+        return [self.ports[crc32(party.path.encode()) % len(self.ports)]] if self.together else self.ports
 
     def cpu_ms(self) -> float:
         return usage.cpu_ms(server.process.pid for server in [*self.sites, *self.helpers])
@@ -63,7 +68,7 @@ class Deployment:
 
 
 @contextmanager
-def deploy(processes: int = 0) -> Iterator[Deployment]:
+def deploy(processes: int = 0, together: bool = False) -> Iterator[Deployment]:
     """One process on SQLite, or else this many on Redis and PostgreSQL."""
     with ExitStack() as stack:
         environment, helpers = {"CRAZY8_RATE_LIMITS": "off"}, []
@@ -73,7 +78,7 @@ def deploy(processes: int = 0) -> Iterator[Deployment]:
         sites = [stack.enter_context(Site(quick=False, **environment))]
         for _other in range(1, processes):
             sites.append(stack.enter_context(Site(sites[0].folder, quick=False, **environment)))
-        yield Deployment(sites, helpers)
+        yield Deployment(sites, helpers, together)
         for site in sites:
             if "Traceback" in site.log:
                 raise RuntimeError(f"The server logged an error:\n{site.log}")

@@ -68,13 +68,13 @@ class TableClient:
         return self._bytes_of_closed_sockets + sum(screen.wire.bytes_read for screen in self.screens)
 
     async def open(self) -> None:
-        """With several processes the seats are spread over them, so that every move crosses Redis."""
+        """The seats are spread over the processes, unless the deployment keeps them together."""
         people = [(session, "en") for session in self.party.sessions] + [
             ("", code) for code in self.spectators
         ]
         self.screens, self.moves = [Screen(self) for _person in people], -1
         settled = self._expect_news()
-        for screen, person, port in zip(self.screens, people, cycle(self.deployment.ports)):
+        for screen, person, port in zip(self.screens, people, cycle(self.deployment.ports_for(self.party))):
             screen.wire = await Wire.open(port, self.party.path, screen.receive, *person)
         async with asyncio.timeout(PATIENCE):
             await settled

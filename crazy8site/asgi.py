@@ -11,9 +11,11 @@ http_application = get_asgi_application()
 
 from games.live import background, routing  # noqa: E402 - these need Django to be set up
 
-from .hosting import health, tuning  # noqa: E402
+from .hosting import health, overload, tuning  # noqa: E402
 
-router = ProtocolTypeRouter({"http": http_application, "websocket": routing.application})
+router = ProtocolTypeRouter(
+    {"http": partial(overload.admit, http_application), "websocket": routing.application}
+)
 
 
 @cache
@@ -22,22 +24,8 @@ def start_background_work() -> list[asyncio.Task[None]]:
     return background.start(tuning.take_over())
 
 
-async def _ignoring_disconnect(receive: Any) -> Any:
-    """Django abandons a request whose client has gone, as the first of a double tap has.
-
-    A form could then have made its guest but not saved their session. So a POST that has arrived whole runs
-    to its end, and ``forms_once`` gives its answer to the second tap.
-    """
-    message = await receive()
-    if message["type"] == "http.disconnect":
-        await asyncio.Event().wait()  # Django cancels this once it has answered
-    return message
-
-
 async def application(scope: Any, receive: Any, send: Any) -> None:
     # Daphne has no start-up event. `serve` calls this itself; any other launcher relies on this line.
     start_background_work()
     is_probe = scope["type"] == "http" and scope["path"] == health.PATH
-    if scope["type"] == "http" and scope["method"] == "POST":
-        receive = partial(_ignoring_disconnect, receive)
     await (health.application if is_probe else router)(scope, receive, send)

@@ -78,6 +78,7 @@ if _database:
     DATABASES = {"default": {**Env.db_url_config(env.text("DATABASE_URL")), "CONN_HEALTH_CHECKS": True}}
     DATABASES["default"]["OPTIONS"] = {
         "connect_timeout": 5,
+        "prepare_threshold": 1_000_000,  # allows the one prepared statement of a move, which Django turns off
         # A database host that vanishes would otherwise hang the workers for a quarter of an hour.
         "tcp_user_timeout": 15_000,
         "keepalives_idle": 10,

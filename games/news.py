@@ -112,6 +112,11 @@ def table_group(lobby_id: int) -> str:
     return f"{site_group()}.{lobby_id}"
 
 
+def lobby_id_of(group: str) -> int | None:
+    """The inverse of ``table_group``. None for the site's group."""
+    return int(group.partition(".")[2]) if "." in group else None
+
+
 def as_message(news: News) -> tuple[str, dict[str, Any]]:
     """The group to send this news to, and the message. The message says only what to read again."""
     match news:

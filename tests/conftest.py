@@ -8,6 +8,7 @@ from django.core.cache import cache
 from hypothesis import settings as hypothesis_settings
 
 from games.play import storage
+from games.play.uptime import uptime
 from games.review import history
 from games.screens import region
 from tests.support.servers import MissingProgram, PostgreSQL, Redis, find_program
@@ -50,6 +51,7 @@ def _forget_earlier_tests():
     """Row ids come round again from one test to the next."""
     cache.clear()
     storage._cache.clear()
+    uptime.back_at = 0
     history._history.cache_clear()
     region._render_recurring.cache_clear()
 

@@ -19,7 +19,7 @@ async def disturbances(options: Namespace) -> Figures:
     """Paced tables left in peace, then beside each kind of slow work, done over and over."""
     figures = {}
     for disturbance in (_nothing, _bots_thinking, _passwords_hashed, _reviews_computed, _lobby_list_watched):
-        with deploy(options.processes) as deployment:
+        with deploy(options.processes, options.together) as deployment:
             tables = await seat(deployment, deployment.deal(options.tables))
             await play(deployment, tables, 2 * options.scale)
             async with disturbance(deployment) as work_done:

@@ -10,7 +10,7 @@ MINUTES, PACE = 10, 0.1
 async def endurance(options: Namespace) -> Figures:
     """Memory, minute by minute, over ten minutes of short games starting and ending."""
     runs, rss_mb = [], []
-    with deploy(options.processes) as deployment:
+    with deploy(options.processes, options.together) as deployment:
         tables = await seat(deployment, deployment.deal(options.tables, first_round=3))
         for _minute in range(MINUTES):
             runs.append(await play(deployment, tables, 60 * options.scale, PACE))

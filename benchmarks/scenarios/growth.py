@@ -17,7 +17,7 @@ async def many_tables(options: Namespace) -> Figures:
     """50 tables against 500 at 250 moves a second in all, where each of the 500 moves every 2 s."""
     figures = {}
     for count in (FEW_TABLES, MANY_TABLES):
-        with deploy(options.processes) as deployment:
+        with deploy(options.processes, options.together) as deployment:
             tables = await seat(deployment, deployment.deal(count))
             pace = count / MOVES_A_SECOND
             await play(deployment, tables, 15 * options.scale, pace)
@@ -30,7 +30,7 @@ async def many_tables(options: Namespace) -> Figures:
 
 async def long_game(options: Namespace) -> Figures:
     """Games at move 2,000 against games at move 10, in alternate bursts on one server."""
-    with deploy(options.processes) as deployment:
+    with deploy(options.processes, options.together) as deployment:
         parties = {moves: deployment.deal(2 * FEW_TABLES, moves=moves) for moves in (LATE, EARLY)}
         warming = await seat(deployment, deployment.deal(FEW_TABLES))
         await play(deployment, warming, 5 * options.scale)
@@ -51,7 +51,7 @@ async def long_game(options: Namespace) -> Figures:
 async def spectators(options: Namespace) -> Figures:
     """One table alone, then before 200 spectators, half of them reading French."""
     figures = {}
-    with deploy(options.processes) as deployment:
+    with deploy(options.processes, options.together) as deployment:
         for crowd, party in zip((0, SPECTATORS), deployment.deal(2), strict=True):
             table = TableClient(deployment, party, ("en", "fr") * (crowd // 2))
             await table.open()

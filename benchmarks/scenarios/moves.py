@@ -23,7 +23,7 @@ PEERS = Path(__file__).parent.parent / "peers"
 
 async def moves(options: Namespace) -> Figures:
     """CPU, bytes and latency a move, saturated and paced, and memory a socket."""
-    with deploy(options.processes) as deployment:
+    with deploy(options.processes, options.together) as deployment:
         parties = deployment.deal(options.tables * (1 + IDLE_TABLES_PER_BUSY))
         tables = await seat(deployment, parties[: options.tables])
         await play(deployment, tables, WARM_SECONDS * options.scale)

@@ -17,7 +17,10 @@ VISITS, IDLE_SECONDS, GAMES_WEIGHED = 25, 30, 100
 async def archive(options: Namespace) -> Figures:
     """Pages and idle CPU with 100,000 games and 5 million moves stored, against a hundredth of that."""
     finished, paused = round(FINISHED * options.scale), round(PAUSED * options.scale)
-    with deploy(options.processes) as small, deploy(options.processes) as large:
+    with (
+        deploy(options.processes, options.together) as small,
+        deploy(options.processes, options.together) as large,
+    ):
         few = small.prepare("archive.fill", finished=finished // 100, paused=paused // 100)
         many = large.prepare("archive.fill", finished=finished, paused=paused)
         owners = [small.visitor(few["session"]), large.visitor(many["session"])]

@@ -7,10 +7,13 @@ from contextvars import Context
 from functools import partial
 from typing import NamedTuple
 
+from django.db.backends.signals import connection_created
+
 from games import news
-from games.errors import OUTAGE
+from games.errors import OUTAGE, RequestError
 from games.lobbies import housekeeping
 from games.lobbies.start import start_those_due
+from games.locking import limit_lock_times
 from games.people import retention
 
 from . import periodic, receivers
@@ -32,6 +35,7 @@ class Job(NamedTuple):
 def start(more_jobs: Iterable[Job]) -> list[asyncio.Task[None]]:
     """Start the jobs on the running loop. Call it once, and keep the tasks: the loop does not."""
     news.outbox.open()
+    connection_created.connect(limit_lock_times)
     jobs = [
         Job(receivers.keep_delivering_local_news, 0),
         Job(hub.keep_checking_changed_users, 0),
@@ -42,6 +46,7 @@ def start(more_jobs: Iterable[Job]) -> list[asyncio.Task[None]]:
         Job(periodic.note_presence, periodic.PRESENCE_SECONDS),
         Job(periodic.notice_absences, 2),
         Job(partial(query_workers.run, start_those_due), 1),
+        Job(periodic.note_arrivals, 0.2),
         Job(periodic.refresh_front_page, periodic.FRONT_PAGE_SECONDS),
         Job(partial(query_workers.run, housekeeping.sweep), 5),
         Job(partial(query_workers.run, retention.delete_expired), 3600),
@@ -64,6 +69,8 @@ async def _repeat(job: Job) -> None:
             await job.run()
         except OUTAGE:
             pass  # the ticker reports it
+        except RequestError:
+            pass  # a lock was held too long, which is logged already
         except Exception:
             logger.exception("A background job failed, and will run again")
         await asyncio.sleep(job.pause)

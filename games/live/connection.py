@@ -24,6 +24,7 @@ class CloseCode(IntEnum):
     RELOAD = 4401
     RECONNECT = 4408
     TOO_MANY = 4429  # reconnect, but not soon
+    BUSY = 4503  # reconnect in a few seconds, and do not poll meanwhile
 
 
 class Connection:

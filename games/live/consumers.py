@@ -17,25 +17,28 @@ from django.utils.translation import gettext_lazy as _
 
 from games import access, news
 from games.errors import OUTAGE, Conflict, Malformed, NotFound, RequestError, TooFast
-from games.lobbies import presence
 from games.lobbies.state import load_lobby_and_table
-from games.models import Lobby
 from games.play import storage
 from games.play.commands import Command, parse_command
 from games.play.commit import Change
 from games.play.handlers import apply_command
 
+from .admission import Gate, Overloaded, is_likely_a_player
 from .commit_queue import commit_queue
 from .connection import CloseCode, Connection
 from .handshake import read_handshake
 from .hub import hub
 from .identity import identify
 from .relay import relay
+from .revisions import revisions
 from .rooms import Room, TableRoom
 from .workers import query_workers
 
 SOCKETS_A_USER, SOCKETS_AN_ADDRESS = 12, 200  # on each process; addresses count only for visitors
 MESSAGES_A_SECOND, MESSAGE_BURST = 20, 40
+
+# A page waits 4 s for its first frame. A socket that has waited nearly that long has no page behind it.
+connects = Gate(at_once=16, most_waiting=500, longest_wait=3)
 
 
 class PageConsumer(AsyncWebsocketConsumer):
@@ -75,13 +78,16 @@ class PageConsumer(AsyncWebsocketConsumer):
             return
         self.allowance, self.last_message = float(MESSAGE_BURST), time.monotonic()
         try:
-            identity = await query_workers.run(identify, handshake.session_key)
-            self.connection = Connection(self.base_send, identity, handshake.language)
-            self.owner: int | str = identity.viewer.user_id or handshake.address
-            if identity.banned:
-                await self.connection.close(CloseCode.RELOAD)
-            else:
-                await self.enter_room()
+            async with connects.entered(is_likely_a_player(self.scope)):
+                identity = await query_workers.run(identify, handshake.session_key)
+                self.connection = Connection(self.base_send, identity, handshake.language)
+                self.owner: int | str = identity.viewer.user_id or handshake.address
+                if identity.banned:
+                    await self.connection.close(CloseCode.RELOAD)
+                else:
+                    await self.enter_room()
+        except Overloaded:
+            await self.close(CloseCode.BUSY.value)
         except RequestError as error:
             await self.send_error(error)
             await self.connection.close(
@@ -149,24 +155,29 @@ class TableConsumer(PageConsumer):
 
     async def enter_room(self) -> None:
         slug, viewer = self.scope["url_route"]["kwargs"]["slug"], self.connection.identity.viewer
-        try:
+        if not (stored := await revisions.of(slug)):
+            raise NotFound("no_table", _("There is no such table."))
+        room = hub.rooms.get(stored.lobby_id)
+        if room and not room.is_behind(stored):
+            lobby_state, table = room.lobby_state, room.table
+        else:
             lobby_state, table = await query_workers.run(lambda: load_lobby_and_table(slug=slug))
-        except Lobby.DoesNotExist:
-            raise NotFound("no_table", _("There is no such table.")) from None
+            if room := hub.rooms.get(stored.lobby_id):
+                await room.update(lobby_state, table)  # or the first frame could be older than the page
         if table:
             access.require_may_watch(viewer, table)
-        if existing := hub.rooms.get(lobby_state.lobby.pk):
-            await existing.update(lobby_state, table)  # or the first frame could be older than the page
         self.require_a_free_socket()
-        is_first = lobby_state.lobby.pk not in hub.rooms
+        is_first = stored.lobby_id not in hub.rooms
         room = hub.room_for(lobby_state, table)
         await self.join(room)
+        if viewer.user_id and room.has_place_for(viewer.user_id):
+            hub.arrivals.put_nowait((room.id, viewer.user_id))
         if is_first:
             if relay:
                 await relay.subscribe(news.table_group(room.id))
-            room.reload_soon()  # news sent while it was loading found no room to go to
-        if viewer.user_id and room.has_place_for(viewer.user_id):
-            await query_workers.run(presence.mark_seen, {(room.id, viewer.user_id)})
+            # News sent while it was loading found no room to go to.
+            if (stored := await revisions.of(slug)) and room.is_behind(stored):
+                room.reload_soon()
 
     async def run_command(self, command: Command) -> None:
         """A command that changes the table gets no answer here: the new table comes as news, to everyone."""

@@ -26,6 +26,7 @@ class Hub:
         self.rooms: dict[int, TableRoom] = {}  # by lobby id
         self.connections_by_owner: dict[int | str, set[Connection]] = defaultdict(set)
         self._changed_users: asyncio.Queue[int] = asyncio.Queue()
+        self.arrivals: asyncio.Queue[tuple[int, int]] = asyncio.Queue()  # (lobby, user), not yet stored
 
     def room_for(self, lobby_state: LobbyState, table: Table | None) -> TableRoom:
         """This lobby's room, made from these if it has none yet."""
@@ -51,6 +52,11 @@ class Hub:
     def groups(self) -> set[str]:
         """The channel layer's groups whose news this process needs."""
         return {news.site_group(), *map(news.table_group, self.rooms)}
+
+    async def take_arrivals(self) -> set[tuple[int, int]]:
+        """Wait until a player has opened their table, and return all who have."""
+        first = await self.arrivals.get()
+        return {first, *(self.arrivals.get_nowait() for _waiting in range(self.arrivals.qsize()))}
 
     def check_user_soon(self, user_id: int) -> None:
         """Queue a look at a user's session, notices and tables, so that its queries hold up no other news."""

@@ -5,10 +5,10 @@ import time
 from django.conf import settings
 
 from games.lobbies import housekeeping, presence
-from games.models import Lobby
 
 from .hub import hub
 from .pacing import in_slices
+from .revisions import read_revisions
 from .ticker import ticker
 from .workers import query_workers
 
@@ -25,20 +25,21 @@ async def ping_connections() -> None:
 
 async def catch_up() -> None:
     """Make up for lost news: reload each room whose lobby or game has a newer revision in the database."""
-    if not hub.rooms:
-        return
-    stored = Lobby.objects.filter(pk__in=list(hub.rooms)).values_list("pk", "revision", "game__revision")
-    for lobby_id, lobby_revision, game_revision in await query_workers.run(list, stored):
-        if room := hub.rooms.get(lobby_id):
-            lobby_shown, game_shown = room.revisions
-            if lobby_revision > lobby_shown or (game_revision or 0) > (game_shown or 0):
-                room.reload_soon()
+    if rooms := {room.lobby_state.lobby.slug: room for room in hub.rooms.values()}:
+        for slug, stored in (await query_workers.run(read_revisions, list(rooms))).items():
+            if rooms[slug].is_behind(stored):
+                rooms[slug].reload_soon()
 
 
 async def check_identities() -> None:
     """Notice logouts and password changes, which publish no news."""
     async for connections in in_slices(hub.all_connections(), 200, seconds=1.5):
         await hub.check_identities(connections)
+
+
+async def note_arrivals() -> None:
+    """Store who has just opened their table, all at once, since after a restart everyone has."""
+    await query_workers.run(presence.mark_seen, await hub.take_arrivals())
 
 
 async def note_presence() -> None:
@@ -55,7 +56,7 @@ async def note_presence() -> None:
 
 async def notice_absences() -> None:
     """After a start or an outage, pages get time to reconnect before anyone is taken for away."""
-    if ticker.is_healthy and time.monotonic() - ticker.clocks_restarted > settings.AWAY_AFTER:
+    if ticker.is_healthy and time.monotonic() - ticker.back_since > settings.AWAY_AFTER:
         await query_workers.run(presence.mark_players_away)
         await query_workers.run(housekeeping.review_open_lobbies)
 

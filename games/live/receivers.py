@@ -1,5 +1,6 @@
 """Everything that a server does with each kind of news. ``games/news.py`` defines the kinds."""
 
+import time
 from typing import assert_never
 
 from games.news import ListingChanged, LobbyChanged, News, TableChanged, UserChanged, outbox
@@ -16,7 +17,14 @@ async def keep_delivering_local_news() -> None:
     while True:
         news = await outbox.get()
         if relay:
-            relay.send(news)
+            # A table that only this process shows need not go through Redis.
+            is_ours_alone = (
+                isinstance(news, TableChanged)
+                and news.game_id in hub.rooms
+                and relay.is_alone_at(news.game_id)
+            )
+            if not is_ours_alone:
+                relay.send(news)
         if isinstance(news, TableChanged) and news.table:
             ticker.expect(clocks.due_at(news.table))
         await _show(news)
@@ -40,6 +48,7 @@ async def _show(news: News) -> None:
             if room := hub.rooms.get(room_id):
                 room.reload_soon()
         case ListingChanged():
+            hub.front_page.changed_at = time.time()
             hub.front_page.reload_soon()
         case UserChanged():
             hub.check_user_soon(news.user_id)

@@ -26,6 +26,10 @@ class RedisRelay:
     The process has one channel, which joins the site's group and the group of each table that someone here
     has open. A changed table travels whole, so that the receiver need not query for it. No failure of Redis
     reaches a caller: the news is lost, and ``periodic.catch_up`` makes up for it.
+
+    The shipped proxy sends a table's sockets to one process, and then its moves need not travel at all. To
+    find out, a process says hello to each group that it joins. Any other process in the group answers, and
+    both then know that they share it.
     """
 
     def __init__(self) -> None:
@@ -33,6 +37,8 @@ class RedisRelay:
         self._origin = secrets.token_hex(8)  # marks our own messages, which a group also sends back to us
         self._channel = ""  # empty while Redis is away
         self._groups: set[str] = set()
+        self._alone_in: set[str] = set()  # groups in which our hello came back, and no other process spoke
+        self._shared: set[str] = set()
         self._outgoing: asyncio.Queue[news.News] = asyncio.Queue(BACKLOG)
         self._incoming: asyncio.Queue[news.News] = asyncio.Queue()
         self._echoed = asyncio.Event()
@@ -50,6 +56,7 @@ class RedisRelay:
         groups = self._groups  # replaced, if the relay starts afresh meanwhile
         if group not in groups and self._channel and await self._try("group_add", group, self._channel):
             groups.add(group)
+            await self._say_hello(group)
         return group in groups
 
     async def subscribe_only_to(self, wanted: Callable[[], set[str]]) -> None:
@@ -59,12 +66,37 @@ class RedisRelay:
         """
         for group in self._groups - wanted():
             if group not in wanted():
-                self._groups.discard(group)
+                for groups in (self._groups, self._alone_in, self._shared):
+                    groups.discard(group)
                 if not await self._try("group_discard", group, self._channel):
                     return
         for group in wanted() - self._groups:
             if not await self.subscribe(group):
                 return
+        for group in self._groups - self._alone_in - self._shared:  # its hello overtook the subscription
+            await self._say_hello(group)
+
+    def is_alone_at(self, lobby_id: int) -> bool:
+        """Whether no other process is known to show this table."""
+        group = news.table_group(lobby_id)
+        return group in self._alone_in and group not in self._shared
+
+    async def _say_hello(self, group: str, answering: bool = False) -> None:
+        hello = {"type": "hello", "group": group, "answering": answering, "origin": self._origin}
+        await self._try("group_send", group, hello)
+
+    async def _hear_hello(self, hello: dict[str, Any]) -> None:
+        if (group := hello["group"]) not in self._groups:
+            return
+        if hello["origin"] == self._origin:
+            self._alone_in.add(group)
+            return
+        self._shared.add(group)
+        if not hello["answering"]:
+            await self._say_hello(group, answering=True)
+        elif lobby_id := news.lobby_id_of(group):
+            # That process may have kept its moves to itself until now.
+            self._incoming.put_nowait(news.TableChanged(lobby_id))
 
     async def keep_sending(self) -> None:
         while True:
@@ -91,7 +123,7 @@ class RedisRelay:
                 self._note_whether_away(False)
                 await asyncio.sleep(ECHO_EVERY)
         self._note_whether_away(True)
-        self._channel, self._groups = "", set()
+        self._channel, self._groups, self._alone_in, self._shared = "", set(), set(), set()
         await self._try("flush")
         if receiver:
             receiver.cancel()  # after the flush, or it would try to unsubscribe
@@ -101,6 +133,8 @@ class RedisRelay:
             message = await self._layer.receive(channel)
             if message["type"] == "echo":
                 self._echoed.set()
+            elif message["type"] == "hello":
+                await self._hear_hello(message)
             elif message.get("origin") != self._origin:
                 self._incoming.put_nowait(_unpack(message))
 

@@ -18,6 +18,7 @@ from games.screens.table import public_regions, seat_regions
 
 from .connection import Connection
 from .pacing import in_slices
+from .revisions import Revisions
 from .workers import query_workers
 
 logger = logging.getLogger(__name__)
@@ -63,6 +64,7 @@ class FrontPage(Room):
     """Everyone who has the front page open. They see the public tables, and their own."""
 
     seconds_between_reloads = 0.5
+    changed_at = 0.0  # when this process last heard that the list had changed
 
     async def reload(self) -> None:
         if self.connections:
@@ -92,10 +94,10 @@ class TableRoom(Room):
         self.id = lobby_state.lobby.pk
         self.lobby_state, self.table = lobby_state, table
 
-    @property
-    def revisions(self) -> tuple[int, int | None]:
-        """Of the lobby, and of the game if it has started."""
-        return self.lobby_state.lobby.revision, self.table.revision if self.table else None
+    def is_behind(self, stored: Revisions) -> bool:
+        return stored.lobby > self.lobby_state.lobby.revision or (stored.game or 0) > (
+            self.table.revision if self.table else 0
+        )
 
     def has_place_for(self, user_id: int | None) -> bool:
         return access.has_place(user_id, self.lobby_state, self.table)

@@ -4,14 +4,17 @@ import asyncio
 import logging
 import time
 from contextlib import suppress
-from functools import partial
+
+from django.db import transaction
 
 from games.errors import OUTAGE, RequestError
 from games.lobbies import housekeeping
 from games.models import Game
-from games.play import clocks, commit
+from games.play import clocks, commit, storage
+from games.play.uptime import uptime
 
-from .workers import move_workers, outages
+from .admission import players_refused
+from .workers import outages, ticker_workers
 
 LONGEST_SLEEP = 1.0  # other processes' commits do not wake this one
 STALL = 5.0  # a step this late means that the process or the database was frozen
@@ -24,13 +27,17 @@ logger = logging.getLogger(__name__)
 class Ticker:
     """Sleeps until the earliest ``Game.due_at``, and then does what is due at that game.
 
-    Every process runs one. If two try the same game, the second finds nothing due and changes nothing.
+    Every process runs one. It claims a game by locking its row, and skips any that is locked already. So each
+    bot move is worked out once, and a process that freezes holds up only the game that it had claimed.
     """
 
     def __init__(self) -> None:
-        self.last_tick = 0.0  # monotonic time of the last step that worked
+        # By the monotonic clock
+        self.last_tick = 0.0  # the last step that worked
+        self.back_since = 0.0  # when this process started, or last came back
+        self._uptime_updated = 0.0
+        # By the wall clock
         self._last_tick_by_wall_clock = 0.0
-        self.clocks_restarted = 0.0  # monotonic time of the start, or of the end of the last outage
         self._wakes_at = 0.0
         self._woken = asyncio.Event()
 
@@ -54,33 +61,47 @@ class Ticker:
                 await asyncio.sleep(LONGEST_SLEEP / 2)
                 continue
             with suppress(TimeoutError):
-                async with asyncio.timeout(self._wakes_at - time.time()):
+                async with asyncio.timeout(min(LONGEST_SLEEP, self._wakes_at - time.time())):
                     await self._woken.wait()
 
     async def _tick(self) -> None:
         """Advance each game that is due, and note when the next one will be."""
-        upcoming = await move_workers.run(_due_before, self._wakes_at)
-        await self._make_up_for_any_outage()
+        upcoming = await ticker_workers.run(_due_before, self._wakes_at)
+        await self._make_up_for_any_absence()
+        advanced = 0
         for game_id, due_at in upcoming:
             if due_at > time.time():
                 self._wakes_at = due_at
                 return
-            await move_workers.run(_advance, game_id, due_at)
-            await self._make_up_for_any_outage()
-        if len(upcoming) == BATCH:
+            advanced += await ticker_workers.run(_advance, game_id, self.last_tick)
+            await self._make_up_for_any_absence()
+        if len(upcoming) == BATCH and advanced:
             self._woken.set()
 
-    async def _make_up_for_any_outage(self) -> None:
-        """Restart every turn's clock if the process has just started, was frozen, or lost the database.
-
-        It runs before any timeout can, so that nobody loses a turn to the site being away.
-        """
-        # The monotonic clock stands still while a laptop sleeps, but deadlines go by the wall clock.
-        slept = time.time() - self._last_tick_by_wall_clock >= STALL
-        if slept or not self.is_healthy or outages.latest > self.clocks_restarted:
-            started = time.monotonic()
-            await move_workers.run(housekeeping.restart_clocks)
-            self.clocks_restarted = started
+    async def _make_up_for_any_absence(self) -> None:
+        """Note it if players may have been unable to move. It runs before any timeout can."""
+        started = time.monotonic()
+        # The monotonic clock stands still while a laptop sleeps, and ignores a clock that is set.
+        jump = (time.time() - self._last_tick_by_wall_clock) - (started - self.last_tick)
+        is_first, clock_moved = not self.last_tick, abs(jump) >= clocks.CLOCKS_DIFFER_BY
+        absence, everyone = "", False
+        if is_first:
+            absence = "the site has started"
+        elif clock_moved:
+            absence, everyone = f"the clock has jumped by {jump:+.0f} s", True
+        elif not self.is_healthy:
+            absence = "the site was frozen"
+        elif outages.latest > self.back_since:
+            absence = "the database was away"
+        elif players_refused.latest > self.back_since and started - self.back_since >= LONGEST_SLEEP:
+            absence, everyone = "the site was too busy to let players in", True
+        if absence or started - self._uptime_updated >= LONGEST_SLEEP / 2:
+            await ticker_workers.run(uptime.update, absence, everyone)
+            self._uptime_updated = started
+        if is_first or clock_moved:
+            await ticker_workers.run(housekeeping.catch_up_with_clock)
+        if absence:
+            self.back_since = started
         self.last_tick, self._last_tick_by_wall_clock = time.monotonic(), time.time()
 
 
@@ -89,21 +110,35 @@ def _due_before(moment: float) -> list[tuple[int, float]]:
     return [(game_id, due_at or 0) for game_id, due_at in due[:BATCH]]
 
 
-def _advance(game_id: int, due_at: float) -> None:
-    """Do what is due at one game. A game that raises is put off, so that it holds up no other."""
-    untouched = partial(Game.objects.filter, pk=game_id, due_at=due_at)
+def _advance(game_id: int, last_tick: float) -> bool:
+    """Claim one game and do what is due there. Returns False if it was left for later or for another process.
+
+    A game that raises is put off, so that it holds up no other.
+    """
+    due = Game.objects.filter(pk=game_id, due_at__lte=time.time())
     try:
-        if not commit.change(game_id, clocks.do_what_is_due) and untouched().exists():
-            # The row says that something is due and the table does not, as when it was rebuilt from its log.
-            # Saving it makes them agree.
-            commit.change(game_id, lambda table, _now: table._replace())
+        with transaction.atomic():
+            revision = (
+                due.select_for_update(no_key=True, skip_locked=True)
+                .values_list("revision", flat=True)
+                .first()
+            )
+            if revision is None or time.monotonic() - last_tick >= STALL:  # it may have waited out a freeze
+                return False
+            if (cached := storage.cached(game_id)) and cached.revision != revision:
+                storage.forget(game_id)  # or the bot would think about a position that has gone
+            if not commit.change(game_id, clocks.do_what_is_due):
+                # The row says that something is due and the table does not, as when it was rebuilt from its
+                # log. Saving a copy makes them agree.
+                commit.change(game_id, lambda table, _now: table._replace())
     except OUTAGE:
         raise
     except RequestError:
-        pass  # other writers kept it busy, and it is still listed if it is still due
+        return False
     except Exception:
         logger.exception("Game %s could not move on, and will be tried again", game_id)
-        untouched().update(due_at=time.time() + RETRY_BROKEN_GAME_AFTER)
+        due.update(due_at=time.time() + RETRY_BROKEN_GAME_AFTER)
+    return True
 
 
 ticker = Ticker()

@@ -14,6 +14,7 @@ from typing import TypeVar, TypeVarTuple
 from django.db import connection
 
 from games.errors import OUTAGE
+from games.locking import retrying
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
@@ -33,7 +34,7 @@ class OutageWatch:
             self._this_thread.connected_after = self.latest
             connection.close()
         try:
-            return work(*args)
+            return retrying(lambda: work(*args))
         except OUTAGE:
             self.latest = time.monotonic()
             if pool := getattr(connection, "pool", None):
@@ -58,5 +59,7 @@ class Workers:
 
 # For moves. SQLite takes one writer at a time, so a second thread would only wait for the first.
 move_workers = Workers("moves", 1 if connection.vendor == "sqlite" else 4)
+# For bots and timeouts, which on PostgreSQL must not wait behind moves that wait for a lock.
+ticker_workers = move_workers if connection.vendor == "sqlite" else Workers("ticker", 1)
 # For everything else, which may be slow, so that no move waits behind it.
 query_workers = Workers("queries", 2)

@@ -30,9 +30,9 @@ def say(lobby_id: int, author: User, text: str = "", phrase: str = "") -> ChatMe
             raise Conflict("blocked_word", _("That message holds a word that is not allowed here."))
         latest = lobby.messages.filter(author=author).order_by("pk").last()
         is_repeat = latest and (latest.text, latest.phrase) == (text, phrase)
-        if latest and is_repeat and timezone.now() - latest.created_at < DOUBLE_TAP:
+        if latest and is_repeat and abs(timezone.now() - latest.created_at) < DOUBLE_TAP:
             return latest
-        recent = author.messages.filter(created_at__gt=timezone.now() - BURST_PERIOD)
+        recent = author.messages.filter(created_at__range=(timezone.now() - BURST_PERIOD, timezone.now()))
         if settings.RATE_LIMITED and recent.count() >= BURST:
             raise TooFast("chat_rate", _("You are chatting too fast. Wait a few seconds."))
         return lobby.messages.create(author=author, text=text, phrase=phrase)

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from accounts.models import Notice
 from games.errors import Conflict, RequestError
+from games.locking import update_unlocked
 from games.models import Game, Lobby, Member
 from games.play import clocks, commit
 
@@ -25,11 +26,17 @@ def sweep() -> None:
     _close_idle_lobbies()
 
 
-def restart_clocks() -> None:
-    """Give every running game a fresh turn, after the site was away."""
-    commit.change_each(
-        Game.objects.filter(status=Game.Status.PLAYING).values_list("pk", flat=True), clocks.restart_clock
+def catch_up_with_clock() -> None:
+    """If the machine's clock has been set back, bring back the waits that now lie in the future."""
+    now = timezone.now()
+    not_due = Game.objects.filter(status=Game.Status.PLAYING, due_at__gt=now.timestamp())
+    # Every change begins with clocks.forgive, so this one need do no more.
+    commit.change_each(not_due.values_list("pk", flat=True), lambda table, _now: table)
+    countdown_end = now + timedelta(seconds=settings.QUICK_GAME_COUNTDOWN)
+    update_unlocked(
+        Lobby.objects.filter(status=Lobby.Status.OPEN, starts_at__gt=countdown_end), starts_at=countdown_end
     )
+    update_unlocked(Member.objects.filter(joined_at__gt=now), joined_at=now, seen_at=now)
 
 
 def review_open_lobbies() -> None:

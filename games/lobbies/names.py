@@ -9,6 +9,7 @@ from accounts.models import User
 from accounts.names import distinct_names
 from accounts.text import words
 from games import access
+from games.locking import lock_tables_of
 from games.models import Game, Lobby
 from games.play import commit
 from games.play.table import Table
@@ -18,6 +19,7 @@ from .editing import editing, redraw_lobbies_of
 
 @transaction.atomic
 def show_new_name(user: User) -> None:
+    lock_tables_of(user)
     redraw_lobbies_of(user)
     commit.change_games_of(user.pk, lambda table, _now: with_current_names(table))
     outdate_finished_games(user)

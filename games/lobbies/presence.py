@@ -16,6 +16,7 @@ from django.utils import timezone
 from accounts.models import User
 from games import news
 from games.errors import Conflict
+from games.locking import update_unlocked
 from games.models import Game, Lobby, Member, Seat, SeatLink
 from games.play import clocks, commit
 from games.play.table import Table
@@ -31,10 +32,10 @@ def mark_seen(at_tables: Collection[tuple[int, int]], online: Collection[int] = 
     """``at_tables`` holds (lobby, user) for people who have a place there."""
     now = timezone.now()
     if online:
-        User.objects.filter(pk__in=online).update(last_seen=now)
+        update_unlocked(User.objects.filter(pk__in=online), last_seen=now)
     if not (lobby_ids := {lobby_id for lobby_id, _user in at_tables}):
         return
-    Lobby.objects.filter(pk__in=lobby_ids).update(seen_at=now)
+    update_unlocked(Lobby.objects.filter(pk__in=lobby_ids), seen_at=now)
     _mark_members_seen(at_tables, lobby_ids, now)
     _mark_seats_seen(at_tables, lobby_ids, now)
     if idle := Game.objects.filter(pk__in=lobby_ids, status=Game.Status.IDLE).values_list("pk", flat=True):
@@ -54,7 +55,7 @@ def _mark_members_seen(at_tables: Collection[tuple[int, int]], lobby_ids: set[in
     )
     if not (here := [row for row in members if (row.lobby, row.user) in at_tables]):
         return
-    Member.objects.filter(pk__in=[row.pk for row in here]).update(seen_at=now)
+    update_unlocked(Member.objects.filter(pk__in=[row.pk for row in here]), seen_at=now)
     for row in here:
         if row.away:
             with suppress(Conflict), editing(row.lobby) as lobby:  # unless it has just started
@@ -66,7 +67,7 @@ def _mark_seats_seen(at_tables: Collection[tuple[int, int]], lobby_ids: set[int]
     seats = running.values_list("pk", "game", "game__lobby__slug", "user", "away_since", named=True)
     if not (here := [row for row in seats if (row.game, row.user) in at_tables]):
         return
-    Seat.objects.filter(pk__in=[row.pk for row in here]).update(seen_at=now)
+    update_unlocked(Seat.objects.filter(pk__in=[row.pk for row in here]), seen_at=now)
     for row in here:
         if row.away_since:
             commit.change_each([row.game], partial(_set_away, row.user, 0))

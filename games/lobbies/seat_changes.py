@@ -16,7 +16,7 @@ from accounts.models import Notice, Sanction, User
 from accounts.models.sanction import apply_sanctions
 from games import access
 from games.errors import Conflict
-from games.models import Lobby, Seat, SeatClaim, SeatLink
+from games.models import Game, Lobby, Seat, SeatClaim, SeatLink
 from games.play import commit, storage
 from games.play.table import Player, Table, TableEvent, TableEventKind
 
@@ -71,6 +71,7 @@ def use_link(link: SeatLink, user: User, keep_name: bool) -> None:
             raise Conflict("used", _("This link has already been used."))
         seat = Seat.objects.select_related("user").get(pk=link.seat_id)
         assert seat.user
+        Game.objects.select_for_update(no_key=True).only("pk").get(pk=lobby.pk)  # games come before users
         if keep_name:
             user.display_name = seat.user.display_name
             user.save(update_fields=["display_name"])

@@ -1,3 +1,4 @@
+from .analysis import StoredAnalysis
 from .audit import AuditEntry
 from .career import Career
 from .chat import ChatMessage
@@ -6,6 +7,7 @@ from .lobby import Lobby, Member
 from .move import Move
 from .report import Report
 from .seat_link import SeatClaim, SeatLink
+from .uptime import Uptime
 
 __all__ = [
     "AuditEntry",
@@ -19,4 +21,6 @@ __all__ = [
     "Seat",
     "SeatClaim",
     "SeatLink",
+    "StoredAnalysis",
+    "Uptime",
 ]

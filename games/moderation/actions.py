@@ -20,6 +20,7 @@ from games import access, news
 from games.errors import Conflict, Malformed
 from games.lobbies import membership, names, notices
 from games.lobbies.editing import editing
+from games.locking import lock_tables_of
 from games.models import AuditEntry, ChatMessage, Game, Lobby, Report
 from games.people import removal
 from games.play import commit
@@ -148,6 +149,8 @@ def _audited(
     if not reason.strip():
         raise Malformed("no_reason", _("Give a reason."))
     with transaction.atomic():
+        if over:
+            lock_tables_of(over)
         yield
         AuditEntry.objects.create(
             moderator=moderator.username, action=action, subject=subject.strip(), reason=reason, until=until

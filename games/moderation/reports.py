@@ -7,6 +7,7 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from accounts.slow_work import release_connection
 from games import access
 from games.models import ChatMessage, Lobby, Report
 
@@ -71,6 +72,7 @@ def tell_moderators(report: Report, link: str) -> None:
             "link": link,
         }
     addresses = set(staff.exclude(email="").values_list("email", flat=True))
+    release_connection()
     try:
         send_mass_mail([(subject, body, None, [address]) for address in sorted(addresses)])
     except OSError as error:

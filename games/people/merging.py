@@ -12,6 +12,7 @@ from games import news
 from games.errors import Conflict
 from games.lobbies import names
 from games.lobbies.editing import editing
+from games.locking import lock_tables_of
 from games.models import Career, Game, Lobby, Report, SeatLink
 from games.play import commit
 from games.play.table import Table
@@ -30,6 +31,7 @@ def merge_guest(guest: User, account: User) -> None:
     Nobody may hold two hands in one game. Where both have a seat, the account keeps its own, and the guest's
     becomes anonymous and is played by a bot, as for any deleted account.
     """
+    lock_tables_of(guest, account)
     if not User.objects.select_for_update(no_key=True).filter(pk=guest.pk, is_guest=True).first():
         return  # another request has just merged them
     _move_places_in_lobbies(guest, account)

@@ -9,6 +9,7 @@ from games import news
 from games.errors import RequestError
 from games.lobbies import membership, names
 from games.lobbies.editing import redraw_lobbies_of
+from games.locking import lock_tables_of
 from games.models import Lobby
 from games.play import commit, turns
 from games.play.table import Table
@@ -31,6 +32,7 @@ def withdraw(user: User) -> None:
 def delete_account(user: User) -> None:
     """Their games stay whole, with an anonymous seat. Their chat and the titles they wrote go with them."""
     user_id = user.pk
+    lock_tables_of(user)
 
     def anonymise(table: Table, _now: float) -> Table:
         seat = table.seat_of(user_id)

@@ -15,6 +15,7 @@ from .table import Table
 
 DAY = 24 * 3600
 ABANDONED_AFTER = {True: DAY, False: 30 * DAY}  # by whether the table is public
+CLOCKS_DIFFER_BY = 2.0  # seconds, at most, between two machines of one site
 BOT_REACTION = 0.75  # after the grace, so that people get the first chance to catch
 CATCH_WINDOW = 2.0  # after the grace, bots leave this long for a catch
 
@@ -30,11 +31,25 @@ def do_what_is_due(table: Table, now: float) -> Table:
     return upcoming[1](table, now) if upcoming and upcoming[0] <= now else table
 
 
-def restart_clock(table: Table, now: float) -> Table:
-    """After an outage nobody has used any of their time, for the turn or to announce."""
-    if not table.is_playing or not (table.deadline or any(table.exposed)):
+def forgive(table: Table, back_at: float, now: float) -> Table:
+    """Start again any clock that began before the site came back from an outage, or that lies in the future.
+
+    The second happens when the machine's clock is set back.
+    """
+    if not table.is_playing:
         return table
-    return with_fresh_clock(table, now)
+    back_at = min(back_at, now)
+    if max(table.since, *table.exposed) > now + CLOCKS_DIFFER_BY:
+        return with_fresh_clock(table, now)
+    if not (table.since < back_at or any(0 < since < back_at for since in table.exposed)):
+        return table
+    exposed = tuple(since and max(since, back_at) for since in table.exposed)
+    since = max(table.since, back_at) if table.deadline else table.since
+    return (
+        table
+        if (since, exposed) == (table.since, table.exposed)
+        else table._replace(since=since, exposed=exposed)
+    )
 
 
 def go_idle(table: Table, now: float) -> Table:

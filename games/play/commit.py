@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import nullcontext
 from functools import partial
 from typing import NamedTuple, TypeAlias
 
@@ -16,6 +17,7 @@ from games.results import finisher
 
 from . import clocks, storage
 from .table import Table
+from .uptime import uptime
 
 # Takes the table and the time, and returns the changed table, or the same object if there is nothing to do.
 # It may raise a RequestError. It must write nothing, since it may be run more than once.
@@ -39,8 +41,8 @@ def change_all(changes: Sequence[Change]) -> list[Outcome]:
     If one fails in any other way, all are rolled back and made again one by one. Raises only in an outage.
     """
     try:
-        with transaction.atomic():
-            return [_apply(one) for one in changes]
+        with transaction.atomic() if len(changes) > 1 else nullcontext():
+            return [_apply(one, alone=len(changes) == 1) for one in changes]
     except OUTAGE:
         raise
     except Exception as error:
@@ -72,7 +74,7 @@ def change_games_of(user_id: int, transition: Transition) -> None:
         change(game_id, transition)
 
 
-def _apply(one: Change) -> Table | RequestError | None:
+def _apply(one: Change, alone: bool) -> Table | RequestError | None:
     """Run a transition on this process's cached table, and save the result.
 
     Nothing is locked beforehand. Another thread or process may have moved the game on, so every result is
@@ -83,7 +85,7 @@ def _apply(one: Change) -> Table | RequestError | None:
     for _attempt in range(ATTEMPTS):
         now = time.time()
         try:
-            after = one.transition(table, now)
+            after = one.transition(clocks.forgive(table, uptime.back_at, now), now)
         except RequestError as error:
             if storage.is_current(table):
                 return error
@@ -91,18 +93,22 @@ def _apply(one: Change) -> Table | RequestError | None:
             if after is table:
                 if storage.is_current(table):
                     return None
-            elif saved := _save(table, after._replace(revision=table.revision + 1), now):
+            elif saved := _save(table, after._replace(revision=table.revision + 1), now, alone):
                 return saved
         table = storage.load(one.game_id)
     return Conflict("busy", _("The table is busy. Try again."))
 
 
-def _save(before: Table, after: Table, now: float) -> Table | None:
+def _save(before: Table, after: Table, now: float, alone: bool) -> Table | None:
     """Returns None, having written nothing, if the stored game is no longer ``before``."""
-    if not storage.save(before, after, clocks.due_at(after), now):
-        return None
-    if after.is_over and not before.is_over:
-        finisher.finish(after)
+    has_ended = after.is_over and not before.is_over
+    # A batch has its transaction already, and a single statement is its own.
+    needs_transaction = alone and (has_ended or not storage.saves_in_one_statement(before, after))
+    with transaction.atomic() if needs_transaction else nullcontext():
+        if not storage.save(before, after, clocks.due_at(after), now):
+            return None
+        if has_ended:
+            finisher.finish(after)
     saved = after._replace(unsaved=())
     transaction.on_commit(partial(storage.remember, saved))
     news.publish(news.TableChanged(saved.id, saved))

@@ -2,8 +2,11 @@
 
 import threading
 from collections import OrderedDict
+from functools import cache
+from itertools import chain
 from typing import Any, cast
 
+import psycopg
 from django.db import connection
 
 from games.engine import Action, Record
@@ -21,15 +24,14 @@ from .turns import exposed_since
 
 CACHED_TABLES = 2000
 
-# Every move runs these two, where the ORM would cost more than the rest of the move together.
+# Every move runs these, where the ORM would cost more than the rest of the move together.
 _UPDATE_GAME = (
     "UPDATE games_game SET revision = %s, status = %s, pace = %s, move_count = %s, due_at = %s, snapshot = %s"
     " WHERE lobby_id = %s AND revision = %s"
 )
-_INSERT_MOVE = (
-    'INSERT INTO games_move (game_id, sequence, seat, verb, cards, suit, announce, target, "by", at)'
-    " VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s)"
-)
+_INTO_LOG = 'INSERT INTO games_move (game_id, sequence, seat, verb, cards, suit, announce, target, "by", at)'
+_INSERT_MOVE = f"{_INTO_LOG} VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s)"
+MOST_MOVES_IN_ONE_STATEMENT = 3
 
 _cache: OrderedDict[int, Table] = OrderedDict()
 _cache_lock = threading.Lock()
@@ -47,6 +49,11 @@ def remember(table: Table) -> None:
             _cache[table.id] = known if known.revision > table.revision else table
         if len(_cache) > CACHED_TABLES:
             _cache.popitem(last=False)
+
+
+def forget(game_id: int) -> None:
+    with _cache_lock:
+        _cache.pop(game_id, None)
 
 
 def is_current(table: Table) -> bool:
@@ -111,23 +118,60 @@ def _rebuild(game: Game) -> Snapshot:
     )
 
 
+def saves_in_one_statement(before: Table, after: Table) -> bool:
+    """True for an ordinary move on PostgreSQL, which then needs no transaction around it."""
+    return (
+        connection.vendor == "postgresql"
+        and after.players is before.players
+        and after.shared == before.shared
+        and 0 < len(after.unsaved) <= MOST_MOVES_IN_ONE_STATEMENT
+    )
+
+
+@cache
+def _update_and_log(moves: int) -> str:
+    """One statement that logs moves only if it updates their game. It takes the values of the two above."""
+    row = "(%s::bigint, %s::int, %s::int, %s, %s, %s, %s::bool, %s::int, %s, %s::float8)"
+    return (
+        f"WITH updated AS ({_UPDATE_GAME} RETURNING 1)"
+        f" {_INTO_LOG} SELECT logged.* FROM updated, (VALUES {', '.join([row] * moves)}) AS logged"
+    )
+
+
 def save(before: Table, after: Table, due_at: float | None, now: float) -> bool:
-    """Write ``after`` unless the game has moved on from ``before``. Call it inside a transaction."""
-    with connection.cursor() as cursor:
-        columns: list[Any] = [
-            after.revision,
-            after.status.value,
-            after.pace.value,
-            after.move_count,
-            due_at,
-            snapshot.dump(after),
+    """Write ``after`` unless the game has moved on from ``before``.
+
+    Call it inside a transaction, unless ``saves_in_one_statement``.
+    """
+    game: list[Any] = [after.revision, after.status.value, after.pace.value, after.move_count, due_at]
+    game += [snapshot.dump(after), before.id, before.revision]
+    rows: list[list[Any]] = [
+        [
+            after.id,
+            sequence,
+            m.seat,
+            m.do,
+            " ".join(m.cards),
+            m.suit or "",
+            m.announce,
+            m.target,
+            by.value,
+            now,
         ]
-        cursor.execute(_UPDATE_GAME, [*columns, before.id, before.revision])
+        for sequence, (m, by) in enumerate(after.unsaved, before.move_count)
+    ]
+    if saves_in_one_statement(before, after):
+        connection.ensure_connection()
+        # Django's own cursors send each statement as text, for PostgreSQL to parse and plan every time.
+        with connection.wrap_database_errors, psycopg.Cursor(connection.connection) as prepared:
+            prepared.execute(_update_and_log(len(rows)), [*game, *chain(*rows)], prepare=True)
+            return prepared.rowcount > 0
+    with connection.cursor() as cursor:
+        cursor.execute(_UPDATE_GAME, game)
         if not cursor.rowcount:
             return False
-        for sequence, (move, by) in enumerate(after.unsaved, before.move_count):
-            details: list[Any] = [" ".join(move.cards), move.suit or "", move.announce, move.target]
-            cursor.execute(_INSERT_MOVE, [after.id, sequence, move.seat, move.do, *details, by.value, now])
+        for row in rows:
+            cursor.execute(_INSERT_MOVE, row)
     if after.players is not before.players:
         for index, (old, new) in enumerate(zip(before.players, after.players, strict=True)):
             if new != old:

@@ -5,41 +5,59 @@ import os
 import subprocess
 import sys
 import threading
+import time
 import zlib
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from django.core.cache import cache
 
+from accounts.slow_work import release_connection
 from games.engine import Record
-from games.models import Game
+from games.models import Game, StoredAnalysis
 from games.play.storage import record_of
 
 if TYPE_CHECKING:
     from games.analysis import Analysis
 
-ANALYSIS_KEPT = 24 * 3600
+LONGEST_ANALYSIS = 120  # seconds
+CLAIM_KEPT = 30  # in case its process dies; most analyses take a second
+LOOK_EVERY = 0.2
 _one_analysis_at_a_time = threading.Lock()
 
 
 def analysis_of(game: Game) -> "Analysis":
-    """Worked out in another process, where it cannot hold up any table."""
-    key = f"analysis:{game.lobby.slug}"
-    if not (packed := cache.get(key)):
-        with _one_analysis_at_a_time:
-            if not (packed := cache.get(key)):
-                packed = zlib.compress(_analyse_elsewhere(record_of(game)))
-                cache.set(key, packed, ANALYSIS_KEPT)
-    analysis: Analysis = json.loads(zlib.decompress(packed))
+    """Worked out once and stored. Nothing here holds a database connection while it waits."""
+    claim = f"analysing:{game.lobby.slug}"
+    while not (stored := StoredAnalysis.objects.filter(game=game).first()):
+        if not cache.add(claim, True, CLAIM_KEPT):  # another thread or process is at work on it
+            release_connection()
+            time.sleep(LOOK_EVERY)
+            continue
+        try:
+            if not StoredAnalysis.objects.filter(game=game).exists():  # unless that one has just finished
+                _analyse_and_store(game)
+        finally:
+            cache.delete(claim)
+    analysis: Analysis = json.loads(zlib.decompress(stored.compressed_json))
     return analysis
 
 
+def _analyse_and_store(game: Game) -> None:
+    record = record_of(game)
+    release_connection()
+    with _one_analysis_at_a_time:
+        found = _analyse_elsewhere(record)
+    StoredAnalysis.objects.get_or_create(game=game, defaults={"compressed_json": zlib.compress(found)})
+
+
 def _analyse_elsewhere(record: Record) -> bytes:
+    """In another process, where it cannot hold up any table."""
     return subprocess.run(
         [sys.executable, "-P", "-m", "games.analysis"],
         input=json.dumps(record.as_json()).encode(),
         env={**os.environ, "PYTHONPATH": str(Path(__file__).parents[2])},
         stdout=subprocess.PIPE,
         check=True,
-        timeout=120,
+        timeout=LONGEST_ANALYSIS,
     ).stdout

@@ -1,5 +1,6 @@
 import re
 import secrets
+import time
 
 from django.db.models import Q
 from django.http import HttpResponse
@@ -16,6 +17,7 @@ from games.lobbies.listing import OwnTables, load_listing, load_own_tables
 from games.models import Game, Lobby
 from games.models.lobby import CODE_ALPHABET, CODE_LENGTH
 from games.screens.listing import listing_regions, own_table_regions
+from games.screens.poll_tags import PollTag
 from games.screens.region import Regions, render_all
 
 from .shortcuts import limit, regions_response
@@ -36,7 +38,8 @@ def home(request: SiteRequest) -> HttpResponse:
 
 @require_safe
 def poll(request: SiteRequest) -> HttpResponse:
-    return regions_response(_regions(request))
+    tag = PollTag(time.time())  # before reading, so that a change made meanwhile is newer
+    return regions_response(_regions(request), tag)
 
 
 def _regions(request: SiteRequest) -> Regions:

@@ -1,3 +1,5 @@
+from functools import partial
+
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -5,12 +7,22 @@ from django.utils.deprecation import MiddlewareMixin
 
 from accounts.requests import SiteRequest
 from games.errors import Conflict, RequestError
+from games.locking import is_lock_failure, retrying
 
 
 class RequestErrorMiddleware(MiddlewareMixin):
-    """Turns a ``RequestError`` into a sentence for whoever asked, so that no view has to."""
+    """Turns a ``RequestError`` into a sentence for whoever asked, so that no view has to.
+
+    It also runs a view again that lost to a database lock, which is safe since repeating a form is.
+    """
 
     def process_exception(self, request: SiteRequest, exception: Exception) -> HttpResponse | None:
+        if is_lock_failure(exception) and (match := request.resolver_match):
+            view: partial[HttpResponse] = partial(match.func, request, *match.args, **match.kwargs)
+            try:
+                return retrying(view, exception)
+            except RequestError as error:
+                exception = error
         if not isinstance(exception, RequestError):
             return None
         sentence = str(exception.message)

@@ -15,6 +15,7 @@ from games.errors import Malformed, TooFast
 from games.models import Game, Lobby
 from games.play import storage
 from games.play.table import Table
+from games.screens.poll_tags import PollTag
 from games.screens.region import Regions, render_all
 
 
@@ -79,7 +80,7 @@ def done(request: SiteRequest, lobby: Lobby) -> HttpResponse:
     return HttpResponse(status=204) if request.htmx else redirect(lobby)
 
 
-def regions_response(regions: Regions) -> HttpResponse:
+def regions_response(regions: Regions, tag: PollTag | None = None) -> HttpResponse:
     """What a socket would have sent. The page puts each region in its place, so htmx swaps nothing."""
-    headers = {"Cache-Control": "no-store", "HX-Reswap": "none"}
+    headers = {"Cache-Control": "no-store", "HX-Reswap": "none", **({"X-Poll-Tag": str(tag)} if tag else {})}
     return HttpResponse("".join(render_all(regions).values()), headers=headers)

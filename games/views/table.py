@@ -1,5 +1,6 @@
 """One address for a lobby and then its game, and the requests that stand in for a blocked socket."""
 
+import time
 from functools import partial
 
 import segno
@@ -23,6 +24,7 @@ from games.play import commit, handlers
 from games.play.commands import parse_command
 from games.play.table import Table
 from games.screens.lobby import standing_in_lobby
+from games.screens.poll_tags import PollTag
 from games.screens.region import region, render_all
 from games.screens.room import all_regions
 from games.screens.summaries import LobbySummary
@@ -96,7 +98,9 @@ def poll(request: SiteRequest, slug: str) -> HttpResponse:
     regions = all_regions(viewer, lobby_state, table)
     if request.user.is_authenticated:
         regions["notices"] = region("notices", notices=tuple(request.user.notices.select_related("sanction")))
-    return regions_response(regions)
+    return regions_response(
+        regions, PollTag(time.time(), lobby_state.lobby.revision, table.revision if table else 0)
+    )
 
 
 @require_POST

@@ -8,6 +8,7 @@ import pytest
 
 from games.live import ticker
 from games.lobbies import housekeeping
+from games.play.uptime import uptime
 from tests.support.crowd import (
     answers_to,
     eventually,
@@ -107,13 +108,14 @@ async def test_deadlines_restart_after_the_database_was_down_and_no_later_move_f
         assert site.errors() == []
 
 
-async def test_deadlines_restart_after_the_machine_slept(monkeypatch):
+async def test_deadlines_restart_after_the_machine_slept_or_its_clock_was_set_back(monkeypatch):
     """The wall clock jumps, and the monotonic one does not."""
     wall_clock, restarts = [1000.0], []
     monkeypatch.setattr(ticker, "time", SimpleNamespace(time=lambda: wall_clock[0], monotonic=lambda: 1e9))
     monkeypatch.setattr(ticker, "_due_before", lambda _moment: [])
-    monkeypatch.setattr(housekeeping, "restart_clocks", lambda: restarts.append(wall_clock[0]))
+    monkeypatch.setattr(housekeeping, "catch_up_with_clock", lambda: None)
+    monkeypatch.setattr(uptime, "update", lambda absence, _all: absence and restarts.append(wall_clock[0]))
     clockwork = ticker.Ticker()
-    for wall_clock[0] in (1000, 1001, 5000, 5001):
+    for wall_clock[0] in (1000, 1001, 5000, 5001, 1400, 1401):
         await clockwork._tick()
-    assert restarts == [1000, 5000]
+    assert restarts == [1000, 5000, 1400]

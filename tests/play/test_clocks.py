@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from games.lobbies import housekeeping, presence
 from games.models import Career, Lobby
+from games.play.uptime import uptime
 from tests.play.test_handlers import HANDS, log_of
 from tests.support.cast import after, arrange_table, refused, send, start_game, table_of
 
@@ -122,7 +123,7 @@ def test_a_deserted_game_is_abandoned_after_a_day_or_thirty(game, private):
 def test_an_outage_costs_nobody_a_turn_or_a_catch(game, wait):
     send(game, 0, "play", "7C 7H")
     wait(600)
-    housekeeping.restart_clocks()
+    uptime.update("the site was frozen")
     assert after(game, 14.9) is None
     with refused("grace"):
         send(game, 1, "catch", target=0)

@@ -1,0 +1,102 @@
+"""Stands in front of Django, which would start a thread for every request however many there were."""
+
+import asyncio
+import random
+from collections.abc import Awaitable, Callable
+from functools import cache
+from http import HTTPStatus
+from typing import Any, TypeAlias
+
+from django.conf import settings
+from django.http import HttpRequest, parse_cookie
+from django.template.loader import render_to_string
+from django.utils import translation
+
+from games.live import polls
+from games.live.admission import Gate, Overloaded, is_likely_a_player
+
+Application: TypeAlias = Callable[[Any, Any, Any], Awaitable[None]]
+
+RETRY_AFTER = (2, 8)  # seconds, chosen at random so that those refused do not all come back together
+# Slow work has its own gates, so that it takes no place from a page. With the workers' threads, these keep
+# within PostgreSQL's pool of 20 connections.
+pages = Gate(at_once=7, most_waiting=100, longest_wait=4)
+passwords_and_mail = Gate(at_once=3, most_waiting=200, longest_wait=60)
+analyses = Gate(at_once=2, most_waiting=200, longest_wait=110)
+static_files = Gate(at_once=4, most_waiting=4000, longest_wait=60)  # a page does not ask again for a script
+
+
+async def admit(django: Application, scope: Any, receive: Any, send: Any) -> None:
+    """Pass a request to Django when its turn comes, unless its client has gone or too many are waiting."""
+    if status := await polls.quick_status(scope):
+        return await _answer(send, status)
+    body = [await receive()]
+    while body[-1].get("more_body"):
+        body.append(await receive())
+    if body[-1]["type"] == "http.disconnect":
+        return None
+
+    async def replay_body() -> Any:
+        """Django is not told of a disconnection. It would abandon the request while its thread ran on: past
+        the gate's count, and perhaps with a guest made but their session unsaved."""
+        return body.pop(0) if body else await asyncio.Future()  # Django cancels this once it has answered
+
+    gone = asyncio.ensure_future(receive())
+    try:
+        async with _gate_for(scope).entered(is_likely_a_player(scope), gone):
+            await django(scope, replay_body, send)
+    except Overloaded:
+        await _refuse(scope, send)
+    except ConnectionError:
+        pass
+    finally:
+        gone.cancel()
+    return None
+
+
+def _gate_for(scope: Any) -> Gate:
+    path = scope["path"]
+    if path.startswith(settings.STATIC_URL):
+        return static_files
+    if path.endswith("/review/analysis/"):
+        return analyses
+    is_slow = scope["method"] == "POST" and path.startswith(("/accounts/", "/players/"))
+    return passwords_and_mail if is_slow else pages
+
+
+async def _refuse(scope: Any, send: Any) -> None:
+    """A page that was opened tries again by itself. A form must be sent again by its sender."""
+    headers, seconds = dict(scope["headers"]), str(random.randint(*RETRY_AFTER))
+    extra = {"retry-after": seconds, "content-type": "text/html; charset=utf-8"}
+    if scope["method"] == "GET":
+        extra["refresh"] = seconds
+    page = (
+        b""
+        if b"hx-request" in headers
+        else _busy_page(_language_of(headers), retries=scope["method"] == "GET")
+    )
+    await _answer(send, HTTPStatus.SERVICE_UNAVAILABLE, extra, page)
+
+
+async def _answer(
+    send: Any, status: HTTPStatus, headers: dict[str, str] | None = None, body: bytes = b""
+) -> None:
+    fields = {"cache-control": "no-store", "content-length": str(len(body)), **(headers or {})}
+    if status is HTTPStatus.NO_CONTENT:
+        del fields["content-length"]
+    encoded = [(name.encode(), value.encode()) for name, value in fields.items()]
+    await send({"type": "http.response.start", "status": status.value, "headers": encoded})
+    await send({"type": "http.response.body", "body": body})
+
+
+def _language_of(headers: dict[bytes, bytes]) -> str:
+    request = HttpRequest()
+    request.COOKIES = parse_cookie(headers.get(b"cookie", b"").decode("latin-1"))
+    request.META["HTTP_ACCEPT_LANGUAGE"] = headers.get(b"accept-language", b"").decode("latin-1")
+    return translation.get_language_from_request(request)
+
+
+@cache
+def _busy_page(language: str, retries: bool) -> bytes:
+    with translation.override(language):
+        return render_to_string("busy.html", {"language": language, "retries": retries}).encode()

@@ -1,0 +1,48 @@
+"""Answers a poll that has nothing new to learn, ahead of Django and with no thread.
+
+A poll's full answer carries a tag: the revisions that it showed, and the time. The page sends the tag back
+with its next poll. "Nothing has changed" gives nothing away, so it needs no look at the session. A tag lasts
+only a few seconds, after which a full poll checks the session and notes that the player is there.
+"""
+
+import re
+import time
+from collections.abc import Mapping
+from http import HTTPStatus
+from typing import Any
+
+from django.conf import settings
+
+from games.errors import OUTAGE
+from games.screens.poll_tags import PollTag
+
+from .hub import hub
+from .revisions import revisions
+
+TAG_LASTS = 10  # seconds
+_POLL = re.compile(r"/(?:table/(?P<slug>[-\w]+)/)?poll/", re.ASCII)
+
+
+async def quick_status(scope: Mapping[str, Any]) -> HTTPStatus | None:
+    """The status of an answer with no body, or None if this request needs Django."""
+    if scope["method"] != "GET" or not (poll := _POLL.fullmatch(scope["path"])):
+        return None
+    headers = dict(scope["headers"])
+    if b"hx-request" in headers and headers.get(b"x-page-version") != settings.PAGE_VERSION.encode():
+        # Pages of every release reload once on this. Told to refresh, one would do so again at each poll, and
+        # on a slow line never finish.
+        return HTTPStatus.NOT_FOUND
+    tag = PollTag.parse(headers.get(b"x-poll-tag", b"").decode("latin-1"))
+    if not (tag and 0 <= time.time() - tag.at < TAG_LASTS):
+        return None
+    if not poll["slug"]:
+        return HTTPStatus.NO_CONTENT if hub.front_page.changed_at < tag.at else None
+    try:
+        stored = await revisions.of(poll["slug"])
+    except OUTAGE:
+        return HTTPStatus.SERVICE_UNAVAILABLE
+    return (
+        HTTPStatus.NO_CONTENT
+        if stored and (stored.lobby, stored.game or 0) == (tag.lobby, tag.game)
+        else None
+    )

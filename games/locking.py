@@ -1,0 +1,86 @@
+"""How transactions keep out of each other's way on PostgreSQL. SQLite lets in one writer at a time.
+
+Locks are taken in this order, and within each kind by rising id:
+
+1. the Quick game search;
+2. lobbies, and with each its members and seat links;
+3. games, and with each its seats;
+4. careers and users.
+
+So work on a person, which touches many tables, begins with ``lock_tables_of``. Periodic work never waits: it
+skips what is locked. A transaction that still meets a deadlock, or waits too long, is run again.
+"""
+
+import logging
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from django.db import OperationalError, transaction
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.models import Q, QuerySet
+from django.utils.translation import gettext_lazy as _
+from psycopg import errors
+
+from accounts.models import User
+
+from .errors import Conflict
+from .models import Game, Lobby, Member, Seat
+
+T = TypeVar("T")
+
+# In seconds. All the attempts together outlast a frozen holder, which PostgreSQL disconnects.
+LONGEST_WAIT, LONGEST_IDLE_HOLD = 2, 5
+ATTEMPTS = 4
+
+logger = logging.getLogger(__name__)
+
+
+def lock_tables_of(*users: User) -> None:
+    """Lock every lobby and game that a change to these people may touch. Call it first in the transaction."""
+    seated = Seat.objects.filter(user__in=users).values("game")
+    waiting = Member.objects.filter(user__in=users).values("lobby")
+    theirs = Q(pk__in=seated) | Q(pk__in=waiting) | Q(host__in=users) | Q(title_author__in=users)
+    for rows in (Lobby.objects.filter(theirs), Game.objects.filter(pk__in=seated)):
+        list(rows.select_for_update(no_key=True).order_by("pk").values_list("pk"))
+
+
+def update_unlocked(rows: QuerySet[Any], **values: object) -> None:
+    """Update those of the rows that nobody has locked."""
+    with transaction.atomic(savepoint=False):
+        free = rows.select_for_update(no_key=True, skip_locked=True).order_by().values("pk")
+        rows.model._default_manager.filter(pk__in=free).update(**values)
+
+
+def is_lock_failure(error: BaseException) -> bool:
+    return isinstance(error.__cause__, errors.DeadlockDetected | errors.LockNotAvailable)
+
+
+def retrying(work: Callable[[], T], first_failure: BaseException | None = None) -> T:
+    """Run work that opens its own transactions, again if one loses to a lock. That is no outage."""
+    failure = first_failure
+    for _attempt in range(ATTEMPTS - bool(first_failure)):
+        if failure:
+            logger.warning("A transaction is run again: %s", str(failure).partition("\n")[0])
+        try:
+            return work()
+        except OperationalError as error:
+            if not is_lock_failure(error):
+                raise
+            failure = error
+    logger.warning(
+        "A transaction is given up after %d attempts: %s", ATTEMPTS, str(failure).partition("\n")[0]
+    )
+    raise Conflict("busy", _("The table is busy. Try again."))
+
+
+def limit_lock_times(connection: BaseDatabaseWrapper, **kwargs: Any) -> None:
+    """For a server's connections, so that one frozen process cannot hold up the others for long.
+
+    It is not a connection option, which session poolers refuse and which would also bind long migrations.
+    """
+    if connection.vendor == "postgresql" and not hasattr(connection.connection, "has_lock_limits"):
+        connection.connection.execute(
+            f"SET lock_timeout = '{LONGEST_WAIT}s';"
+            f" SET idle_in_transaction_session_timeout = '{LONGEST_IDLE_HOLD}s'"
+        )
+        connection.connection.has_lock_limits = True  # the pool lends it out many times
