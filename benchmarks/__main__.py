@@ -14,6 +14,7 @@ from .scenarios.endurance import endurance
 from .scenarios.engine import engine
 from .scenarios.growth import long_game, many_tables, spectators
 from .scenarios.moves import compare, moves
+from .scenarios.restart import restart
 from .scenarios.storage import archive, stored_bytes
 
 SCENARIOS = {
@@ -25,6 +26,7 @@ SCENARIOS = {
         long_game,
         spectators,
         disturbances,
+        restart,
         endurance,
         archive,
         stored_bytes,
@@ -83,10 +85,10 @@ def _positive(kind: Callable[[str], float]) -> Callable[[str], float]:
 def _outline(figures: Figures, indent: str = "") -> Iterator[str]:
     for name, value in figures.items():
         if isinstance(value, dict):
-            yield indent + name
+            yield indent + str(name)
             yield from _outline(value, indent + "  ")
         else:
-            yield f"{indent + name:28} {value}"
+            yield f"{indent + str(name):32} {value}"
 
 
 if __name__ == "__main__":

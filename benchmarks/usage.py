@@ -8,7 +8,7 @@ from pathlib import Path
 MS_A_TICK = 1000 / os.sysconf("SC_CLK_TCK")
 KB_A_PAGE = os.sysconf("SC_PAGE_SIZE") / 1024
 # Positions in /proc/PID/stat after the command's name. The times include children that have exited.
-PARENT, CPU_TIMES, RESIDENT_PAGES = 1, slice(11, 15), 21
+PARENT, CPU_TIMES, THREADS, RESIDENT_PAGES = 1, slice(11, 15), 17, 21
 
 
 def cpu_ms(pids: Iterable[int]) -> float:
@@ -17,6 +17,10 @@ def cpu_ms(pids: Iterable[int]) -> float:
 
 def rss_kb(pids: Iterable[int]) -> float:
     return KB_A_PAGE * sum(int(stat[RESIDENT_PAGES]) for stat in _family(pids))
+
+
+def threads(pid: int) -> int:
+    return int(Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2].split()[THREADS])
 
 
 def _family(pids: Iterable[int]) -> Iterator[list[str]]:

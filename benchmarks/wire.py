@@ -18,18 +18,25 @@ class Wire(asyncio.Protocol):
 
     def __init__(self, on_message: Callable[[bytes | None], None]) -> None:
         self.bytes_read = 0
+        self.close_code: int | None = None
         self._on_message = on_message
         self._unread = b""
         self._upgraded = self._closing = False
 
     @classmethod
     async def open(
-        cls, port: int, path: str, on_message: Callable[[bytes | None], None], session: str, language: str
+        cls,
+        port: int,
+        path: str,
+        on_message: Callable[[bytes | None], None],
+        session: str,
+        language: str,
+        version: str = PAGE_VERSION,
     ) -> "Wire":
         loop = asyncio.get_running_loop()
         transport, wire = await loop.create_connection(lambda: cls(on_message), "127.0.0.1", port)
         request = [
-            f"GET {path}live/?language={language}&version={PAGE_VERSION} HTTP/1.1",
+            f"GET {path}live/?language={language}&version={version} HTTP/1.1",
             f"Host: 127.0.0.1:{port}",
             f"Origin: http://127.0.0.1:{port}",
             f"Cookie: sessionid={session}",
@@ -73,6 +80,7 @@ class Wire(asyncio.Protocol):
         if opcode == PING:
             self._write(PONG, payload)
         elif opcode == CLOSE:
+            self.close_code = int.from_bytes(payload[:2])
             self._transport.close()
         elif payload.startswith(b"ping "):
             self._write(TEXT, payload.replace(b"ping", b"pong"))
