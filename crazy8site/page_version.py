@@ -13,6 +13,6 @@ def page_version() -> str:
     files = [
         *TEMPLATES_DIR.rglob("*.html"),
         *PACKAGE_DIR.glob("static/js/**/*.js"),
-        *PACKAGE_DIR.glob("static/css/*.css"),
+        *PACKAGE_DIR.glob("static/css/**/*.css"),
     ]
     return sha256(b"".join(sorted(file.read_bytes() for file in files))).hexdigest()[:12]

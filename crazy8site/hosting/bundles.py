@@ -1,0 +1,94 @@
+"""A bundle is one file that stands for all of a page's style sheets, or for all of its modules.
+
+Templates list ordinary source files inside ``{% bundle %}``. Collecting the static files writes a bundle for
+each list that it finds in the templates, and from then on the tag links to that instead.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from hashlib import sha256
+from pathlib import PurePosixPath
+
+from django.conf import settings
+from django.contrib.staticfiles.storage import staticfiles_storage
+from django.template import Context, Engine, Node, NodeList
+from django.template.loader_tags import BLOCK_CONTEXT_KEY, BlockContext, BlockNode, ExtendsNode
+from django.utils.html import format_html
+
+from crazy8site.page_version import TEMPLATES_DIR
+
+from .joining import CannotJoin, Read, join_modules, join_style_sheets
+
+TAGS = {
+    ".css": '<link rel="stylesheet" href="{}">',
+    # The script runs before the first layout, so a page's socket connects while the page is being drawn.
+    ".js": '<script type="module" src="{}" blocking="render"></script>',
+}
+LISTED_FILE = re.compile(
+    r'<link\s+rel="stylesheet"\s+href="([^"]+)">|<script\s+type="module"\s+src="([^"]+)">\s*</script>'
+)
+CONTENT_HASH = re.compile(r"\.[0-9a-f]{12}(?=\.\w+$)")
+
+
+@dataclass(frozen=True)
+class Bundle:
+    sources: tuple[str, ...]
+
+    @classmethod
+    def listed_in(cls, html: str) -> "Bundle":
+        if other := LISTED_FILE.sub("", html).strip():
+            raise CannotJoin(f"A bundle takes only plain style sheets or modules, not: {other}")
+        urls = (sheet or module for sheet, module in LISTED_FILE.findall(html))
+        return cls(tuple(CONTENT_HASH.sub("", url.removeprefix(settings.STATIC_URL)) for url in urls))
+
+    @property
+    def suffix(self) -> str:
+        return PurePosixPath(self.sources[0]).suffix
+
+    @property
+    def name(self) -> str:
+        digest = sha256(" ".join(self.sources).encode()).hexdigest()[:8]
+        return f"bundles/{digest}{self.suffix}"
+
+    @property
+    def url(self) -> str | None:
+        """None where the source files are served instead: in development, and until they are collected."""
+        is_served = not settings.DEBUG and self.name in getattr(staticfiles_storage, "hashed_files", ())
+        return staticfiles_storage.url(self.name) if is_served else None
+
+    def text(self, read: Read) -> str:
+        return (join_modules if self.suffix == ".js" else join_style_sheets)(self.sources, read)
+
+
+class BundleNode(Node):
+    def __init__(self, nodelist: NodeList) -> None:
+        self.nodelist = nodelist
+
+    def render(self, context: Context) -> str:
+        html = self.nodelist.render(context)
+        bundle = Bundle.listed_in(html)
+        return format_html(TAGS[bundle.suffix], url) if (url := bundle.url) else html
+
+
+def all_bundles() -> set[Bundle]:
+    names = (path.relative_to(TEMPLATES_DIR).as_posix() for path in TEMPLATES_DIR.rglob("*.html"))
+    return {bundle for name in names for bundle in bundles_of(name)}
+
+
+def bundles_of(template_name: str) -> Iterator[Bundle]:
+    """Renders the page's bundle tags and nothing else, with its blocks in place of those that it inherits."""
+    template = Engine.get_default().get_template(template_name)
+    context, blocks = Context(), BlockContext()
+    with context.render_context.push_state(template), context.bind_template(template):
+        context.render_context[BLOCK_CONTEXT_KEY] = blocks
+        while True:
+            nodes = template.nodelist.get_nodes_by_type(Node)
+            blocks.add_blocks({node.name: node for node in nodes if isinstance(node, BlockNode)})
+            extends = next((node for node in nodes if isinstance(node, ExtendsNode)), None)
+            if not extends:
+                break
+            template = extends.get_parent(context)
+        for node in nodes:
+            if isinstance(node, BundleNode):
+                yield Bundle.listed_in(node.nodelist.render(context))

@@ -1,0 +1,49 @@
+"""Tags for base.html, the frame around every page. An error page may be rendered without a request."""
+
+from django.core.exceptions import DisallowedHost
+from django.template import Context, Library
+from django.template.base import Parser, Token
+from django.templatetags.static import static
+from django.utils.http import urlencode
+
+from accounts.links import absolute_url
+from crazy8site.hosting.bundles import BundleNode, bundles_of
+
+register = Library()
+
+
+@register.tag
+def bundle(parser: Parser, token: Token) -> BundleNode:
+    """Links to one file in place of the style sheets, or the modules, listed up to ``{% endbundle %}``."""
+    nodelist = parser.parse(("endbundle",))
+    parser.delete_first_token()
+    return BundleNode(nodelist)
+
+
+@register.simple_tag
+def bundle_urls(template_name: str) -> str:
+    """The bundles of another page, separated by spaces."""
+    return " ".join(url for bundle in bundles_of(template_name) if (url := bundle.url))
+
+
+@register.simple_tag(takes_context=True)
+def absolute_static(context: Context, name: str) -> str:
+    try:
+        return absolute_url(context.get("request"), static(name))
+    except DisallowedHost:  # this is the page that refuses the host
+        return absolute_url(None, static(name))
+
+
+@register.simple_tag(takes_context=True)
+def next_query(context: Context) -> str:
+    """The query that brings a visitor back to this page after logging in, if it is worth coming back to."""
+    request = context.get("request")
+    if not request or not request.resolver_match:
+        return ""
+    route = request.resolver_match.url_name or ""
+    if route.startswith("account"):  # between logging in and signing up, the destination stays the same
+        path = request.POST.get("next") or request.GET.get("next")
+    else:
+        # The address that a form was posted to may not answer a GET.
+        path = getattr(request, "page_path", None) or (request.method != "POST" and request.get_full_path())
+    return f"?{urlencode({'next': path}).replace('%2F', '/')}" if path and path != "/" else ""
