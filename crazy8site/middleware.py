@@ -2,10 +2,12 @@ from collections.abc import Callable
 from typing import TypeAlias
 
 from django.conf import settings
+from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRefresh
 
+from accounts.links import absolute_url
 from accounts.requests import SiteRequest
 
 View: TypeAlias = Callable[[HttpRequest], HttpResponse]
@@ -19,10 +21,20 @@ POLICY = (
 def content_security_policy(get_response: View) -> View:
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
-        response.headers.setdefault("Content-Security-Policy", POLICY)
+        response.headers.setdefault("Content-Security-Policy", POLICY + _socket_policy(request))
         return response
 
     return middleware
+
+
+def _socket_policy(request: HttpRequest) -> str:
+    """Safari before 16 does not count the site's own sockets as 'self', so their origin is named."""
+    try:
+        origin = absolute_url(request, "/").removesuffix("/").replace("http", "ws", 1)
+    except DisallowedHost:
+        return ""
+    # A policy has no way to write an IPv6 address.
+    return "" if "[" in origin else f"; connect-src 'self' {origin}"
 
 
 def reload_outdated_pages(get_response: View) -> Callable[[SiteRequest], HttpResponse]:

@@ -71,7 +71,13 @@ function connect() {
   url.searchParams.set("language", document.documentElement.lang);
   url.searchParams.set("version", document.body.dataset.version ?? "");
   lastHeard = Date.now();
-  socket = new WebSocket(url);
+  try {
+    socket = new WebSocket(url);
+  } catch {
+    // Safari throws when a security policy forbids the socket, where other browsers close it.
+    nextPoll = 0;
+    return retryLater();
+  }
   socket.onmessage = ({ data }) => hear(data);
   socket.onclose = ({ code }) => {
     if (code === RELOAD) reload();
@@ -96,7 +102,7 @@ function hear(frame) {
   }
 }
 
-/** Gives up the socket, and plans the next attempt: later after each failure, and never all pages at once. */
+/** Gives up the socket, and plans the next attempt. */
 function drop(wait = 0) {
   if (!socket) return;
   socket.onmessage = socket.onclose = null;
@@ -109,6 +115,11 @@ function drop(wait = 0) {
   }
   live = false;
   delete root.dataset.connected;
+  retryLater(wait);
+}
+
+/** Waits longer after each failure, and at random, so that pages do not all come back at once. */
+function retryLater(wait = 0) {
   nextAttempt = Date.now() + wait + Math.min(10_000, 300 * 2 ** failures++) * (0.5 + Math.random());
 }
 
