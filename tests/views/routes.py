@@ -93,6 +93,7 @@ SITE_ROUTES = {
         ["home", "front_poll", "rules", "privacy", "leaderboard", "profile", "account_inactive"],
         Route("get", EVERYONE),
     ),
+    "manifest": Route("get", EVERYONE, {"language": "fr"}),
     "favicon": Route("get", ALL_MOVE_ON),
     "set_language": Route("post", ALL_MOVE_ON, {"language": "en", "next": "/"}),
     "against_bots": Route("post", ALL_MOVE_ON, {"length": "3", "preset": "suit-only", "level": "easy"}),
