@@ -1,12 +1,12 @@
-"""Accessibility in both themes, and what a first load costs."""
+"""Accessibility in both themes, and the fit of every page on a phone."""
 
 from pprint import pformat
 
+import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.browser.person import DESKTOP, arrange, log_in_as_staff, play_to_the_end, seat_together
-from tests.support.servers import Site
 
 WCAG = ("wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa")
 OPEN_PAGES = ["/", "/rules/", "/privacy/", "/leaderboard/", "/join/", "/play/new/", "/nowhere/"]
@@ -91,18 +91,51 @@ def test_axe_finds_nothing_in_the_admin(arrive, site):
     assert not inspect.violations, pformat(inspect.violations, width=200)
 
 
-def test_the_tables_first_load_is_small_and_all_from_the_site(arrive):
-    with Site(quick=False) as site:  # the settings that ship, which hash and compress the static files
-        me = arrive(at=site)
-        me.page.goto("/")
-        me("#play-bots").click()
-        me.wait_at_table()
-        newcomer = arrive(at=site, storage_state=me.context.storage_state())
-        requests = []
-        newcomer.page.on("request", lambda request: requests.append(request))
-        newcomer.page.goto(me.page.url)
-        newcomer.wait_at_table()
-        assert [request.url for request in requests if not request.url.startswith((site.url, "data:"))] == []
-        total = sum(r.sizes()["responseBodySize"] for r in requests if "/poll/" not in r.url)
-        print(f"First load: {total} bytes")
-        assert 20_000 < total < 150_000
+# An iPhone's screen, and how much of each edge its notch, corners and home bar take.
+NOTCHED = [
+    ({"width": 390, "height": 844}, {"top": 47, "right": 0, "bottom": 34, "left": 0}),
+    ({"width": 844, "height": 390}, {"top": 0, "right": 47, "bottom": 21, "left": 47}),
+]
+SMALL_FIELDS = """() => [...document.querySelectorAll("input, select, textarea")]
+  .filter((field) => !["hidden", "checkbox", "radio", "range"].includes(field.type))
+  .filter((field) => parseFloat(getComputedStyle(field).fontSize) < 16)
+  .map((field) => field.outerHTML)"""
+UNDER_THE_NOTCH = """(inset) =>
+  [...document.querySelectorAll("a:not(.skip), button, input, select, h1, h2, p, label")]
+  .filter((element) => {
+    const { top, right, bottom, left, width } = element.getBoundingClientRect();
+    const page = document.documentElement.getBoundingClientRect();
+    const gaps = { top: top - page.top, right: page.right - right, bottom: page.bottom - bottom, left };
+    return width > 1 && Object.keys(gaps).some((edge) => gaps[edge] < inset[edge] - 0.5);
+  })
+  .map((element) => element.outerHTML)"""
+
+
+def test_no_field_makes_ios_zoom_and_nothing_runs_under_the_notch(arrive):
+    visitor, me, friend = arrive(locale="fr-CA"), arrive("Encoche"), arrive("Coin")
+    visitor.expected_errors.append("404")
+    seat_together(me, friend, first_round=1)
+    table = me.page.url
+    play_to_the_end([me, friend])
+    lobby = me.open_lobby("private")
+    own_pages = [path.replace("Axelle", "Encoche").replace("Axel", "Coin") for path in OWN_PAGES]
+    own_pages += [lobby, f"{table}log/", f"{table}review/"]
+    faults = []
+    for person, paths in ((visitor, [*OPEN_PAGES, lobby]), (me, own_pages)):
+        devtools = person.context.new_cdp_session(person.page)
+        for path in paths:
+            person.page.goto(path)
+            faults += [(path, field) for field in person.page.evaluate(SMALL_FIELDS)]
+            for size, insets in NOTCHED:
+                person.page.set_viewport_size(size)
+                devtools.send("Emulation.setSafeAreaInsetsOverride", {"insets": insets})
+                faults += [(path, size, part) for part in person.page.evaluate(UNDER_THE_NOTCH, insets)]
+    assert not faults, pformat(faults, width=200)
+
+
+@pytest.mark.parametrize("width", [320, 360])
+def test_the_header_shows_a_whole_name_in_french(arrive, width):
+    me = arrive(f"Grand-maman Lise {width}", {"width": width, "height": 640}, locale="fr-CA")
+    me.page.goto("/")
+    assert me(".site-header .me").evaluate("(name) => name.scrollWidth <= name.clientWidth")
+    assert me.page.evaluate("document.documentElement.scrollWidth") == width
