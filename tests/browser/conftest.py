@@ -5,26 +5,19 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.person import HOME_NETWORK, PHONE, Person
 from tests.conftest import require
-from tests.support.servers import Site
+from tests.support.servers import CHROMIUM_NAMES, QUIET_CHROMIUM, Site
 from tests.support.visitor import PASSWORD
-
-QUIET = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-gpu",
-    "--disable-quic",
-    "--disable-sync",
-]
 
 expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="session")
 def chromium():
-    path = os.environ.get("CHROMIUM") or require("chromium", "chromium-browser", "google-chrome")
+    path = os.environ.get("CHROMIUM") or require(*CHROMIUM_NAMES)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
-            executable_path=path, args=[*QUIET, f"--host-resolver-rules=MAP {HOME_NETWORK} 127.0.0.1"]
+            executable_path=path,
+            args=[*QUIET_CHROMIUM, f"--host-resolver-rules=MAP {HOME_NETWORK} 127.0.0.1"],
         )
         yield browser
         browser.close()

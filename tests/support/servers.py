@@ -19,6 +19,14 @@ import psycopg
 ROOT = Path(__file__).resolve().parents[2]
 QUICK_SETTINGS = "tests.support.quick_settings"
 PATIENCE = 60
+CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome")
+QUIET_CHROMIUM = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-sync",
+]
 
 
 class MissingProgram(Exception):
