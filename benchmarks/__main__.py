@@ -7,6 +7,7 @@ import signal
 from argparse import ArgumentParser, ArgumentTypeError, RawDescriptionHelpFormatter
 from collections.abc import Callable, Iterator
 from math import inf
+from pathlib import Path
 
 from .load import Figures
 from .scenarios.disturbances import disturbances
@@ -14,6 +15,7 @@ from .scenarios.endurance import endurance
 from .scenarios.engine import engine
 from .scenarios.growth import long_game, many_tables, spectators
 from .scenarios.moves import compare, moves
+from .scenarios.phone import phone
 from .scenarios.storage import archive, stored_bytes
 
 SCENARIOS = {
@@ -29,6 +31,7 @@ SCENARIOS = {
         archive,
         stored_bytes,
         engine,
+        phone,
     )
 }
 
@@ -67,7 +70,14 @@ def _parser() -> ArgumentParser:
         default=1.0,
         help="multiplies durations and stored data (default: 1)",
     )
+    add("--beside", type=_checkout, metavar="FOLDER", help="for phone: another checkout to measure in turn")
     return parser
+
+
+def _checkout(text: str) -> Path:
+    if not Path(text, ".venv/bin/python").exists():
+        raise ArgumentTypeError("must be a checkout with a .venv, which its scripts/test makes")
+    return Path(text).resolve()
 
 
 def _positive(kind: Callable[[str], float]) -> Callable[[str], float]:
