@@ -26,6 +26,7 @@ _ENDS_IN_A_KEY = re.compile(
     """,
     re.VERBOSE | re.ASCII,
 )
+_TABLE_THEN_WORD = re.compile(r"(/table/[-\w]{16}/)[^\W_]+(?:$|[^\w/.]|\.(?!\w))")
 _EXTRA_TEXT_STARTS = re.compile(
     r"""
       (?<=./) (?:[^\w/]|_)  # after a slash, anything that cannot begin a further part of the path
@@ -83,6 +84,8 @@ def _starts(path: str) -> Iterator[str]:
     for end in range(len(path) - 1, 0, -1):
         if _EXTRA_TEXT_STARTS.match(path, end):
             yield path[:end]
+    if found := _TABLE_THEN_WORD.match(path):
+        yield found[1]
 
 
 def _is_a_page(path: str) -> bool:

@@ -9,6 +9,7 @@ from . import mailed_links, views
 urlpatterns = [
     path("", views.account, name="account"),
     path("signup/", views.SignupView.as_view(), name="account_signup"),
+    path("logout/", allauth_views.logout, name="account_logout"),
     path("invitation/<slug:token>/", views.accept_invitation, name="invitation"),
     path("inactive/", allauth_views.account_inactive, name="account_inactive"),
     path("preferences/", views.save_preferences, name="preferences"),

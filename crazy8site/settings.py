@@ -164,6 +164,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
+    "accounts.guests.ReturningGuestMiddleware",
     "accounts.middleware.VisitMiddleware",
     "games.views.middleware.RequestErrorMiddleware",
 ]

@@ -47,7 +47,6 @@ urlpatterns = [
     path("players/<str:name>/block/", chat.block, name="block"),
     path("players/<str:name>/report/", chat.report, name="report"),
     path("accounts/login/", account.LoginView.as_view(), name="account_login"),
-    path("accounts/logout/", account.log_out, name="account_logout"),
     path("accounts/name/", account.rename, name="rename"),
     path("accounts/data.json", my_data.download, name="download_data"),
     path("accounts/delete/", my_data.delete, name="delete_account"),

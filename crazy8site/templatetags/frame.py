@@ -45,5 +45,5 @@ def next_query(context: Context) -> str:
         path = request.POST.get("next") or request.GET.get("next")
     else:
         # The address that a form was posted to may not answer a GET.
-        path = getattr(request, "page_path", None) or (request.method != "POST" and request.get_full_path())
+        path = request.method != "POST" and request.get_full_path()
     return f"?{urlencode({'next': path}).replace('%2F', '/')}" if path and path != "/" else ""

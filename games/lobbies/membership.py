@@ -1,6 +1,7 @@
 """Opening, joining and leaving lobbies. Asking twice for any of these does no more than asking once."""
 
 import secrets
+from datetime import timedelta
 from itertools import count
 from typing import Any
 
@@ -23,6 +24,7 @@ from .editing import editing
 
 OPEN_LOBBIES_A_HOST = 5
 PUBLIC_TURN_SECONDS = 30
+SAME_LOBBY_WITHIN = timedelta(minutes=10)
 
 
 @transaction.atomic
@@ -38,6 +40,18 @@ def create(user: User, bots: tuple[str, ...] = (), **options: Any) -> Lobby:
         for level in bots:
             seat_bot(lobby, level)
     return lobby
+
+
+def just_opened_alike(user: User, **options: Any) -> Lobby | None:
+    """The lobby that this form has already opened, if its host went Back and nobody has come yet."""
+    recent = user.memberships.filter(
+        lobby__host=user, lobby__is_quick=False, lobby__created_at__gt=timezone.now() - SAME_LOBBY_WITHIN
+    )
+    for lobby in (member.lobby for member in recent.select_related("lobby")):
+        is_alike = all(getattr(lobby, name) == value for name, value in options.items())
+        if is_alike and lobby.members.exclude(user=None).count() == 1:
+            return lobby
+    return None
 
 
 def join(lobby_id: int, user: User) -> None:

@@ -31,9 +31,10 @@ def rename(user: User, display_name: str) -> None:
 
 
 def clear_titles_naming(user: User) -> None:
-    """Remove the title from each of their tables where it holds any word of their name."""
-    name = user.display_name if user.is_guest else f"{user.display_name} {user.username}"
-    parts = {word for word in words(name) if len(word) > 2 and not word.isdecimal()} or set(words(name))
+    """Remove the title from each of their tables where it holds their whole name, or their first name."""
+    names = [words(user.display_name), *([] if user.is_guest else [words(user.username)])]
+    # A short first word is more often "les" or "the" than a name.
+    telling = [{name[0]} if len(name[0]) > 3 else set(name) for name in names if name]
     theirs = (
         Q(title_author=user)
         | Q(host=user)
@@ -41,7 +42,7 @@ def clear_titles_naming(user: User) -> None:
         | Q(pk__in=user.seats.values("game"))
     )
     titled = Lobby.objects.filter(theirs).exclude(title="").values_list("pk", "title")
-    clear_titles(pk for pk, title in titled if parts & set(words(title)))
+    clear_titles(pk for pk, title in titled if any(name <= set(words(title)) for name in telling))
 
 
 def clear_titles(lobby_ids: Iterable[int]) -> None:

@@ -62,6 +62,7 @@ def _state_of(lobby: Lobby) -> LobbyState:
 
 def _answers_to(rematch: Lobby) -> tuple[RematchAnswer, ...]:
     seats = list(Seat.objects.filter(game__lobby__rematch=rematch).select_related("user"))
+    removed = set(rematch.removed.values_list("pk", flat=True))
     joined = set(people_at(rematch).values_list("user", flat=True))
     return tuple(
         RematchAnswer(
@@ -70,5 +71,5 @@ def _answers_to(rematch: Lobby) -> tuple[RematchAnswer, ...]:
             "accepted" if seat.user_id in joined else "declined" if seat.declined_rematch else "deciding",
         )
         for seat, name in zip(seats, names_of(seats), strict=True)
-        if seat.user_id
+        if seat.user_id and seat.user_id not in removed
     )

@@ -22,9 +22,11 @@ def anyone_may_start(lobby: Lobby, members: Sequence[Member], now: datetime) -> 
     """Once the host is away, or has kept someone waiting too long."""
     if not (first := _first_waiting(lobby, members)):
         return False
+    host_seen_at = _host_seen_at(lobby, members)
+    # The first friend to follow a private link gives its sender a moment to come back.
+    host_missed_since = host_seen_at if lobby.public else max(host_seen_at, first.joined_at)
     return (
-        _host_seen_at(lobby, members) < away_cutoff(now)
-        or now - first.joined_at >= HOST_MUST_START_WITHIN[lobby.public]
+        host_missed_since < away_cutoff(now) or now - first.joined_at >= HOST_MUST_START_WITHIN[lobby.public]
     )
 
 

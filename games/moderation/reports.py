@@ -17,7 +17,13 @@ logger = logging.getLogger(__name__)
 
 
 def file_report(
-    reporter: User, accused: User, about: str, reason: str, message: ChatMessage | None, lobby: Lobby | None
+    reporter: User,
+    accused: User,
+    about: str,
+    reason: str,
+    message: ChatMessage | None,
+    lobby: Lobby | None,
+    title_shown: str = "",
 ) -> Report:
     access.require_may_report(reporter, accused, message, lobby)
     lobby = message.lobby if message else lobby
@@ -25,7 +31,7 @@ def file_report(
         reporter=reporter,
         accused=accused,
         accused_name=accused.full_label,
-        title=lobby.title if lobby else "",
+        title=title_shown or (lobby.title if lobby else ""),
         about=about,
         reason=reason,
         message=message,

@@ -20,7 +20,7 @@ from . import removal
 
 
 def has_anything_to_keep(guest: User) -> bool:
-    return guest.seats.exists() or guest.memberships.exists() or guest.sanctions.exists()
+    return any(kept.exists() for kept in (guest.seats, guest.memberships, guest.sanctions, guest.seat_claims))
 
 
 @transaction.atomic
@@ -39,7 +39,7 @@ def merge_guest(guest: User, account: User) -> None:
     commit.change_games_of(guest.pk, partial(_move_seat, guest.pk, account.pk))
     _move_finished_games(guest, account)
     _move_standing(guest, account)
-    removal.delete_account(guest)
+    removal.delete_user(guest)
     names.show_new_name(account)
     if account.is_banned:
         removal.withdraw(account)

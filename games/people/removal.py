@@ -30,6 +30,12 @@ def withdraw(user: User) -> None:
 @transaction.atomic
 def delete_account(user: User) -> None:
     """Their games stay whole, with an anonymous seat. Their chat and the titles they wrote go with them."""
+    names.clear_titles(Lobby.objects.filter(title_author=user).exclude(title="").values_list("pk", flat=True))
+    names.clear_titles_naming(user)
+    delete_user(user)
+
+
+def delete_user(user: User) -> None:
     user_id = user.pk
 
     def anonymise(table: Table, _now: float) -> Table:
@@ -42,8 +48,6 @@ def delete_account(user: User) -> None:
             )
         )
 
-    names.clear_titles(Lobby.objects.filter(title_author=user).exclude(title="").values_list("pk", flat=True))
-    names.clear_titles_naming(user)
     redraw_lobbies_of(user)
     withdraw(user)
     commit.change_games_of(user.pk, anonymise)

@@ -109,6 +109,7 @@ def _waiting_room(viewer: Viewer, lobby_state: LobbyState) -> Region:
         )
         for member, name in zip(members, names_of(members), strict=True)
     }
+    missing = max(0, MIN_PLAYERS - len(members))
     seconds_left = (lobby.starts_at - timezone.now()).total_seconds() if lobby.starts_at else None
     return region(
         "lobby",
@@ -116,7 +117,9 @@ def _waiting_room(viewer: Viewer, lobby_state: LobbyState) -> Region:
         rows=tuple(by_position.get(position) for position in range(lobby.size)),  # None is a free seat
         has_free_seat=len(members) < lobby.size,
         bots=sum(bool(member.bot) for member in members),
-        missing=max(0, MIN_PLAYERS - len(members)),
+        missing=missing,
+        # Whoever starts in the host's place keeps the host's seats, which latecomers can then take over.
+        fills_every_seat=missing > 1 or bool(missing and not hosting and not lobby.public),
         removed=tuple(RemovedRow(user.pk, str(user)) for user in lobby_state.removed if hosting),
         awaited=tuple(one for one in lobby_state.rematch_answers if one.answer != "accepted"),
         logged_in=viewer.user_id is not None,
@@ -143,7 +146,7 @@ def _rematch(viewer: Viewer, lobby_state: LobbyState, table: Table) -> Region:
         rematch_url=lobby.rematch.get_absolute_url(),
         started=lobby.rematch.status == Lobby.Status.STARTED,
         answers=answers,
-        my_answer=next((one.answer for one in answers if one.user_id == viewer.user_id), "deciding"),
+        my_answer=next((one.answer for one in answers if one.user_id == viewer.user_id), "removed"),
     )
 
 

@@ -5,7 +5,6 @@ from typing import Any
 from allauth.account import views as allauth_views
 from django import forms
 from django.contrib import messages
-from django.contrib.auth import login
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -14,16 +13,15 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
+from accounts import guests
 from accounts.forms import DisplayNameForm
 from accounts.models import User
-from accounts.requests import LoggedInRequest, SiteRequest
+from accounts.requests import LoggedInRequest
 from games import access
 from games.lobbies import names
 from games.people import merging
 
 from .shortcuts import limit
-
-GUEST_SET_ASIDE = "guest_set_aside"  # in the session of someone who logged in on a guest's device
 
 
 class LoginView(allauth_views.LoginView):  # type: ignore[misc]
@@ -47,27 +45,15 @@ class LoginView(allauth_views.LoginView):  # type: ignore[misc]
         return form
 
     def form_valid(self, form: Any) -> Any:
-        guest, set_aside = self.guest(), self.request.session.get(GUEST_SET_ASIDE)
+        guest = self.guest()
         response = super().form_valid(form)
         if guest and self.request.user.pk != guest.pk:
             if form.cleaned_data.get("is_guest") == "yes":
                 merging.merge_guest(guest, User.objects.get(pk=self.request.user.pk))
                 messages.success(self.request, _("Your games as a guest are now in your account."))
             elif "is_guest" in form.cleaned_data:
-                set_aside = guest.pk
-        if set_aside:
-            self.request.session[GUEST_SET_ASIDE] = set_aside
+                guests.set_aside(guest, response)
         return response
-
-
-def log_out(request: SiteRequest) -> Any:
-    set_aside = request.session.get(GUEST_SET_ASIDE, 0)
-    response = allauth_views.logout(request)
-    if not request.user.is_authenticated and (
-        guest := User.objects.filter(pk=set_aside, is_guest=True).first()
-    ):
-        login(request, guest)
-    return response
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

@@ -1,8 +1,11 @@
 """Talking, blocking and reporting."""
 
+from contextlib import suppress
+
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.core.signing import BadSignature, Signer
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -59,6 +62,9 @@ def report(request: LoggedInRequest, name: str) -> HttpResponse:
         if lobby and "title" in query and accused.pk == (lobby.title_author_id or lobby.host_id)
         else ""
     )
+    title_signer = Signer(salt=f"title by {accused.pk} at {lobby and lobby.pk}")
+    with suppress(BadSignature):  # the title that the form showed, which may have been changed since
+        title = title_signer.unsign_object(request.POST.get("title_shown", ""))
     subject = Report.About.MESSAGE if message else Report.About.TITLE if title else Report.About.CONDUCT
     access.require_may_report(user, accused, message, lobby)
     form = ReportForm(request.POST if request.method == "POST" else None, subject=subject)
@@ -66,7 +72,7 @@ def report(request: LoggedInRequest, name: str) -> HttpResponse:
         details = (user, accused, form.cleaned_data["about"], form.cleaned_data["reason"], message, lobby)
         if not reports.is_waiting(*details):
             limit(request, "report")
-            filed = reports.file_report(*details)
+            filed = reports.file_report(*details, title_shown=title)
             if settings.MAIL_CONFIGURED:
                 case_file = reverse("admin:games_report_change", args=[filed.pk])
                 reports.tell_moderators(filed, absolute_url(request, case_file))
@@ -75,6 +81,7 @@ def report(request: LoggedInRequest, name: str) -> HttpResponse:
         messages.success(request, _("Thank you. A moderator will look at your report."))
         return redirect(lobby or accused)
     context = {
+        "title_shown": title and title_signer.sign_object(title),
         "form": form,
         "accused": accused,
         "quoted": str(message or title),

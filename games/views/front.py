@@ -20,7 +20,7 @@ from games.screens.region import Regions, render_all
 
 from .shortcuts import limit, regions_response
 
-LONGEST_CODE_BOX = 2000
+LONGEST_CODE_BOX, MOST_CODES_TRIED = 2000, 3  # a phone number can look like a code
 _CODE_IN_TEXT = re.compile(rf"\b([{CODE_ALPHABET}]{{3}})[ -]*([{CODE_ALPHABET}]{{3}})\b")
 
 
@@ -57,10 +57,10 @@ def join_by_code(request: SiteRequest) -> HttpResponse:
     typed, error = request.POST.get("code", "")[:LONGEST_CODE_BOX].replace("\0", ""), ""
     if request.method == "POST":
         limit(request, "table_code")
-        if path := path_in(typed):
+        if (path := path_in(typed)) and path != request.path:
             return redirect(path)
         text = fold(typed).upper()
-        codes = [re.sub(r"[\W_]", "", text), *map("".join, _CODE_IN_TEXT.findall(text)[:1])]
+        codes = [re.sub(r"[\W_]", "", text), *map("".join, _CODE_IN_TEXT.findall(text)[:MOST_CODES_TRIED])]
         joinable = Lobby.objects.filter(Q(status=Lobby.Status.OPEN) | Q(game__status__in=Game.RUNNING))
         if lobby := joinable.filter(code__in=codes).first():
             return redirect(lobby)

@@ -37,7 +37,8 @@ def create(request: SiteRequest) -> HttpResponse:
     if all([form.is_valid(), not guest_form or guest_form.is_valid()]):
         user = user_or_new_guest(request, guest_form.cleaned_data["name"] if guest_form else "")
         limit(request, "new_lobby")
-        lobby = membership.create(user, **form.lobby_options())
+        options = form.lobby_options()
+        lobby = membership.just_opened_alike(user, **options) or membership.create(user, **options)
         user.last_table_options = form.choices_to_remember()
         user.save(update_fields=["last_table_options"])
         return redirect(lobby)

@@ -49,6 +49,8 @@ def make_link(request: SiteRequest, slug: str, index: int) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 def use_link(request: SiteRequest, token: str) -> HttpResponse:
     """Opening the link spends nothing, since messaging apps open links to preview them."""
+    if table_path := request.session.get(f"seat link {token}"):  # it stays in the message that it came in
+        return redirect(table_path)
     usable = seat_changes.usable_links().select_related("seat__user", "seat__game__lobby")
     link = access.require_seat_link(usable.filter(token=token).first())
     if request.method != "POST":
@@ -57,6 +59,7 @@ def use_link(request: SiteRequest, token: str) -> HttpResponse:
         return login
     is_new = not request.user.is_authenticated
     seat_changes.use_link(link, user_or_new_guest(request), keep_name=is_new)
+    request.session[f"seat link {token}"] = link.seat.game.get_absolute_url()
     return redirect(link.seat.game)
 
 

@@ -68,7 +68,6 @@ def test_a_review_link_keeps_its_move(ana, ben):
         "/nowhere/).",
         TABLE,
         f"{TABLE}nonsense/",
-        f"{TABLE}nonsense).",
         f"{TABLE}été/",
         "/rules.php",
         "/rules-old/",

@@ -61,7 +61,7 @@ def test_a_double_tap_on_a_slow_line_takes_one_seat_and_one_on_remove_removes_on
     expect(host(".member strong")).to_have_text(["Hôtesse", "Denise", "Voisin"])
 
     button = host("[id^=remove-]").first
-    button.scroll_into_view_if_needed()
+    button.evaluate("button => button.scrollIntoView({ block: 'center' })")
     box = button.bounding_box()
     tap = (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
     host.page.mouse.click(*tap)

@@ -1,4 +1,5 @@
 import asyncio
+import re
 
 import psycopg
 import pytest
@@ -83,7 +84,7 @@ async def test_a_race_for_the_last_seat_has_one_winner_and_one_message(sites):
         await host.post(f"{path}bots/", htmx=True)
         responses = await asyncio.gather(*(rival.post(f"{path}join/") for rival in rivals))
         pages = [await rival.get(r.headers["location"]) for rival, r in zip(rivals, responses, strict=True)]
-        told = ["the last seat has just been taken" in page.text for page in pages]
+        told = [bool(re.search("last seat has just been taken|no seat left", page.text)) for page in pages]
         assert sorted(told) == [False, True]
         members = "SELECT user_id FROM games_member WHERE lobby_id = %s"
         winner = rivals[told.index(False)]

@@ -117,3 +117,16 @@ async def test_a_form_is_meant_again_once_something_else_was_done(site):
 async def test_a_form_with_errors_is_not_remembered(site):
     form = await Form.on(Visitor(site.url), "/accounts/signup/", username=new_name(), password1="short")
     assert [(await form.send()).status_code for _try in range(2)] == [200, 200]
+
+
+async def test_a_lost_answer_then_back_makes_no_second_guest(site):
+    path, guest, name = await (await newcomer(site)).open_lobby(), Visitor(site.url), new_name()
+    users = count(site, "accounts_user")
+    await (await Form.on(guest, path, f"{path}join/", name=name)).send()
+    await (await Form.on(guest, path, f"{path}join/", name=name)).double_tap("answer lost")
+    assert count(site, "accounts_user") == users + 1
+    assert 'id="leave"' in (await guest.get(path)).text
+
+    await guest.post("/accounts/logout/")
+    await guest.post("/play/bots/")
+    assert count(site, "accounts_user") == users + 2

@@ -29,7 +29,7 @@ def test_removing_someone_moves_no_other_row_and_can_be_undone(lobby, ana, ben):
     assert ("Free seat" in after[1], after[2]) == (True, before[2])
     told = text_of(browser(ben).get(lobby.get_absolute_url()))
     assert ("The host removed you" in told, "Take a seat" in told) == (True, False)
-    assert "You removed Ben. Undo" in text_of(browser(ana).get(lobby.get_absolute_url()))
+    assert "Ben is out of this lobby. Undo" in text_of(browser(ana).get(lobby.get_absolute_url()))
 
     for _tap in range(2):
         hosting.readmit(lobby.pk, ana, ben.pk)

@@ -47,6 +47,7 @@ def test_a_link_moves_one_seat_to_a_new_browser_once(game, ana, ben, guest):
     assert table_of(game).players[1][:2] == (get_user(new_browser).pk, "Guest")
     assert table_of(other_game).players[1].user_id == guest.pk
     assert browser().post(path).status_code == 403
+    assert new_browser.get(path).url == game.get_absolute_url()
     assert 'id="hand"' not in browser(guest).get(game.get_absolute_url()).text
 
 

@@ -149,3 +149,13 @@ def test_a_rematch_does_not_wait_for_a_host_who_never_answers(pass_time, ana, be
     pass_time(40, lobby, ben)
     start.start(lobby.pk, ben, fill_to=3)
     assert Lobby.objects.get(pk=lobby.pk).host == ben
+
+
+def test_the_first_friend_to_arrive_cannot_shut_the_family_out(pass_time, ana, ben):
+    lobby = open_lobby(ana, public=False, size=6)
+    pass_time(120, lobby)
+    membership.join(lobby.pk, ben)
+    pass_time(25, lobby, ben)
+    assert not lobby.anyone_may_start
+    pass_time(10, lobby, ben)
+    assert "Fill with bots and start" in page(ben, lobby)

@@ -5,6 +5,7 @@ from accounts.models import Block, User
 from games.lobbies import chat, hosting
 from games.models import Career, Lobby, Report
 from games.moderation import actions, reports
+from games.people import merging, removal
 from tests.support.cast import (
     PASSWORD,
     browser,
@@ -125,3 +126,37 @@ def test_every_way_that_a_row_can_point_to_a_user_has_been_thought_of():
     moved += " Report.reporter Sanction.user Seat.user SeatClaim.user"
     no_guest_has = "EmailAddress.user LogEntry.user User_groups.user User_user_permissions.user"
     assert pointing == {*moved.split(), *no_guest_has.split()}
+
+
+def test_a_guest_set_aside_comes_back_however_the_login_ends(guest, ana, ben):
+    start_game(guest, ben)
+    device = browser(guest)
+    device.post("/accounts/login/", {"login": "Ana", "password": PASSWORD, "is_guest": "no"})
+    assert device.get("/").wsgi_request.user == ana
+    ana.set_password("changed on another device")
+    ana.save()
+    assert device.get("/").wsgi_request.user == guest
+    device.post("/accounts/logout/")
+    assert not device.get("/").wsgi_request.user.is_authenticated
+
+
+@pytest.mark.parametrize(
+    ("name", "title", "is_kept"),
+    [
+        ("Les jumeaux", "Soirée chez les Gagnon", True),
+        ("Les jumeaux", "Avec les jumeaux", False),
+        ("Marie Tremblay", "Famille Tremblay", True),
+        ("Marie Tremblay", "La fête de Marie", False),
+        ("Luc", "Luc et ses amis", False),
+    ],
+)
+def test_deleting_someone_clears_only_titles_that_name_them_and_merging_none(
+    guest, ana, ben, name, title, is_kept
+):
+    lobby = open_lobby(ana, guest, ben)
+    Lobby.objects.update(title=title)
+    User.objects.filter(pk__in=[guest.pk, ben.pk]).update(display_name=name)
+    merging.merge_guest(User.objects.get(pk=guest.pk), ana)
+    assert Lobby.objects.get(pk=lobby.pk).title == title
+    removal.delete_account(User.objects.get(pk=ben.pk))
+    assert bool(Lobby.objects.get(pk=lobby.pk).title) == is_kept

@@ -5,7 +5,8 @@ import pytest
 
 from accounts.models import BlockedWord
 from games.engine import PRESETS, HouseRules
-from games.lobbies import membership
+from games.lobbies import hosting, membership
+from games.lobbies.rematch import rematch
 from games.models import Lobby
 from games.moderation import actions
 from tests.support.cast import browser, finished_game, open_lobby, start_game, text_of
@@ -141,3 +142,28 @@ def test_a_rematch_offer_survives_a_reload(ana, ben):
     new = browser(ana).post(address + "rematch/").url
     assert browser(ben).get(address).context["regions"]["rematch"] != before
     assert browser(ben).post(address + "rematch/").url == new
+
+
+def test_back_and_open_again_leads_to_the_same_lobby(ana):
+    first, again, other = (
+        create(ana, title=title).url for title in ("Chez Maman", "Chez Maman", "Chez Papa")
+    )
+    assert first == again != other
+
+
+@pytest.mark.parametrize(
+    "message", ["Va sur https://example.org/join/ et tape {code}", "437-226-9999, code {code}", "{link}Viens"]
+)
+def test_the_code_box_looks_past_what_is_not_the_table(client, ana, message):
+    lobby = open_lobby(ana, public=False)
+    pasted = message.format(code=lobby.code, link=f"https://example.org{lobby.get_absolute_url()}")
+    assert client.post("/join/", {"code": pasted}).url == lobby.get_absolute_url()
+
+
+def test_someone_removed_from_a_rematch_has_not_refused_it(ana, ben):
+    old = finished_game(ana, ben).lobby
+    offered = rematch(old.pk, ana)
+    rematch(old.pk, ben)
+    hosting.remove(offered.pk, ana, offered.members.get(user=ben).pk)
+    assert "said no" not in text_of(browser(ana).get(offered.get_absolute_url()))
+    assert "Join the rematch" not in text_of(browser(ben).get(old.get_absolute_url()))

@@ -4,7 +4,7 @@ import pytest
 
 from accounts.models import User
 from games.lobbies import chat
-from games.models import Report
+from games.models import Lobby, Report
 from games.moderation import actions
 from tests.accounts.test_signing_in import sign_up
 from tests.support.cast import browser, open_lobby, text_of
@@ -80,3 +80,13 @@ def test_a_report_or_block_from_the_lobby_goes_to_the_person_whatever_they_are_c
     )
     assert Report.objects.get().accused == ana.blocks.get().blocked == guest
     assert client.get(f"/players/{guest.pk}:forged/report/").status_code == 404
+
+
+def test_a_title_is_reported_as_it_was_shown(ana, ben):
+    lobby, reporter = open_lobby(ana, ben), browser(ben)
+    Lobby.objects.update(title="Vilain titre")
+    address = f"/players/Ana/report/?table={lobby.slug}&title"
+    shown = reporter.get(address).context["title_shown"]
+    Lobby.objects.update(title="Gentil")
+    reporter.post(address, {"about": "title", "reason": "Rude", "title_shown": shown})
+    assert Report.objects.get().title == "Vilain titre"
