@@ -9,6 +9,7 @@ from games.engine import Action, Event, HouseRules, State
 from games.models import Game
 
 from .table import FeedEntry, Player, Table, TableEvent, TableEventKind
+from .type_checks import check_for
 
 # Raise this when a stored field changes; a test insists. A snapshot of another version is ignored, and its
 # game is rebuilt from the log. That forgets how long it has been paused, so convert them in a migration.
@@ -45,21 +46,22 @@ def dump(table: Table) -> str:
 
 
 def load(text: str, rules: HouseRules, seed: str) -> Snapshot | None:
-    """None if the text is damaged, or of another version."""
+    """None if the text is damaged, holds a value of the wrong type, or is of another version."""
     try:
         stored = json.loads(text, object_hook=_with_tuples)
         if stored["version"] != VERSION:
             return None
         recent = tuple(Action(**fields) for fields in stored["state"].pop("recent"))
-        return Snapshot(
+        snapshot = Snapshot(
             state=State(rules=rules, seed=seed, recent=recent, **stored["state"]),
             token=stored["token"],
             since=stored["since"],
             exposed=stored["exposed"],
             feed=tuple(_feed_entry(**fields) for fields in stored["feed"]),
         )
-    except (ValueError, TypeError, KeyError, AttributeError):
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
         return None
+    return snapshot if check_for(Snapshot)(snapshot) else None
 
 
 def dump_whole(table: Table) -> dict[str, Any]:
