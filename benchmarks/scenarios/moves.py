@@ -45,17 +45,29 @@ async def moves(options: Namespace) -> Figures:
 
 async def compare(options: Namespace) -> Figures:
     """``moves``, then boardgame.io and the bare Daphne floor, with the ratios. Needs node and npm."""
-    ours, peer, floor = (
-        await moves(options),
-        _run_peer("boardgameio", "flatfile"),
-        _run_peer("floor", "daphne"),
-    )
-    ratios = {
-        name: rounded(ours["saturated"][name] / peer["saturated"][name])
-        for name in ("cpu_ms_per_move", "bytes_per_move")
+    if options.processes:
+        raise SystemExit(
+            "compare takes no --processes, since the peers run as one. Run moves with it instead."
+        )
+    ours = await moves(options)
+    on_disk, in_memory = (_run_peer("boardgameio", store, options) for store in ("flatfile", "memory"))
+    return {
+        "crazy8": ours,
+        "boardgame.io": on_disk,
+        "boardgame.io_storing_nothing": in_memory,
+        "floor": _run_peer("floor", "daphne", options),
+        "crazy8_over_boardgame.io": _ratios(ours, on_disk),
+        "crazy8_over_boardgame.io_storing_nothing": _ratios(ours, in_memory),
     }
-    ratios["rss_kb_per_socket"] = rounded(ours["rss_kb_per_socket"] / peer["rss_kb_per_socket"])
-    return {"crazy8": ours, "boardgame.io": peer, "floor": floor, "crazy8_over_boardgame.io": ratios}
+
+
+def _ratios(ours: Figures, peer: Figures) -> Figures:
+    """None where a short run left the peer's figure too small to measure."""
+    mine, theirs = ({**figures, **figures["saturated"]} for figures in (ours, peer))
+    return {
+        name: rounded(mine[name] / theirs[name]) if theirs[name] > 0 else None
+        for name in ("cpu_ms_per_move", "bytes_per_move", "rss_kb_per_socket")
+    }
 
 
 async def _memory(deployment: Deployment, first: list[Party], more: list[Party]) -> Figures:
@@ -71,8 +83,18 @@ async def _memory(deployment: Deployment, first: list[Party], more: list[Party])
     }
 
 
-def _run_peer(name: str, variant: str) -> Figures:
-    environment = {**os.environ, "PORT": str(free_port()), "PYTHON": sys.executable}
+def _run_peer(name: str, variant: str, options: Namespace) -> Figures:
+    """Under the load that ``moves`` gives us."""
+    load = {
+        "TABLES": options.tables,
+        "IDLE_TABLES": options.tables * IDLE_TABLES_PER_BUSY,
+        "THINK_MS": options.pace * 1000,
+        "WARM_S": WARM_SECONDS * options.scale,
+        "LOAD_S": SATURATED_SECONDS * options.scale,
+        "PACED_S": max(options.pace, PACED_SECONDS * options.scale),
+        "PORT": free_port(),
+    }
+    environment = {**os.environ, "PYTHON": sys.executable} | {key: str(value) for key, value in load.items()}
     figures: Figures = json.loads(
         subprocess.check_output([PEERS / name / "run.sh", variant], env=environment)
     )

@@ -24,3 +24,9 @@ def test_a_very_short_run_prints_one_line_in_the_peers_shape():
         assert figures[load]["moves"] > 0
         assert figures[load]["bytes_per_move"] > 1000
     assert "rss_kb_per_socket" in figures
+
+
+def test_compare_refuses_an_option_that_the_peers_cannot_be_given():
+    command = [sys.executable, "-m", "benchmarks", "compare", "--processes", "2"]
+    result = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=120)
+    assert (result.returncode, result.stdout, "takes no --processes" in result.stderr) == (1, "", True)
