@@ -54,6 +54,14 @@ services:
     restart: unless-stopped
     command: ["redis-server", "--save", ""] # it holds nothing that needs keeping
 
+networks:
+  default:
+    # Without IPv6 here, Docker relays IPv6 clients from one address of its own, and they share a rate limit.
+    enable_ipv6: true
+    ipam:
+      config:
+        - subnet: fdc8:a2e8:8888::/64
+
 volumes:
   certificates:
   database:
