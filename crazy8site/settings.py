@@ -3,6 +3,7 @@
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from django.core.exceptions import ImproperlyConfigured
@@ -69,13 +70,14 @@ if _https:
 else:
     SECURE_CROSS_ORIGIN_OPENER_POLICY = None  # browsers ignore it over plain HTTP, with a console error
 DATA_UPLOAD_MAX_MEMORY_SIZE = 100_000
-CSRF_FAILURE_VIEW = "crazy8site.views.csrf_failure"
+CSRF_FAILURE_VIEW = "crazy8site.hosting.error_pages.csrf_failure"
 
 # Storage and broadcast
 
 DATABASES: dict[str, dict[str, Any]]
 if _database:
     DATABASES = {"default": {**Env.db_url_config(env.text("DATABASE_URL")), "CONN_HEALTH_CHECKS": True}}
+    DATABASES["default"]["HOST"] = unquote(DATABASES["default"]["HOST"])  # it may be a socket's folder
     DATABASES["default"]["OPTIONS"] = {
         "connect_timeout": 5,
         # A database host that vanishes would otherwise hang the workers for a quarter of an hour.
@@ -102,22 +104,12 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 REDIS_URL = env.text("REDIS_URL")
 CHANNEL_LAYERS: dict[str, dict[str, Any]] = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
-CACHES: dict[str, dict[str, Any]] = {
-    "default": {
-        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
-        "OPTIONS": {"MAX_ENTRIES": 10_000},
-    }
-}
+CACHES = {"default": {"BACKEND": "crazy8site.hosting.cache.SiteCache", "LOCATION": REDIS_URL}}
 if _redis:
     # The other Redis layer drops idle sockets, and goes deaf when Redis is flushed.
     CHANNEL_LAYERS["default"] = {
         "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
         "CONFIG": {"hosts": [{"address": REDIS_URL, "socket_connect_timeout": 2}], "prefix": "crazy8"},
-    }
-    CACHES["default"] = {
-        "BACKEND": "crazy8site.hosting.cache.ForgivingRedisCache",
-        "LOCATION": REDIS_URL,
-        "OPTIONS": {"socket_connect_timeout": 1, "socket_timeout": 1},
     }
 
 MAIL_CONFIGURED = bool(_mail)
@@ -146,6 +138,7 @@ INSTALLED_APPS = [
     "servestatic",
 ]
 MIDDLEWARE = [
+    "crazy8site.hosting.proxy_checks.check_proxy_headers",
     "django.middleware.security.SecurityMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
     "django.middleware.gzip.GZipMiddleware",
@@ -217,6 +210,7 @@ LOGGING = {
     "root": {"handlers": ["out"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},
+        "crazy8site": {"level": "INFO"},
         "games": {"level": "INFO"},
     },
 }
@@ -228,6 +222,7 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
+SESSION_ENGINE = "crazy8site.hosting.sessions"
 SESSION_COOKIE_AGE = 60 * 24 * 3600
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"

@@ -9,6 +9,8 @@ from django.views.i18n import set_language
 # Staff log in through the site's own page, which limits attempts.
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
 
+handler500 = "crazy8site.hosting.error_pages.server_error"
+
 urlpatterns = [
     path("", include("games.urls")),
     path("accounts/", include("accounts.urls")),

@@ -1,12 +1,19 @@
 from typing import TYPE_CHECKING
 
-from django.db import InterfaceError, OperationalError
+from django.db import DatabaseError, InterfaceError, OperationalError
 from django.utils.functional import lazy
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
 
 OUTAGE = (OperationalError, InterfaceError)  # what Django raises when the database is away
+
+
+class DatabaseDamaged(DatabaseError):
+    """A query met a damaged page. Unlike an outage, it leaves the games on other pages playable."""
+
+
+DATABASE_TROUBLE = (*OUTAGE, DatabaseDamaged)
 
 
 class RequestError(Exception):

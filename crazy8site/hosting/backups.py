@@ -1,9 +1,10 @@
 """A backup is an SQLite file. It can be restored into either database."""
 
+import shutil
 import sqlite3
 import tempfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -16,14 +17,36 @@ from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
 from django.db.models import Model
 
 from . import preparation
+from .storage_faults import Fault, fault_behind
 
 _SOURCE = "backup"
 _ROWS_AT_ONCE = 2000
 
 
+class Damaged(Exception):
+    pass
+
+
+class NoSite(Exception):
+    pass
+
+
 def write(file: Path) -> None:
-    with _copy_of(connection.settings_dict["NAME"], inside=file.parent) as copy:
-        copy.rename(file)  # so that only a whole copy ever bears the name
+    """Only a whole copy that has passed SQLite's full check ever bears the name."""
+    if not (database := connection.settings_dict["NAME"]).exists():
+        raise NoSite
+    try:
+        with _copy_of(database, inside=file.parent) as copy:
+            with _open(copy) as checker:
+                if checker.execute("PRAGMA integrity_check(1)").fetchall() != [("ok",)]:
+                    raise Damaged
+            if not migrations_in(copy):
+                raise NoSite
+            copy.rename(file)
+    except sqlite3.Error as error:
+        if fault_behind(error) is Fault.DAMAGED:
+            raise Damaged from error
+        raise
 
 
 def migrations_in(file: Path) -> set[tuple[str, str]]:
@@ -62,10 +85,26 @@ def _copy_of(source: Path, inside: Path) -> Iterator[Path]:
     with tempfile.TemporaryDirectory(dir=inside, prefix=".crazy8-") as folder:
         copy = Path(folder, "copy")
         copy.touch(mode=0o600)  # it holds every hand and every session
-        with _open(source) as reader, closing(sqlite3.connect(copy)) as writer:
+        with _open(_readable(source, Path(folder))) as reader, closing(sqlite3.connect(copy)) as writer:
             reader.backup(writer)
             writer.execute("PRAGMA journal_mode=DELETE")  # so that reading it leaves no files beside it
         yield copy
+
+
+def _readable(database: Path, scratch: Path) -> Path:
+    """The database itself, or a copy of its files in ``scratch`` if its disk is full or read-only.
+
+    To read one that no server has open, SQLite must first write an index of the log beside it.
+    """
+    with suppress(sqlite3.OperationalError), _open(database) as reader:
+        reader.execute("PRAGMA schema_version")
+        return database
+    files = [file for file in (database, Path(f"{database}-wal")) if file.exists()]
+    changed_at = [file.stat().st_mtime_ns for file in files]
+    for file, name in zip(files, ("source", "source-wal"), strict=False):
+        shutil.copyfile(file, scratch / name)
+    is_still = changed_at == [file.stat().st_mtime_ns for file in files]
+    return scratch / "source" if is_still else database
 
 
 def _become_the_database(copy: Path) -> None:

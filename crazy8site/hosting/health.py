@@ -2,20 +2,28 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from typing import Any
 
 from channels.layers import get_channel_layer
 from django.db import connection
+from django.db.backends.signals import connection_created
 
+from games.errors import DATABASE_TROUBLE
 from games.live.ticker import ticker
 from games.live.workers import Workers
 from games.models import Game
+
+from . import storage_faults
+from .storage_faults import Fault
 
 PATH = "/healthz"
 PATIENCE = 3.0
 
 # A thread of its own, so that probes of a frozen database hold up nothing else.
 _prober = Workers("health", 1)
+# Here, since only a server loads this module: a command reports its own errors.
+connection_created.connect(storage_faults.watch)
 
 
 async def application(scope: Any, receive: Any, send: Any) -> None:
@@ -27,8 +35,9 @@ async def application(scope: Any, receive: Any, send: Any) -> None:
 
 
 async def failing_parts() -> list[str]:
-    database, layer = await asyncio.gather(_works(lambda: _prober.run(_read_a_game)), _works(_broadcast))
+    database, layer = await asyncio.gather(_works(lambda: _prober.run(_use_database)), _works(_broadcast))
     parts = {"database": database, "channel layer": layer, "ticker": ticker.is_healthy}
+    parts |= {fault.value: fault not in storage_faults.present for fault in Fault}
     return [name for name, works in parts.items() if not works]
 
 
@@ -40,8 +49,11 @@ async def _works(probe: Callable[[], Awaitable[None]]) -> bool:
     return True
 
 
-def _read_a_game() -> None:
+def _use_database() -> None:
     Game.objects.exists()
+    if Fault.UNWRITABLE in storage_faults.present:
+        with suppress(*DATABASE_TROUBLE):  # the fault stays listed
+            storage_faults.try_writing()
     connection.close()  # one kept since before an outage would fail a probe made after it
 
 

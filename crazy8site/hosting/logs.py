@@ -1,5 +1,8 @@
 import logging
 import re
+import time
+
+REPEAT_AFTER = 600  # seconds
 
 _SECRETS = re.compile(
     "|".join(
@@ -15,6 +18,7 @@ _SECRETS = re.compile(
     ),
     re.MULTILINE,
 )
+_quiet_until: dict[str, float] = {}
 
 
 class DiscreetFormatter(logging.Formatter):
@@ -22,3 +26,10 @@ class DiscreetFormatter(logging.Formatter):
 
     def format(self, record: logging.LogRecord) -> str:
         return _SECRETS.sub(lambda found: "".join(found.groups("")) + "***", super().format(record))
+
+
+def warn_seldom(logger: logging.Logger, message: str, *args: object) -> None:
+    """For a fault that every request meets, and that would otherwise fill the log."""
+    if (now := time.monotonic()) >= _quiet_until.get(message, now):
+        _quiet_until[message] = now + REPEAT_AFTER
+        logger.warning(message, *args)

@@ -16,7 +16,7 @@ from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 
 from games import access, news
-from games.errors import OUTAGE, Conflict, Malformed, NotFound, RequestError, TooFast
+from games.errors import DATABASE_TROUBLE, Conflict, Malformed, NotFound, RequestError, TooFast
 from games.lobbies import presence
 from games.lobbies.state import load_lobby_and_table
 from games.models import Lobby
@@ -87,7 +87,7 @@ class PageConsumer(AsyncWebsocketConsumer):
             await self.connection.close(
                 CloseCode.TOO_MANY if isinstance(error, TooFast) else CloseCode.RELOAD
             )
-        except OUTAGE:
+        except DATABASE_TROUBLE:
             await self.close(CloseCode.RECONNECT.value)
 
     async def enter_room(self) -> None:
@@ -118,7 +118,7 @@ class PageConsumer(AsyncWebsocketConsumer):
                 await self.run_command(parse_command(text_data))
         except RequestError as error:
             await self.send_error(error)
-        except OUTAGE:
+        except DATABASE_TROUBLE:
             await self.send_error(Conflict("outage", _("The site is having trouble. Try again in a moment.")))
 
     async def run_command(self, command: Command) -> None:

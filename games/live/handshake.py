@@ -44,6 +44,6 @@ def _is_our_origin(origin: str, host: str) -> bool:
 def _client_address(forwarded: str, peer: list[Any] | None) -> str:
     """Counted from the right, as allauth does: a client can write anything on the left."""
     hops, proxies = forwarded.split(","), settings.ALLAUTH_TRUSTED_PROXY_COUNT
-    if forwarded and 0 < proxies <= len(hops):
-        return hops[-proxies].strip()
+    if forwarded and proxies:
+        return hops[-proxies:][0].strip()  # the first, if there are fewer hops than proxies
     return str(peer[0]) if peer else ""

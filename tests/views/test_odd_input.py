@@ -73,7 +73,8 @@ def test_the_error_pages(ana, monkeypatch, settings):
     monkeypatch.setattr(Game, "objects", None)
     settings.ALLOWED_HOSTS = ["testserver"]
     for answer, status, words in [
-        (client.get("/rules/", HTTP_HOST="another"), 400, "could not be read"),
+        (client.get("/rules/", HTTP_HOST="another"), 400, "does not answer to the name"),
+        (client.post("/language/", "x", content_type="multipart/form-data"), 400, "could not be read"),
         (client.get("/games/?before=x"), 400, "“before” must be a whole number"),
         (client.get("/admin/login/"), 403, "does not give you access"),
         (client.get("/nowhere/"), 404, "not in the deck"),

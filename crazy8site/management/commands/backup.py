@@ -25,22 +25,23 @@ class Command(BaseCommand):
             raise CommandError(
                 _("This site uses PostgreSQL. Back it up with: %(command)s") % {"command": command}
             )
-        database = connection.settings_dict["NAME"]
-        if not backups.migrations_in(database):
-            if database.exists() and not backups.is_intact(database):
-                raise CommandError(_("%(file)s is damaged, and cannot be backed up.") % {"file": database})
-            message = _(
-                "There is no site to back up in %(folder)s. Run “serve” first, or set CRAZY8_DATA_DIR."
-            )
-            raise CommandError(message % details)
+        details["database"] = connection.settings_dict["NAME"]
         try:
             if file.exists():
                 raise CommandError(_("%(file)s already exists. Choose another name.") % details)
             backups.write(file)
+        except backups.Damaged:
+            message = _("%(database)s is damaged, so no backup was made. Keep the earlier ones.")
+            raise CommandError(message % details) from None
+        except backups.NoSite:
+            message = _(
+                "There is no site to back up in %(folder)s. Run “serve” first, or set CRAZY8_DATA_DIR."
+            )
+            raise CommandError(message % details) from None
         except (OSError, sqlite3.Error) as error:
             cause = error.strerror if isinstance(error, OSError) else error
             raise CommandError(
-                _("Cannot write %(file)s: %(cause)s.") % {**details, "cause": cause}
+                _("Cannot copy %(database)s to %(file)s: %(cause)s.") % {**details, "cause": cause}
             ) from error
         if options["verbosity"]:
             self.stdout.write(_("Saved the database in %(file)s") % details)
