@@ -95,12 +95,17 @@ async def test_limits_count_each_client_s_own_address_whatever_it_claims(proxy):
     assert await guess(neighbour, "127.0.0.2") == 200
 
 
-async def test_a_large_body_stops_at_the_proxy(proxy):
-    visitor = SecureVisitor(proxy)
-    response = await visitor.http.post(f"{proxy.url}/seat/s3cret/", content=b"x" * 201_000)
-    assert response.is_error
-    assert response.content == b""  # the site's own refusal has a sentence
-    await asyncio.to_thread(wait_until, lambda: "too large" in proxy.log, "the proxy to log it")
+async def test_the_refusal_of_a_large_body_comes_through(proxy):
+    response = await SecureVisitor(proxy).http.post(proxy.url, content=b"x" * 201_000)
+    assert (response.status_code, "too large" in response.text) == (413, True)
+
+
+async def test_the_proxy_logs_an_error_without_its_address(proxy):
+    _reader, writer = await asyncio.open_connection("127.0.0.1", proxy.port, ssl=proxy.trust)
+    head = f"POST /seat/s3cret/ HTTP/1.1\r\nHost: 127.0.0.1:{proxy.port}\r\nTransfer-Encoding: chunked\r\n"
+    writer.write(f"{head}\r\nnot a size\r\n".encode())
+    await asyncio.to_thread(wait_until, lambda: "http.log.error" in proxy.log, "the proxy to log it")
+    writer.close()
     assert "s3cret" not in proxy.log
 
 

@@ -1,21 +1,26 @@
 import errno
+import logging
 import os
 import socket
+import time
 from argparse import ArgumentParser
 from typing import Any
 
 from daphne.endpoints import build_endpoint_description_strings
-from daphne.server import Server, twisted_loop
+from daphne.server import Server, reactor, twisted_loop
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from django.utils.translation import gettext as _
 
-from crazy8site.hosting import preparation
+from crazy8site.hosting import open_files, preparation
 from crazy8site.hosting.greeting import greeting
+from crazy8site.hosting.http_limits import BoundedChannel
 from crazy8site.hosting.static_files import collect_if_changed
 
 LARGEST_FRAME = 64 * 1024
 BACKLOG = 1024  # after a restart, every player reconnects at once
+
+logger = logging.getLogger(__name__)
 
 
 class Command(BaseCommand):
@@ -30,6 +35,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
         host, port = _free_address(host, port)
+        preparation.check_redis()
         refusal = _(
             "Another Crazy 8 process is using this database. Stop it, or give every process the same "
             "REDIS_URL: without Redis, one process does not hear of the moves made on another."
@@ -47,10 +53,20 @@ class Command(BaseCommand):
             start_background_work,
         )
 
+        warning = preparation.encoding_warning()
+        open_files.raise_limit_and_watch()
+        reactor.seconds = time.monotonic  # by the wall clock, its timers would stop if that were set back
+
+        def get_ready() -> None:
+            server.http_factory.protocol = BoundedChannel
+            twisted_loop.call_soon(start)
+
         def start() -> None:
             start_background_work()
             self.stdout.write("\n".join(greeting(host, port)))
             self.stdout.flush()
+            if warning:  # not sooner, since scripts read the first line
+                logger.warning(warning)
 
         [endpoint] = build_endpoint_description_strings(host=host, port=port)
         server = Server(
@@ -58,7 +74,7 @@ class Command(BaseCommand):
             endpoints=[f"{endpoint}:backlog={BACKLOG}"],
             websocket_max_message_size=LARGEST_FRAME,
             websocket_max_frame_size=LARGEST_FRAME,
-            ready_callable=lambda: twisted_loop.call_soon(start),
+            ready_callable=get_ready,
         )
         server.run()
         if server.abort_start:  # while the database was being prepared
