@@ -1,5 +1,6 @@
 """Limits on a request's size and on how long it may take to arrive, which Daphne lacks."""
 # ruff: noqa: N802, N815 - these names are Twisted's
+# mypy: allow-untyped-calls
 
 from http import HTTPStatus
 from typing import Any
