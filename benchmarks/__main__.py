@@ -15,8 +15,8 @@ from .scenarios.endurance import endurance
 from .scenarios.engine import engine
 from .scenarios.growth import long_game, many_tables, spectators
 from .scenarios.moves import compare, moves
-from .scenarios.restart import restart
 from .scenarios.phone import phone
+from .scenarios.restart import restart
 from .scenarios.storage import archive, stored_bytes
 
 SCENARIOS = {

@@ -14,7 +14,8 @@ from .players import NOW
 from .wire import Wire
 
 # The same as in live.js, in seconds.
-CONNECT, POLL, POLL_TIMEOUT, LONGEST_POLL_PAUSE, BUSY_WAIT = 4, 1, 5, 8, 2
+CONNECT, LONGEST_SOCKET_PAUSE, BUSY_WAIT = 4, 5, 2
+POLL, POLL_TIMEOUT, LONGEST_POLL_PAUSE = 1, 5, 8
 RELOAD, BUSY = 4401, 4503
 
 
@@ -90,7 +91,7 @@ class Page:
             code = await self._hold_a_socket()
             if self.live_since:
                 self.live_since, self._next_poll, failures = 0, 0, 0
-            pause = _jittered(min(10, 0.3 * 2**failures))
+            pause = _jittered(min(10 if self.is_outdated else LONGEST_SOCKET_PAUSE, 0.3 * 2**failures))
             if code == RELOAD:
                 self._must_reload.set()
             elif code == BUSY and not self.is_outdated:

@@ -1,6 +1,5 @@
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import render
 from django.templatetags.static import static
 from django.urls import reverse
 from django.utils import translation
@@ -14,11 +13,6 @@ ICONS = [
     ("img/icon-512.png", "512x512", "any"),
     ("img/icon-maskable.png", "512x512", "maskable"),
 ]
-
-
-def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
-    cause = _("This page is out of date, or cookies are turned off. Go back, reload it and try again.")
-    return render(request, "403.html", {"exception": cause}, status=403)
 
 
 @require_safe

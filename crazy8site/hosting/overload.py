@@ -29,7 +29,9 @@ static_files = Gate(at_once=4, most_waiting=4000, longest_wait=60)  # a page doe
 async def admit(django: Application, scope: Any, receive: Any, send: Any) -> None:
     """Pass a request to Django when its turn comes, unless its client has gone or too many are waiting."""
     if status := await polls.quick_status(scope):
-        return await _answer(send, status)
+        return await (
+            _refuse(scope, send) if status is HTTPStatus.SERVICE_UNAVAILABLE else _answer(send, status)
+        )
     body = [await receive()]
     while body[-1].get("more_body"):
         body.append(await receive())

@@ -42,6 +42,10 @@ class Gate:
         self._players: deque[asyncio.Future[None]] = deque()
         self._others: deque[asyncio.Future[None]] = deque()
 
+    @property
+    def is_full(self) -> bool:
+        return not self._free
+
     @asynccontextmanager
     async def entered(self, is_player: bool, gone: asyncio.Future[Any] | None = None) -> AsyncIterator[None]:
         """Raises ``Overloaded``, or ``ConnectionError`` if ``gone`` is done before the turn comes."""
@@ -81,3 +85,7 @@ class Gate:
             queue.popleft().set_result(None)
         else:
             self._free += 1
+
+
+# A page waits 4 s for its first frame, so a socket is not kept waiting for more than half of that.
+connects = Gate(at_once=16, most_waiting=300, longest_wait=2)

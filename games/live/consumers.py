@@ -16,14 +16,14 @@ from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 
 from games import access, news
-from games.errors import OUTAGE, Conflict, Malformed, NotFound, RequestError, TooFast
+from games.errors import DATABASE_TROUBLE, Conflict, Malformed, NotFound, RequestError, TooFast
 from games.lobbies.state import load_lobby_and_table
 from games.play import storage
 from games.play.commands import Command, parse_command
 from games.play.commit import Change
 from games.play.handlers import apply_command
 
-from .admission import Gate, Overloaded, is_likely_a_player
+from .admission import Overloaded, connects, is_likely_a_player
 from .commit_queue import commit_queue
 from .connection import CloseCode, Connection
 from .handshake import read_handshake
@@ -36,9 +36,6 @@ from .workers import query_workers
 
 SOCKETS_A_USER, SOCKETS_AN_ADDRESS = 12, 200  # on each process; addresses count only for visitors
 MESSAGES_A_SECOND, MESSAGE_BURST = 20, 40
-
-# A page waits 4 s for its first frame. A socket that has waited nearly that long has no page behind it.
-connects = Gate(at_once=16, most_waiting=500, longest_wait=3)
 
 
 class PageConsumer(AsyncWebsocketConsumer):
@@ -93,7 +90,7 @@ class PageConsumer(AsyncWebsocketConsumer):
             await self.connection.close(
                 CloseCode.TOO_MANY if isinstance(error, TooFast) else CloseCode.RELOAD
             )
-        except OUTAGE:
+        except DATABASE_TROUBLE:
             await self.close(CloseCode.RECONNECT.value)
 
     async def enter_room(self) -> None:
@@ -124,7 +121,7 @@ class PageConsumer(AsyncWebsocketConsumer):
                 await self.run_command(parse_command(text_data))
         except RequestError as error:
             await self.send_error(error)
-        except OUTAGE:
+        except DATABASE_TROUBLE:
             await self.send_error(Conflict("outage", _("The site is having trouble. Try again in a moment.")))
 
     async def run_command(self, command: Command) -> None:

@@ -69,7 +69,7 @@ async def test_a_page_of_the_first_release_is_told_to_reload_by_its_socket_and_b
             await close_code(Socket(await party.people[0].raw_socket(path, version=None))) == CloseCode.RELOAD
         )
         answer = await party.people[0].get(f"{path}poll/", headers={"HX-Request": "true"})
-        assert answer.headers["HX-Refresh"] == "true"
+        assert answer.status_code == 404  # on which they reload, once
 
 
 async def test_my_games_in_progress_follow_my_other_device(site):

@@ -34,3 +34,9 @@ def test_the_phone_scenario_opens_a_table_and_plays_a_card_through_its_slow_line
     assert 0 < figures["requests"] <= 15
     assert figures["table_ms"] > 4 * 150
     assert figures["answer_ms"] > 400
+
+
+def test_compare_refuses_an_option_that_the_peers_cannot_be_given():
+    command = [sys.executable, "-m", "benchmarks", "compare", "--processes", "2"]
+    result = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=120)
+    assert (result.returncode, result.stdout, "takes no --processes" in result.stderr) == (1, "", True)
