@@ -85,7 +85,7 @@ class Command(BaseCommand):
 
 
 async def _end_remaining_tasks() -> None:
-    """Daphne stops its loop under any request that came as it shut down, whose thread would then never end."""
+    """Daphne stops its loop under any request that came as it shut down, whose thread would never end."""
     if tasks := asyncio.all_tasks() - {asyncio.current_task()}:
         for task in tasks:
             task.cancel()

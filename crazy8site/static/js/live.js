@@ -159,7 +159,9 @@ function check() {
   if (!live && now >= nextPoll) {
     nextPoll = now + POLL_MS;
     const headers = { "X-Poll-Tag": pollTag };
-    htmx.ajax("get", `${address}poll/`, { source: poller, target: poller, swap: "none", headers }).catch(() => {});
+    htmx
+      .ajax("get", `${address}poll/`, { source: poller, target: poller, swap: "none", headers })
+      .catch(() => {});
   }
 }
 
