@@ -48,6 +48,10 @@ class NotFound(RequestError):
     status = 404
 
 
+class LockedOut(Conflict):
+    """A database lock outlasted every attempt."""
+
+
 class TooFast(RequestError):
     status = 429
 

@@ -23,7 +23,7 @@ from psycopg import errors
 
 from accounts.models import User
 
-from .errors import Conflict
+from .errors import LockedOut
 from .models import Game, Lobby, Member, Seat
 
 T = TypeVar("T")
@@ -52,7 +52,10 @@ def update_unlocked(rows: QuerySet[Any], **values: object) -> None:
 
 
 def is_lock_failure(error: BaseException) -> bool:
-    return isinstance(error.__cause__, errors.DeadlockDetected | errors.LockNotAvailable)
+    return isinstance(
+        error.__cause__,
+        errors.DeadlockDetected | errors.LockNotAvailable | errors.IdleInTransactionSessionTimeout,
+    )
 
 
 def retrying(work: Callable[[], T], first_failure: BaseException | None = None) -> T:
@@ -70,7 +73,7 @@ def retrying(work: Callable[[], T], first_failure: BaseException | None = None) 
     logger.warning(
         "A transaction is given up after %d attempts: %s", ATTEMPTS, str(failure).partition("\n")[0]
     )
-    raise Conflict("busy", _("The table is busy. Try again."))
+    raise LockedOut("busy", _("The table is busy. Try again."))
 
 
 def limit_lock_times(connection: BaseDatabaseWrapper, **kwargs: Any) -> None:

@@ -10,6 +10,7 @@ from typing import Any
 from django.contrib.sessions.models import Session
 from django.db.utils import DatabaseErrorWrapper, OperationalError
 from django.utils import timezone
+from psycopg.errors import IdleInTransactionSessionTimeout
 
 from games.errors import DatabaseDamaged
 
@@ -68,6 +69,8 @@ class _WatchingWrapper(DatabaseErrorWrapper):
                 logger.error(_ADVICE[fault], cause)
             # Each database has its own choice of exception for these. The site needs one for each fault.
             raise (DatabaseDamaged if fault is Fault.DAMAGED else OperationalError)(cause) from error
+        if isinstance(error, IdleInTransactionSessionTimeout):  # a lost connection, though not classed as one
+            raise OperationalError(*error.args) from error
         super().__exit__(kind, error, traceback)
 
 

@@ -10,8 +10,7 @@ from typing import NamedTuple
 from django.db.backends.signals import connection_created
 
 from games import news
-from games.errors import OUTAGE, RequestError
-from games.lobbies import housekeeping
+from games.errors import OUTAGE, LockedOut
 from games.lobbies.start import start_those_due
 from games.locking import limit_lock_times
 from games.people import retention
@@ -48,7 +47,7 @@ def start(more_jobs: Iterable[Job]) -> list[asyncio.Task[None]]:
         Job(partial(query_workers.run, start_those_due), 1),
         Job(periodic.note_arrivals, 0.2),
         Job(periodic.refresh_front_page, periodic.FRONT_PAGE_SECONDS),
-        Job(partial(query_workers.run, housekeeping.sweep), 5),
+        Job(periodic.sweep, 5),
         Job(partial(query_workers.run, retention.delete_expired), 3600),
         *more_jobs,
     ]
@@ -67,10 +66,8 @@ async def _repeat(job: Job) -> None:
     while True:
         try:
             await job.run()
-        except OUTAGE:
-            pass  # the ticker reports it
-        except RequestError:
-            pass  # a lock was held too long, which is logged already
+        except (*OUTAGE, LockedOut):
+            pass  # logged already, by the ticker or where it was raised
         except Exception:
             logger.exception("A background job failed, and will run again")
         await asyncio.sleep(job.pause)

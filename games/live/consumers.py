@@ -16,7 +16,7 @@ from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 
 from games import access, news
-from games.errors import DATABASE_TROUBLE, Conflict, Malformed, NotFound, RequestError, TooFast
+from games.errors import DATABASE_TROUBLE, Conflict, LockedOut, Malformed, NotFound, RequestError, TooFast
 from games.lobbies.state import load_lobby_and_table
 from games.play import storage
 from games.play.commands import Command, parse_command
@@ -83,7 +83,7 @@ class PageConsumer(AsyncWebsocketConsumer):
                     await self.connection.close(CloseCode.RELOAD)
                 else:
                     await self.enter_room()
-        except Overloaded:
+        except (Overloaded, LockedOut):
             await self.close(CloseCode.BUSY.value)
         except RequestError as error:
             await self.send_error(error)

@@ -55,10 +55,19 @@ async def note_presence() -> None:
 
 
 async def notice_absences() -> None:
-    """After a start or an outage, pages get time to reconnect before anyone is taken for away."""
-    if ticker.is_healthy and time.monotonic() - ticker.back_since > settings.AWAY_AFTER:
+    if _pages_have_had_time_to_reconnect():
         await query_workers.run(presence.mark_players_away)
         await query_workers.run(housekeeping.review_open_lobbies)
+
+
+async def sweep() -> None:
+    if _pages_have_had_time_to_reconnect():
+        await query_workers.run(housekeeping.sweep)
+
+
+def _pages_have_had_time_to_reconnect() -> bool:
+    """Just after a start, an outage or a jump of the clock, everyone seems to have been away."""
+    return ticker.is_healthy and time.monotonic() - ticker.back_since > settings.AWAY_AFTER
 
 
 async def refresh_front_page() -> None:

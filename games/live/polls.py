@@ -13,7 +13,7 @@ from typing import Any
 
 from django.conf import settings
 
-from games.errors import DATABASE_TROUBLE
+from games.errors import DATABASE_TROUBLE, LockedOut
 from games.screens.poll_tags import PollTag
 
 from .admission import connects, is_likely_a_player, players_refused
@@ -44,7 +44,7 @@ async def quick_status(scope: Mapping[str, Any]) -> HTTPStatus | None:
         return HTTPStatus.NO_CONTENT if hub.front_page.changed_at < tag.at else None
     try:
         stored = await revisions.of(poll["slug"])
-    except DATABASE_TROUBLE:
+    except (*DATABASE_TROUBLE, LockedOut):
         return HTTPStatus.SERVICE_UNAVAILABLE
     return (
         HTTPStatus.NO_CONTENT

@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from typing import Any
 
 from games import access
-from games.errors import OUTAGE
+from games.errors import OUTAGE, LockedOut
 from games.lobbies.listing import load_listing, load_own_tables
 from games.lobbies.state import LobbyState, load_lobby_and_table
 from games.play.table import Table
@@ -53,7 +53,7 @@ class Room(ABC):
             self._stale = False
             try:
                 await self.reload()
-            except OUTAGE:
+            except (*OUTAGE, LockedOut):
                 return  # the periodic check asks again
             except Exception:
                 logger.exception("A room could not be reloaded")

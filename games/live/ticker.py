@@ -4,10 +4,11 @@ import asyncio
 import logging
 import time
 from contextlib import suppress
+from typing import NamedTuple
 
 from django.db import transaction
 
-from games.errors import OUTAGE, RequestError
+from games.errors import OUTAGE, LockedOut, RequestError
 from games.lobbies import housekeeping
 from games.models import Game
 from games.play import clocks, commit, storage
@@ -19,9 +20,28 @@ from .workers import outages, ticker_workers
 LONGEST_SLEEP = 1.0  # other processes' commits do not wake this one
 STALL = 5.0  # a step this late means that the process or the database was frozen
 RETRY_BROKEN_GAME_AFTER = 30
+LONGEST_TURN = 60
 BATCH = 50
 
 logger = logging.getLogger(__name__)
+
+
+class ClockReading(NamedTuple):
+    """Both clocks at one moment. The monotonic one stands still while a laptop sleeps, and cannot be set."""
+
+    monotonic: float
+    wall: float
+
+    @classmethod
+    def now(cls) -> "ClockReading":
+        return cls(time.monotonic(), time.time())
+
+    def shows_a_stall_since(self, earlier: "ClockReading") -> bool:
+        return self.monotonic - earlier.monotonic >= STALL
+
+    def shows_a_jump_since(self, earlier: "ClockReading") -> bool:
+        jump = (self.wall - earlier.wall) - (self.monotonic - earlier.monotonic)
+        return abs(jump) >= clocks.CLOCKS_DIFFER_BY
 
 
 class Ticker:
@@ -32,18 +52,15 @@ class Ticker:
     """
 
     def __init__(self) -> None:
-        # By the monotonic clock
-        self.last_tick = 0.0  # the last step that worked
-        self.back_since = 0.0  # when this process started, or last came back
-        self._uptime_updated = 0.0
-        # By the wall clock
-        self._last_tick_by_wall_clock = 0.0
-        self._wakes_at = 0.0
+        self.last_tick: ClockReading | None = None  # the last step that worked
+        self.back_since = 0.0  # when this process started or last came back, by the monotonic clock
+        self._uptime_updated = 0.0  # likewise
+        self._wakes_at = 0.0  # by the wall clock
         self._woken = asyncio.Event()
 
     @property
     def is_healthy(self) -> bool:
-        return bool(self.last_tick) and time.monotonic() - self.last_tick < STALL
+        return self.last_tick is not None and not ClockReading.now().shows_a_stall_since(self.last_tick)
 
     def expect(self, due_at: float | None) -> None:
         """Wake early if a game now needs attention before the ticker meant to look again."""
@@ -56,7 +73,7 @@ class Ticker:
             self._wakes_at = time.time() + LONGEST_SLEEP
             try:
                 await self._tick()
-            except OUTAGE as error:
+            except (*OUTAGE, LockedOut) as error:
                 logger.warning("The database is away, so games wait: %s", str(error).partition("\n")[0])
                 await asyncio.sleep(LONGEST_SLEEP / 2)
                 continue
@@ -67,42 +84,45 @@ class Ticker:
     async def _tick(self) -> None:
         """Advance each game that is due, and note when the next one will be."""
         upcoming = await ticker_workers.run(_due_before, self._wakes_at)
-        await self._make_up_for_any_absence()
+        checked = await self._make_up_for_any_absence()
         advanced = 0
         for game_id, due_at in upcoming:
             if due_at > time.time():
                 self._wakes_at = due_at
                 return
-            advanced += await ticker_workers.run(_advance, game_id, self.last_tick)
-            await self._make_up_for_any_absence()
+            advanced += await ticker_workers.run(_advance, game_id, checked)
+            checked = await self._make_up_for_any_absence()
         if len(upcoming) == BATCH and advanced:
             self._woken.set()
 
-    async def _make_up_for_any_absence(self) -> None:
-        """Note it if players may have been unable to move. It runs before any timeout can."""
-        started = time.monotonic()
-        # The monotonic clock stands still while a laptop sleeps, and ignores a clock that is set.
-        jump = (time.time() - self._last_tick_by_wall_clock) - (started - self.last_tick)
-        is_first, clock_moved = not self.last_tick, abs(jump) >= clocks.CLOCKS_DIFFER_BY
+    async def _make_up_for_any_absence(self) -> ClockReading:
+        """Note it if players may have been unable to move. It runs before any timeout can.
+
+        The clocks are read before any wait, so that the next step notices what happened during the waits.
+        """
+        now, last = ClockReading.now(), self.last_tick
+        has_jumped = last is not None and now.shows_a_jump_since(last)
         absence, everyone = "", False
-        if is_first:
+        if last is None:
             absence = "the site has started"
-        elif clock_moved:
-            absence, everyone = f"the clock has jumped by {jump:+.0f} s", True
-        elif not self.is_healthy:
-            absence = "the site was frozen"
+        elif has_jumped:
+            absence, everyone = "the clock has jumped", True
         elif outages.latest > self.back_since:
-            absence = "the database was away"
-        elif players_refused.latest > self.back_since and started - self.back_since >= LONGEST_SLEEP:
+            absence, everyone = "the database was away", True
+        elif now.shows_a_stall_since(last):
+            absence = "the site was frozen"
+        elif players_refused.latest > self.back_since and now.monotonic - self.back_since >= LONGEST_SLEEP:
             absence, everyone = "the site was too busy to let players in", True
-        if absence or started - self._uptime_updated >= LONGEST_SLEEP / 2:
+        if absence or now.monotonic - self._uptime_updated >= LONGEST_SLEEP / 2:
             await ticker_workers.run(uptime.update, absence, everyone)
-            self._uptime_updated = started
-        if is_first or clock_moved:
-            await ticker_workers.run(housekeeping.catch_up_with_clock)
+            self._uptime_updated = now.monotonic
+        if last is None or has_jumped:
+            # A start is no time to read every game, so then only those that are plainly too far ahead.
+            await ticker_workers.run(housekeeping.catch_up_with_clock, 0 if has_jumped else LONGEST_TURN)
         if absence:
-            self.back_since = started
-        self.last_tick, self._last_tick_by_wall_clock = time.monotonic(), time.time()
+            self.back_since = now.monotonic
+        self.last_tick = now
+        return now
 
 
 def _due_before(moment: float) -> list[tuple[int, float]]:
@@ -110,7 +130,7 @@ def _due_before(moment: float) -> list[tuple[int, float]]:
     return [(game_id, due_at or 0) for game_id, due_at in due[:BATCH]]
 
 
-def _advance(game_id: int, last_tick: float) -> bool:
+def _advance(game_id: int, checked: ClockReading) -> bool:
     """Claim one game and do what is due there. Returns False if it was left for later or for another process.
 
     A game that raises is put off, so that it holds up no other.
@@ -123,8 +143,9 @@ def _advance(game_id: int, last_tick: float) -> bool:
                 .values_list("revision", flat=True)
                 .first()
             )
-            if revision is None or time.monotonic() - last_tick >= STALL:  # it may have waited out a freeze
-                return False
+            now = ClockReading.now()
+            if revision is None or now.shows_a_stall_since(checked) or now.shows_a_jump_since(checked):
+                return False  # the next step makes up for those first
             if (cached := storage.cached(game_id)) and cached.revision != revision:
                 storage.forget(game_id)  # or the bot would think about a position that has gone
             if not commit.change(game_id, clocks.do_what_is_due):

@@ -26,10 +26,13 @@ def sweep() -> None:
     _close_idle_lobbies()
 
 
-def catch_up_with_clock() -> None:
-    """If the machine's clock has been set back, bring back the waits that now lie in the future."""
+def catch_up_with_clock(due_beyond: float) -> None:
+    """If the machine's clock has been set back, bring back the waits that now lie in the future.
+
+    It looks only at games with nothing due in the next ``due_beyond`` seconds.
+    """
     now = timezone.now()
-    not_due = Game.objects.filter(status=Game.Status.PLAYING, due_at__gt=now.timestamp())
+    not_due = Game.objects.filter(status=Game.Status.PLAYING, due_at__gt=now.timestamp() + due_beyond)
     # Every change begins with clocks.forgive, so this one need do no more.
     commit.change_each(not_due.values_list("pk", flat=True), lambda table, _now: table)
     countdown_end = now + timedelta(seconds=settings.QUICK_GAME_COUNTDOWN)
