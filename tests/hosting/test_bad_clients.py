@@ -80,6 +80,7 @@ async def wait_to_be_dropped(site, start, drip=b""):
 
 async def test_stalled_clients_are_dropped_but_not_a_quiet_socket_or_a_slow_page(site):
     person = await log_in(site.url, "Ana")
+    person.http.headers["Connection"] = "close"  # a kept one could be dropped just as it is used again
     table = await person.socket(await person.open_lobby())
     slow, *_ = await asyncio.gather(
         person.get("/slow/"),
