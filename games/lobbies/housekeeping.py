@@ -1,5 +1,6 @@
 """Looks after tables that people have walked away from."""
 
+import time
 from contextlib import suppress
 from datetime import datetime, timedelta
 
@@ -31,10 +32,10 @@ def catch_up_with_clock(due_beyond: float) -> None:
 
     It looks only at games with nothing due in the next ``due_beyond`` seconds.
     """
-    now = timezone.now()
-    not_due = Game.objects.filter(status=Game.Status.PLAYING, due_at__gt=now.timestamp() + due_beyond)
+    not_due = Game.objects.filter(status=Game.Status.PLAYING, due_at__gt=time.time() + due_beyond)
     # Every change begins with clocks.forgive, so this one need do no more.
     commit.change_each(not_due.values_list("pk", flat=True), lambda table, _now: table)
+    now = timezone.now()
     countdown_end = now + timedelta(seconds=settings.QUICK_GAME_COUNTDOWN)
     update_unlocked(
         Lobby.objects.filter(status=Lobby.Status.OPEN, starts_at__gt=countdown_end), starts_at=countdown_end

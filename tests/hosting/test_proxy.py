@@ -3,6 +3,7 @@
 import asyncio
 import ssl
 from contextlib import ExitStack
+from pathlib import Path
 
 import httpx
 import pytest
@@ -82,6 +83,18 @@ async def test_a_game_is_played_over_tls(proxy):
     assert {cookie.secure for cookie in people[0].http.cookies.jar} == {True}
     assert "max-age" in (await people[0].get("/")).headers["Strict-Transport-Security"]
     await finish_game(people, await start_game(people, length=3))
+
+
+async def test_a_tables_sockets_all_go_to_one_process(proxy):
+    def open_files():
+        return [len(list(Path(f"/proc/{site.process.pid}/fd").iterdir())) for site in proxy.upstreams]
+
+    visitor = await SecureVisitor(proxy).sign_up("Yves Roy")
+    path, before = await visitor.open_lobby(), open_files()
+    sockets = [await visitor.socket(path) for _tab in range(40)]
+    fewer, more = sorted(now - earlier for now, earlier in zip(open_files(), before, strict=True))
+    assert (fewer < 8, more > 32) == (True, True)  # a process also opens a few files of its own
+    await asyncio.gather(*(socket.close() for socket in sockets))
 
 
 async def test_limits_count_each_client_s_own_address_whatever_it_claims(proxy):

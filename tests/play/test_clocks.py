@@ -1,3 +1,4 @@
+import time
 from datetime import timedelta
 
 import pytest
@@ -124,7 +125,8 @@ def test_an_outage_costs_nobody_a_turn_or_a_catch(game, wait):
     send(game, 0, "play", "7C 7H")
     wait(600)
     uptime.update("the site was frozen")
-    assert after(game, 14.9) is None
+    assert after(game, 14.9).players[table_of(game).state.turn].timeouts == 0
+    assert table_of(game).deadline == time.time() + 15
     with refused("grace"):
         send(game, 1, "catch", target=0)
 
@@ -163,3 +165,10 @@ def test_an_end_is_not_held_up_by_someone_who_has_timed_out(ana, ben):
         arrange_table(game, HANDS)
         after(game, 15)
     assert table_of(game).status == "agreed"
+
+
+def test_setting_the_clock_back_an_hour_freezes_no_timer(game, wait):
+    wait(-3600)
+    housekeeping.catch_up_with_clock(60)
+    game.refresh_from_db()
+    assert game.due_at == time.time() + 15
