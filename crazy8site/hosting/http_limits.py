@@ -26,6 +26,12 @@ class BoundedChannel(HTTPChannel):
         super().connectionMade()
         self._await_a_request()
 
+    def setTimeout(self, period: float | None) -> Any:
+        """Twisted searches all its timers to bring one forward. Cancelling it for a new one costs nothing."""
+        previous = super().setTimeout(None)
+        super().setTimeout(period)
+        return previous
+
     def resetTimeout(self) -> None:
         """Twisted calls this whenever data comes. Only the first counts, or a trickle would last for ever."""
         if self._is_idle:

@@ -17,7 +17,7 @@ from games.live.admission import Gate, Overloaded, is_likely_a_player
 
 Application: TypeAlias = Callable[[Any, Any, Any], Awaitable[None]]
 
-RETRY_AFTER = (2, 8)  # seconds, chosen at random so that those refused do not all come back together
+RETRY_AFTER = (2, 12)  # seconds, chosen at random so that those refused do not all come back together
 # Slow work has its own gates, so that it takes no place from a page. With the workers' threads, these keep
 # within PostgreSQL's pool of 20 connections.
 pages = Gate(at_once=7, most_waiting=100, longest_wait=4)

@@ -64,7 +64,7 @@ async def test_the_excess_is_told_when_to_retry_and_a_request_whose_client_left_
         [refused], [waiting] = await asyncio.wait(requests, return_when=asyncio.FIRST_COMPLETED)
         answer = refused.result()
         assert (answer.status_code, "Beaucoup de monde" in answer.text) == (503, True)
-        assert 2 <= int(answer.headers["Retry-After"]) == int(answer.headers["Refresh"]) <= 8
+        assert 2 <= int(answer.headers["Retry-After"]) == int(answer.headers["Refresh"]) <= 12
         waiting.cancel()
         await asyncio.wait([waiting])
         assert (await visitor.get("/healthz")).status_code == 200
