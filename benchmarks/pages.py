@@ -14,7 +14,7 @@ from .players import NOW
 from .wire import Wire
 
 # The same as in live.js, in seconds.
-CONNECT, LONGEST_SOCKET_PAUSE, BUSY_WAIT = 4, 5, 2
+CONNECT, QUEUED, LONGEST_SOCKET_PAUSE, BUSY_WAIT = 4, 30, 5, 2
 POLL, POLL_TIMEOUT, LONGEST_POLL_PAUSE = 1, 5, 8
 RELOAD, BUSY = 4401, 4503
 
@@ -109,6 +109,9 @@ class Page:
             async with asyncio.timeout(CONNECT):
                 wire = await Wire.open(self.port, self.path, frames.put_nowait, self.session, "en", version)
                 frame = await frames.get()
+            if frame == b"queued":
+                self._next_poll = time.monotonic() + QUEUED
+                frame = await asyncio.wait_for(frames.get(), QUEUED)
             while frame:
                 if now := NOW.search(frame):
                     self.live_since, self.moves = self.live_since or time.monotonic(), int(now[1])
@@ -137,4 +140,5 @@ class Page:
             elif not self.is_outdated:
                 failures += 1
                 pause = _jittered(min(LONGEST_POLL_PAUSE, POLL * 2**failures))
-                self._next_poll = time.monotonic() + max(pause, int(answer.headers.get("retry-after", 0)))
+                pause = max(pause, int(answer.headers.get("retry-after", 0)))
+                self._next_poll = max(self._next_poll, time.monotonic() + pause)

@@ -45,7 +45,8 @@ async def admit(django: Application, scope: Any, receive: Any, send: Any) -> Non
 
     gone = asyncio.ensure_future(receive())
     try:
-        async with _gate_for(scope).entered(is_likely_a_player(scope), gone):
+        gate = _gate_for(scope)
+        async with gate.entered(gate is pages and is_likely_a_player(scope), gone):
             await django(scope, replay_body, send)
     except Overloaded:
         await _refuse(scope, send)

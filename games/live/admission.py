@@ -9,13 +9,15 @@ from typing import Any
 
 from django.conf import settings
 
+HARMLESS_WAIT = 2  # seconds
+
 
 class Overloaded(Exception):
     """There is no room to wait, or the wait was too long."""
 
 
 class LatestRefusal:
-    """When a player was last turned away, by the monotonic clock. No turn times out because of that."""
+    """When a player was last kept out, by the monotonic clock. No turn times out because of that."""
 
     latest = 0.0
 
@@ -62,7 +64,7 @@ class Gate:
         if len(queue) < self._most_waiting:
             turn = asyncio.get_running_loop().create_future()
             queue.append(turn)
-            wants_turn = False
+            wants_turn, since = False, time.monotonic()
             try:
                 awaited = [turn, gone] if gone else [turn]
                 await asyncio.wait(awaited, timeout=self._longest_wait, return_when=asyncio.FIRST_COMPLETED)
@@ -75,6 +77,8 @@ class Gate:
             if not wants_turn:
                 raise ConnectionError
             if turn.done():
+                if queue is self._players and time.monotonic() - since > HARMLESS_WAIT:
+                    players_refused.note()
                 return
         if queue is self._players:
             players_refused.note()
@@ -87,5 +91,6 @@ class Gate:
             self._free += 1
 
 
-# A page waits 4 s for its first frame, so a socket is not kept waiting for more than half of that.
-connects = Gate(at_once=16, most_waiting=300, longest_wait=2)
+# A waiting socket costs nothing, while one that is refused comes back and costs another handshake. A page that
+# is told that it is queued waits 30 s.
+connects = Gate(at_once=8, most_waiting=4000, longest_wait=25)

@@ -1,13 +1,17 @@
 """The Channels consumers, one for each open socket.
 
-The server sends regions of HTML, ``ping VALUE`` and ``error CODE SENTENCE``. The page sends ``pong VALUE``
-and the commands of games/play/commands.py.
+The server sends regions of HTML, ``queued``, ``ping VALUE`` and ``error CODE SENTENCE``. The page sends
+``pong VALUE`` and the commands of games/play/commands.py.
 """
 
+import asyncio
 import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from functools import partial
 from typing import Any
 
+from autobahn.exception import Disconnected
 from channels.consumer import get_handler_name
 from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
@@ -50,6 +54,7 @@ class PageConsumer(AsyncWebsocketConsumer):
     room: Room | None = None
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        self.next_event = receive
         try:
             await super().__call__(scope, receive, send)
         finally:  # Channels skips disconnect() after an exception
@@ -75,7 +80,7 @@ class PageConsumer(AsyncWebsocketConsumer):
             return
         self.allowance, self.last_message = float(MESSAGE_BURST), time.monotonic()
         try:
-            async with connects.entered(is_likely_a_player(self.scope)):
+            async with self.turn_to_connect():
                 identity = await query_workers.run(identify, handshake.session_key)
                 self.connection = Connection(self.base_send, identity, handshake.language)
                 self.owner: int | str = identity.viewer.user_id or handshake.address
@@ -83,6 +88,8 @@ class PageConsumer(AsyncWebsocketConsumer):
                     await self.connection.close(CloseCode.RELOAD)
                 else:
                     await self.enter_room()
+        except (ConnectionError, Disconnected):
+            raise StopConsumer from None
         except (Overloaded, LockedOut):
             await self.close(CloseCode.BUSY.value)
         except RequestError as error:
@@ -92,6 +99,22 @@ class PageConsumer(AsyncWebsocketConsumer):
             )
         except DATABASE_TROUBLE:
             await self.close(CloseCode.RECONNECT.value)
+
+    @asynccontextmanager
+    async def turn_to_connect(self) -> AsyncIterator[None]:
+        """A page sends nothing before its first regions, so any event during the wait means it has gone."""
+        gone = None
+        if connects.is_full:
+            await self.send("queued")
+            gone = asyncio.ensure_future(self.next_event())
+        try:
+            async with connects.entered(is_likely_a_player(self.scope), gone):
+                if gone:
+                    gone.cancel()
+                yield
+        finally:
+            if gone:
+                gone.cancel()
 
     async def enter_room(self) -> None:
         self.require_a_free_socket()

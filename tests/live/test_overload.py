@@ -16,7 +16,7 @@ from crazy8site.hosting import overload
 from games.live import admission, consumers
 from games.views import front
 overload.pages = admission.Gate(1, most_waiting=1, longest_wait=60)
-admission.connects.__init__(1, most_waiting=0, longest_wait=60)
+admission.connects.__init__(1, most_waiting=1, longest_wait=60)
 folder = pathlib.Path(os.environ["CRAZY8_DATA_DIR"])
 
 def held(work):
@@ -85,7 +85,21 @@ async def test_an_unchanged_poll_needs_no_thread_and_a_change_ends_that(small_si
 async def test_while_sockets_crowd_in_the_excess_and_polls_are_turned_away(small_site):
     visitor = Visitor(small_site.url)
     async with taken_up_by(small_site, visitor.socket("/")):
+        queued = Socket(await visitor.raw_socket("/"))
+        await queued.until(lambda: queued.frames == ["queued"])
         assert await close_code(Socket(await visitor.raw_socket("/"))) == CloseCode.BUSY
         answer = await visitor.get("/poll/", headers=POLL)
         assert (answer.status_code, "Retry-After" in answer.headers) == (503, True)
+    await queued.until(lambda: "listing" in queued.regions)
     assert (await visitor.get("/poll/", headers=POLL)).status_code == 200
+
+
+async def test_a_queued_socket_that_closes_costs_no_query(small_site):
+    visitor = Visitor(small_site.url)
+    async with taken_up_by(small_site, visitor.socket("/")):
+        queued = Socket(await visitor.raw_socket("/"))
+        await queued.until(lambda: queued.frames)
+        await queued.close()
+        assert (await visitor.get("/healthz")).status_code == 200
+    await visitor.socket("/")
+    assert started(small_site) == 2

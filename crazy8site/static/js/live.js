@@ -4,6 +4,7 @@ import { reload, showRegions } from "./regions.js";
 
 const SILENCE_MS = 8500; // the server speaks at least every 7 s
 const CONNECT_MS = 4000;
+const QUEUED_MS = 30_000; // a busy server has asked this page to wait its turn
 const LONGEST_POLL_PAUSE_MS = 8000;
 const LONGEST_SOCKET_PAUSE_MS = 5000;
 const POLL_TIMEOUT_MS = 5000;
@@ -22,7 +23,7 @@ const poller = makePoller();
 /** @type {WebSocket | null} */
 let socket = null;
 let live = false; // the socket has spoken
-let lastHeard = 0;
+let giveUpAt = 0; // on the socket, unless it speaks
 let nextAttempt = 0;
 let failures = 0;
 let nextPoll = Date.now() + POLL_MS;
@@ -80,7 +81,8 @@ function planNextPoll(xhr) {
     return;
   }
   const pause = jittered(Math.min(LONGEST_POLL_PAUSE_MS, POLL_MS * 2 ** ++pollFailures));
-  nextPoll = Date.now() + Math.max(pause, 1000 * Number(xhr.getResponseHeader("Retry-After")) || 0);
+  const asked = 1000 * Number(xhr.getResponseHeader("Retry-After")) || 0;
+  nextPoll = Math.max(nextPoll, Date.now() + Math.max(pause, asked));
 }
 
 /**
@@ -96,7 +98,7 @@ function connect() {
   url.protocol = url.protocol.replace("http", "ws");
   url.searchParams.set("language", document.documentElement.lang);
   url.searchParams.set("version", document.body.dataset.version ?? "");
-  lastHeard = Date.now();
+  giveUpAt = Date.now() + CONNECT_MS;
   try {
     socket = new WebSocket(url);
   } catch {
@@ -114,7 +116,11 @@ function connect() {
 
 /** @param {string} frame */
 function hear(frame) {
-  lastHeard = Date.now();
+  if (frame === "queued") {
+    giveUpAt = nextPoll = Date.now() + QUEUED_MS;
+    return;
+  }
+  giveUpAt = Date.now() + SILENCE_MS;
   live = true;
   pollFailures = 0;
   pollTag = "";
@@ -142,6 +148,7 @@ function drop(wait = 0) {
     nextPoll = 0;
     stopWaiting();
   }
+  nextPoll = Math.min(nextPoll, Date.now() + LONGEST_POLL_PAUSE_MS);
   live = false;
   delete root.dataset.connected;
   retryLater(wait);
@@ -154,7 +161,7 @@ function retryLater(wait = 0) {
 
 function check() {
   const now = Date.now();
-  if (now - lastHeard > (live ? SILENCE_MS : CONNECT_MS)) drop();
+  if (now > giveUpAt) drop();
   if (!socket && now >= nextAttempt) connect();
   if (!live && now >= nextPoll) {
     nextPoll = now + POLL_MS;
