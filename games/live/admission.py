@@ -91,6 +91,6 @@ class Gate:
             self._free += 1
 
 
-# A waiting socket costs nothing, while one that is refused comes back and costs another handshake. A page that
+# A waiting socket costs nothing, while one that is refused comes back for another handshake. A page that
 # is told that it is queued waits 30 s.
 connects = Gate(at_once=8, most_waiting=4000, longest_wait=25)
