@@ -148,12 +148,6 @@ class DisplayNameForm(forms.Form):
         return clean_display_name(self.cleaned_data["display_name"], self.user)
 
 
-class PreferencesForm(forms.ModelForm):  # type: ignore[type-arg]
-    class Meta:
-        model = User
-        fields = User.PREFERENCES
-
-
 class DeleteAccountForm(forms.Form):
     password = forms.CharField(
         label=_("Your password"),

@@ -12,7 +12,6 @@ urlpatterns = [
     path("login/", allauth_views.login, name="account_login"),
     path("logout/", allauth_views.logout, name="account_logout"),
     path("inactive/", allauth_views.account_inactive, name="account_inactive"),
-    path("preferences/", views.save_preferences, name="preferences"),
     path("notices/<int:pk>/dismiss/", views.dismiss_notice, name="dismiss_notice"),
     path("email/", views.email, name="account_email"),
     re_path(r"^confirm-email/(?P<key>[-:\w]+)/$", mailed_links.confirm_email, name="account_confirm_email"),

@@ -2,7 +2,6 @@ from typing import Any
 
 from allauth.account import views as allauth_views
 from django.conf import settings
-from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.db import IntegrityError
 from django.http import Http404, HttpRequest, HttpResponse
@@ -11,8 +10,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from .adapter import INVITATION_KEY
-from .forms import PreferencesForm
-from .models import Invitation, User
+from .models import Invitation
+from .preferences import PreferencesForm
 from .requests import LoggedInRequest
 
 
@@ -60,19 +59,6 @@ def account(request: LoggedInRequest) -> HttpResponse:
     user = request.user
     context = {"preferences": PreferencesForm(instance=user), "blocks": user.blocks.select_related("blocked")}
     return render(request, "account/home.html", context)
-
-
-@require_POST
-@login_required
-def save_preferences(request: LoggedInRequest) -> HttpResponse:
-    form = PreferencesForm(request.POST, instance=request.user)
-    if not form.is_valid():
-        return HttpResponse(form.errors.as_text(), status=400, content_type="text/plain; charset=utf-8")
-    form.instance.save(update_fields=User.PREFERENCES)
-    if request.htmx:
-        return HttpResponse(status=204)
-    messages.success(request, _("Preferences saved."))
-    return redirect("account")
 
 
 @require_POST

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from .views import chat, front, history, lobby, my_data, players, review, seats, table
+from .views import chat, front, history, lobby, my_data, players, preferences, review, seats, table
 
 table_urls = [
     path("", table.page, name="table"),
@@ -41,6 +41,7 @@ urlpatterns = [
     path("players/<str:name>/", players.profile, name="profile"),
     path("players/<str:name>/block/", chat.block, name="block"),
     path("players/<str:name>/report/", chat.report, name="report"),
+    path("accounts/preferences/", preferences.save, name="preferences"),
     path("accounts/data.json", my_data.download, name="download_data"),
     path("accounts/delete/", my_data.delete, name="delete_account"),
 ]

@@ -8,6 +8,8 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.text import fold, skeleton, tidy
 
+from .looks import Avatar, Colour
+
 NAME_LENGTH = 30
 
 
@@ -53,6 +55,10 @@ class User(AbstractBaseUser, PermissionsMixin):
     muted_until = models.DateTimeField(_("muted until"), null=True, blank=True)
     banned_until = models.DateTimeField(_("banned until"), null=True, blank=True)
 
+    # Empty until chosen. Each table then picks one that is free.
+    avatar = models.CharField(_("avatar"), max_length=12, choices=Avatar, blank=True)
+    colour = models.CharField(_("colour"), max_length=12, choices=Colour, blank=True)
+    large_cards = models.BooleanField(_("Large cards and text"), default=False)
     theme = models.CharField(_("theme"), max_length=5, choices=Theme, default=Theme.AUTO)
     four_colours = models.BooleanField(_("Four-colour deck"), default=False)
     sort_by_rank = models.BooleanField(_("Sort my hand by rank instead of suit"), default=False)
@@ -66,7 +72,17 @@ class User(AbstractBaseUser, PermissionsMixin):
     USERNAME_FIELD = "username"
     EMAIL_FIELD = "email"
     REQUIRED_FIELDS = ["email"]
-    PREFERENCES = ("theme", "four_colours", "sort_by_rank", "auto_draw", "sound", "hints")
+    PREFERENCES = (
+        "avatar",
+        "colour",
+        "large_cards",
+        "four_colours",
+        "sort_by_rank",
+        "auto_draw",
+        "sound",
+        "hints",
+        "theme",
+    )
 
     class Meta:
         verbose_name = _("user")

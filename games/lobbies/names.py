@@ -35,7 +35,7 @@ def with_current_names(table: Table) -> Table:
     names = distinct_names(users.values())
     return table._replace(
         players=tuple(
-            player._replace(name=names[user.pk], guest=user.is_guest)
+            player._replace(name=names[user.pk], guest=user.is_guest, avatar=user.avatar, colour=user.colour)
             if (user := users.get(player.user_id))
             else player
             for player in table.players
