@@ -266,6 +266,8 @@ ACCOUNT_RATE_LIMITS = RATE_LIMITED and {
 
 BOT_PAUSES = {"slow": 1.5, "normal": 0.7, "fast": 0.25, "instant": 0.0}
 CATCH_GRACE = 3.0
+NUDGE_AFTER = 15.0
 HAND_OVER_AFTER = 30.0
+TIME_TO_SEE = 0.3  # a control that is newer than this takes no tap
 AWAY_AFTER = 30.0
 PAUSE_WHEN_UNSEEN = 60.0

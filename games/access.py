@@ -206,6 +206,11 @@ def may_share(user_id: int | None, table: "Table") -> bool:
     return not table.public and table.is_over and table.seat_of(user_id) is not None
 
 
+def require_may_nudge(table: "Table") -> None:
+    if table.turn_seconds:
+        raise Forbidden("timed", _("At this table the timer deals with absent players."))
+
+
 # Talking
 
 

@@ -9,7 +9,7 @@ from django.utils import translation
 from games.analysis import REASONS
 from games.engine import Event
 from games.engine.actions import EventKind
-from games.narration import advice, events, records, refusals
+from games.narration import advice, events, feed, records, refusals
 from games.narration.events import tell
 from games.play.table import TableEventKind
 from tests.support.servers import ROOT
@@ -38,7 +38,8 @@ def test_every_code_has_a_sentence():
     assert set(re.findall(r'(?:return|else) "([a-z_]+)"', checks)) == set(refusals.SENTENCES)
     reader = (ROOT / "games/engine/reader.py").read_text(encoding="utf-8")
     assert set(re.findall(r'MalformedRecord\(\s*"(\w+)"', reader)) <= set(records.SENTENCES)
-    assert {*get_args(EventKind), *get_args(TableEventKind)} == set(events.SENTENCES)
+    assert {*get_args(EventKind), *get_args(TableEventKind)} == {*events.SENTENCES, *feed.DEEDS}
+    assert set(get_args(EventKind)) <= {*feed.DEEDS, *feed.EFFECTS, "caught"}
     assert set(REASONS) == set(advice.SENTENCES)
 
 

@@ -2,12 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import product
+from typing import NamedTuple
 
 from .actions import Action
 from .cards import JACK_OF_CLUBS, ONE_EYED_JACKS, SUITS, Card, Cards, goes_alone
 from .rules import penalty_after
 from .view import SeatView
+
+
+class GroupPlay(NamedTuple):
+    cards: Cards  # in the order to lay them
+    penalty: int  # left for the next player
 
 
 def legal_actions(view: SeatView) -> list[Action]:
@@ -54,17 +61,52 @@ def fullest_play(view: SeatView, lead: Card) -> Cards:
     return tuple(card for card in cards if card not in ONE_EYED_JACKS)
 
 
+@lru_cache(maxsize=4096)
+def group_plays(held: Cards, leads: Cards, waiting: int) -> tuple[GroupPlay, ...]:
+    """One play for each choice among the cards ``held`` of one rank, and each card that can end on top.
+
+    Where the order matters, it is the one that leaves the greatest penalty.
+    """
+    best: dict[tuple[Cards, Card], GroupPlay] = {}
+    for lead in leads:
+        others = list(held)
+        others.remove(lead)
+        for chosen, cards in _starting_with(lead, tuple(others)):
+            play = GroupPlay(cards, penalty_after(waiting, cards))
+            if play.penalty > best.setdefault((chosen, cards[-1]), play).penalty:
+                best[chosen, cards[-1]] = play
+    return tuple(best.values())
+
+
+def natural_play(plays: tuple[GroupPlay, ...], card: Card, hand_size: int) -> Cards:
+    """What someone who picks this card most likely means.
+
+    That is to go out if they can, or else to leave the greatest penalty, and then to shed the most cards.
+    """
+
+    def appeal(play: GroupPlay) -> tuple[bool, int, int, bool, Card]:
+        cards = play.cards
+        return len(cards) == hand_size, play.penalty, len(cards), cards[0] == card, cards[-1]
+
+    return max((play for play in plays if card in play.cards), key=appeal).cards
+
+
 def _plays(view: SeatView) -> list[Cards]:
     by_outcome: dict[tuple[Cards, Card, int], Cards] = {}
     for lead in view.leads:
-        held = Counter(companions(view, lead))
-        for counts in product(*(range(count + 1) for count in held.values())):
-            followers = [card for card, count in zip(held, counts, strict=True) for _ in range(count)]
-            chosen = tuple(sorted([lead, *followers]))
-            for order in _orders(followers):
-                cards = (lead, *order)
-                by_outcome.setdefault((chosen, cards[-1], penalty_after(view.penalty, cards)), cards)
+        for chosen, cards in _starting_with(lead, companions(view, lead)):
+            by_outcome.setdefault((chosen, cards[-1], penalty_after(view.penalty, cards)), cards)
     return list(by_outcome.values())
+
+
+def _starting_with(lead: Card, others: Cards) -> Iterator[tuple[Cards, Cards]]:
+    """Plays of this card with any of the others. Each comes sorted, and then in the order to lay it."""
+    held = Counter(others)
+    for counts in product(*(range(count + 1) for count in held.values())):
+        followers = [card for card, count in zip(held, counts, strict=True) for _ in range(count)]
+        chosen = tuple(sorted([lead, *followers]))
+        for order in _orders(followers):
+            yield chosen, (lead, *order)
 
 
 def _orders(cards: list[Card]) -> Iterator[Cards]:

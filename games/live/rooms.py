@@ -125,6 +125,6 @@ class TableRoom(Room):
             if access.may_watch(viewer, table):
                 seat = table.seat_of(viewer.user_id)
                 if seat not in by_seat:
-                    by_seat[seat] = seat_regions(table, seat, self.lobby_state.lobby.slug, previous) | public
+                    by_seat[seat] = public | seat_regions(table, seat, self.lobby_state.lobby.slug, previous)
                 regions |= by_seat[seat]
             await connection.show(regions)

@@ -34,6 +34,7 @@ def converted(text: str) -> str:
         "token": token,
         "since": since,
         "exposed": exposed,
+        "nudged_at": 0,
         "feed": feed,
     }
     return json.dumps(snapshot, separators=(",", ":")) if version == 1 else text

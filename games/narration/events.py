@@ -12,7 +12,7 @@ from .cards import SUIT_NAMES, card_name
 
 if TYPE_CHECKING:
     from games.engine.actions import EventKind
-    from games.play.table import TableEvent, TableEventKind
+    from games.play.table import TableEventKind
 
 _REQUEST = gettext_lazy("%(name)s plays %(cards)s and asks for %(suit)s.")
 SENTENCES: "dict[EventKind | TableEventKind, Any]" = {
@@ -36,14 +36,16 @@ SENTENCES: "dict[EventKind | TableEventKind, Any]" = {
     "new_round": gettext_lazy("%(name)s starts round %(number)d."),
     "won": gettext_lazy("%(name)s wins the game!"),
     # The table's own events
-    "timed_out": gettext_lazy("%(name)s runs out of time."),
     "stood_in": gettext_lazy("A bot stands in for %(name)s."),
     "came_back": gettext_lazy("%(name)s is back."),
-    "sat_down": gettext_lazy("%(name)s takes a seat."),
+    "sat_down": gettext_lazy("%(name)s took a seat."),
     "link_made": gettext_lazy("A link back to %(name)s’s seat has been made."),
     "seat_moved": gettext_lazy("%(name)s’s seat moves to another device."),
-    "paused": gettext_lazy("%(name)s pauses the game."),
-    "resumed": gettext_lazy("%(name)s resumes the game."),
+    "paused": gettext_lazy("%(name)s paused the game."),
+    "resumed": gettext_lazy("%(name)s resumed the game."),
+    "nudged": gettext_lazy("Everyone is waiting for %(name)s."),
+    "proposed_end": gettext_lazy("%(name)s wants to end the game."),
+    "refused_end": gettext_lazy("%(name)s wants to keep playing, so the game goes on."),
 }
 
 
@@ -68,9 +70,4 @@ def _fill(event: Event, names: Sequence[str], cards: str) -> str:
         "suit": SUIT_NAMES[event.suit] if event.suit else "",
         "number": event.number,
     }
-    return sentence
-
-
-def tell_table_event(event: "TableEvent", name: str) -> str:
-    sentence: str = SENTENCES[event.kind] % {"name": shown_name(name)}
     return sentence

@@ -1,8 +1,10 @@
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, pgettext
 
 from games.engine import Action, State
+from games.engine.cards import SUITS, wild_rank
+from games.engine.checks import why_not_draw, why_not_lead
 from games.engine.rules import house_rule_allowing
 
 from .cards import ONE_OF_SUIT, SUIT_NAMES, face
@@ -14,10 +16,12 @@ SENTENCES = {
     "not_in_hand": gettext_lazy("That card is not in your hand."),
     "mixed_ranks": gettext_lazy("Cards laid together must be of the same rank."),
     "goes_alone": gettext_lazy("Aces, 4s and your wild card are played one at a time."),
-    "wrong_suit": gettext_lazy("Follow suit: play %(one)s or your wild card, or draw."),
-    "wrong_suit_or_rank": gettext_lazy("Play %(one)s, another %(rank)s or your wild card, or draw."),
-    "rank_not_enough": gettext_lazy("The same rank is not enough: play %(one)s or your wild card, or draw."),
-    "suit_requested": gettext_lazy("%(suits)s were requested: play %(one)s or draw."),
+    "wrong_suit": gettext_lazy("Follow suit: play %(one)s or your wild card, or %(give_up)s."),
+    "wrong_suit_or_rank": gettext_lazy("Play %(one)s, another %(rank)s or your wild card, or %(give_up)s."),
+    "rank_not_enough": gettext_lazy(
+        "The same rank is not enough: play %(one)s or your wild card, or %(give_up)s."
+    ),
+    "suit_requested": gettext_lazy("%(suits)s were requested: play %(one)s or %(give_up)s."),
     "wild_bound": gettext_lazy("%(suits)s were just requested: even your wild card must be %(one)s."),
     "answer_two": gettext_lazy("Answer with a 2, or draw %(penalty)d cards."),
     "answer_jack": gettext_lazy(
@@ -39,6 +43,7 @@ SENTENCES = {
     "nothing_to_catch": gettext_lazy("That player has no unannounced last card."),
     "no_cards_for_catch": gettext_lazy("There is nothing left to draw, so nobody can be caught."),
 }
+_REQUESTED_OR_WILD = gettext_lazy("%(suits)s were requested: play %(one)s or your wild card, or %(give_up)s.")
 
 
 def explain(code: str, state: State, action: Action) -> str:
@@ -48,8 +53,16 @@ def explain(code: str, state: State, action: Action) -> str:
         "one": ONE_OF_SUIT[state.suit],
         "rank": face(state.pile[-1][0]),
         "penalty": state.penalty,
+        "give_up": pgettext("an order", "pass") if why_not_draw(state) else pgettext("an order", "draw"),
     }
-    sentence = str(capfirst(SENTENCES[code] % facts))
+    wording = _REQUESTED_OR_WILD if code == "suit_requested" and _any_wild_fits(state) else SENTENCES[code]
+    sentence = str(capfirst(wording % facts))
     if rule := house_rule_allowing(state, action):
         return f"{sentence} " + _("The house rule “%(rule)s” would allow it.") % {"rule": RULE_NAMES[rule]}
     return sentence
+
+
+def _any_wild_fits(state: State) -> bool:
+    """Whether the player on turn could lead their wild card whatever its suit."""
+    rank = wild_rank(state.rounds[state.turn])
+    return not any(why_not_lead(state, rank + suit) for suit in SUITS)

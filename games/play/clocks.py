@@ -50,11 +50,21 @@ def wake(table: Table, now: float) -> Table:
 
 
 def with_fresh_clock(table: Table, now: float) -> Table:
-    return table._replace(since=now, exposed=tuple(since and now for since in table.exposed))
+    return table._replace(since=now, nudged_at=0, exposed=tuple(since and now for since in table.exposed))
 
 
 def catchable_at(table: Table, seat: int) -> float:
     return table.exposed[seat] + settings.CATCH_GRACE
+
+
+def hand_over_wait(table: Table) -> float | None:
+    """How long the turn must last before its seat may go to a bot. None until its player has been nudged.
+
+    A nudge leaves them time to answer, however late it comes. Someone who is away would not see one.
+    """
+    if table.nudged_at:
+        return float(table.nudged_at - table.since + settings.HAND_OVER_AFTER - settings.NUDGE_AFTER)
+    return settings.HAND_OVER_AFTER if table.players[table.state.turn].away else None
 
 
 def _upcoming(table: Table) -> tuple[float, Callable[[Table, float], Table]] | None:

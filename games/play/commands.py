@@ -17,7 +17,9 @@ from games.errors import Malformed, lazy_format
 from games.models import Game
 
 # What a player can do at a table besides the engine's moves.
-TableVerb: TypeAlias = Literal["leave", "come_back", "hand_over", "pause", "resume", "end", "play_on", "pace"]
+TableVerb: TypeAlias = Literal[
+    "leave", "come_back", "nudge", "hand_over", "pause", "resume", "end", "play_on", "pace"
+]
 TABLE_VERBS: tuple[TableVerb, ...] = get_args(TableVerb)
 
 LONGEST_COMMAND = 1024
@@ -37,6 +39,7 @@ _REQUIRED: dict[str, tuple[str, ...]] = {
     **dict.fromkeys(TURN_VERBS, ("token",)),
     "play": ("token", "cards"),
     "catch": ("target",),
+    "nudge": ("target",),
     "hand_over": ("target",),
     "pace": ("pace",),
 }
@@ -50,7 +53,7 @@ class Command(NamedTuple):
     cards: Cards = ()
     suit: str | None = None  # requested with a wild card
     announce: bool = False
-    target: int | None = None  # the seat to catch, or to hand over to a bot
+    target: int | None = None  # the seat to catch, to nudge, or to hand over to a bot
     pace: Game.Pace | None = None
     sent: float | None = None  # the server's time at the click, as the browser last knew it
 

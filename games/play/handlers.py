@@ -36,6 +36,8 @@ def apply_command(user_id: int | None, command: Command, table: Table, now: floa
     match command.do:
         case "play":
             return _move(table, Action(seat, "play", command.cards, command.suit, command.announce), now)
+        case "announce" if table.state.announced[seat]:
+            return table  # a page repeats its call until it sees it made
         case "draw" | "pass" | "announce":
             return _move(table, Action(seat, command.do), now)
         case "catch":
@@ -44,6 +46,8 @@ def apply_command(user_id: int | None, command: Command, table: Table, now: floa
             return turns.stand_in(table, seat)
         case "come_back":
             return _come_back(table, seat, now)
+        case "nudge":
+            return _nudge(table, seat, command.target, now)
         case "hand_over":
             return _hand_over(table, seat, command.target, now)
         case "pace":
@@ -54,11 +58,9 @@ def apply_command(user_id: int | None, command: Command, table: Table, now: floa
         case "resume":
             return _resume(table, seat, now)
         case "end":
-            access.require_may_pause_or_end(table)
-            return turns.end_if_agreed(table.with_player(seat, wants_to_end=True))
+            return _propose_end(table, seat)
         case "play_on":
-            access.require_may_pause_or_end(table)
-            return table._replace(players=tuple(one._replace(wants_to_end=False) for one in table.players))
+            return _refuse_end(table, seat)
 
 
 def _move(table: Table, action: Action, now: float) -> Table:
@@ -89,11 +91,42 @@ def _come_back(table: Table, seat: int, now: float) -> Table:
     return turns.after_handover(clocks.wake(table, now), seat)
 
 
+def _nudge(table: Table, seat: int, target: int | None, now: float) -> Table:
+    """A turn gets one nudge, so that nobody can be pestered."""
+    access.require_may_nudge(table)
+    if seat == target or not _has_waited(table, target, settings.NUDGE_AFTER, now):
+        raise Conflict("not_absent", _("You can nudge a player once they have kept the table waiting."))
+    if table.nudged_at:
+        return table
+    return table.with_events(TableEvent("nudged", table.state.turn))._replace(nudged_at=now)
+
+
+def _has_waited(table: Table, target: int | None, seconds: float, now: float) -> bool:
+    return target == table.state.turn and table.is_playing and now >= table.since + seconds
+
+
 def _hand_over(table: Table, seat: int, target: int | None, now: float) -> Table:
     access.require_may_hand_over(table, seat)
-    if target != table.state.turn or not table.is_playing or now < table.since + settings.HAND_OVER_AFTER:
-        raise Conflict("not_absent", _("A seat can go to a bot once its player has kept the table waiting."))
+    wait = clocks.hand_over_wait(table)
+    if wait is None or not _has_waited(table, target, wait, now):
+        raise Conflict("not_absent", _("A seat can go to a bot once a nudge has gone unanswered."))
     return turns.stand_in(table, table.state.turn)
+
+
+def _propose_end(table: Table, seat: int) -> Table:
+    access.require_may_pause_or_end(table)
+    if table.players[seat].wants_to_end:
+        return table
+    table = table.with_player(seat, wants_to_end=True).with_events(TableEvent("proposed_end", seat))
+    return turns.end_if_agreed(table)
+
+
+def _refuse_end(table: Table, seat: int) -> Table:
+    access.require_may_pause_or_end(table)
+    if not any(player.wants_to_end for player in table.players):
+        return table
+    players = tuple(player._replace(wants_to_end=False) for player in table.players)
+    return table._replace(players=players).with_events(TableEvent("refused_end", seat))
 
 
 def _pause(table: Table, seat: int, now: float) -> Table:

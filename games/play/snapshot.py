@@ -26,6 +26,7 @@ class Snapshot(NamedTuple):
     since: float
     exposed: tuple[float, ...]
     feed: tuple[FeedEntry, ...]
+    nudged_at: float
 
 
 def dump(table: Table) -> str:
@@ -39,6 +40,7 @@ def dump(table: Table) -> str:
             "token": table.token,
             "since": table.since,
             "exposed": table.exposed,
+            "nudged_at": table.nudged_at,
             "feed": [{"revision": entry.revision, **_fields_set(entry.event)} for entry in table.feed],
         }
     )
@@ -56,6 +58,7 @@ def load(text: str, rules: HouseRules, seed: str) -> Snapshot | None:
             token=stored["token"],
             since=stored["since"],
             exposed=stored["exposed"],
+            nudged_at=stored["nudged_at"],
             feed=tuple(_feed_entry(**fields) for fields in stored["feed"]),
         )
     except (ValueError, TypeError, KeyError, AttributeError):

@@ -84,6 +84,8 @@ def players_of(game_id: int, host_id: int | None) -> tuple[Player, ...]:
             wants_to_end=seat.wants_to_end,
             host=host_id is not None and seat.user_id == host_id,
             away_since=seat.away_since,
+            avatar=seat.user.avatar if seat.user else "",
+            colour=seat.user.colour if seat.user else "",
         )
         for seat, name in zip(seats, names_of(seats), strict=True)
     )
@@ -108,6 +110,7 @@ def _rebuild(game: Game) -> Snapshot:
         since=since,
         exposed=exposed_since(state, (0,) * len(state.hands), since),
         feed=tuple(feed[-FEED_LENGTH:]),
+        nudged_at=0,
     )
 
 

@@ -8,7 +8,17 @@ from games.models import Game, Move
 FEED_LENGTH = 14
 
 TableEventKind: TypeAlias = Literal[
-    "timed_out", "stood_in", "came_back", "sat_down", "paused", "resumed", "link_made", "seat_moved"
+    "timed_out",
+    "stood_in",
+    "came_back",
+    "sat_down",
+    "paused",
+    "resumed",
+    "link_made",
+    "seat_moved",
+    "nudged",
+    "proposed_end",
+    "refused_end",
 ]
 
 
@@ -41,6 +51,8 @@ class Player(NamedTuple):
     wants_to_end: bool = False
     host: bool = False
     away_since: float = 0  # when they last had the table open, once that is a while ago
+    avatar: str = ""  # empty unless they have chosen one
+    colour: str = ""  # likewise
 
     @property
     def away(self) -> bool:
@@ -68,6 +80,7 @@ class Table(NamedTuple):
     since: float  # when the present wait began: the turn, or the pause
     exposed: tuple[float, ...]  # by seat: since when it has held an unannounced last card, or 0
     feed: tuple[FeedEntry, ...] = ()  # the latest events
+    nudged_at: float = 0  # when the player on turn was nudged, if they have been
     unsaved: tuple[LoggedMove, ...] = ()  # the moves that the next commit adds to the log
 
     @property
@@ -116,4 +129,4 @@ class Table(NamedTuple):
         return self._replace(feed=(self.feed + entries)[-FEED_LENGTH:])
 
     def with_new_turn(self, now: float) -> "Table":
-        return self._replace(token=self.revision + 1, since=now)
+        return self._replace(token=self.revision + 1, since=now, nudged_at=0)

@@ -14,6 +14,6 @@ def all_regions(viewer: Viewer, lobby_state: LobbyState, table: Table | None) ->
     """Everything this viewer may see at this address, for a page, a poll or a new socket."""
     regions = {"phase": phase(viewer, lobby_state, table), **lobby_regions(viewer, lobby_state, table)}
     if table and access.may_watch(viewer, table):
-        regions |= seat_regions(table, table.seat_of(viewer.user_id), lobby_state.lobby.slug)
         regions |= public_regions(table)
+        regions |= seat_regions(table, table.seat_of(viewer.user_id), lobby_state.lobby.slug)
     return regions

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from datetime import datetime
+from html import escape
 from typing import Any, NamedTuple
 
 from django import template
@@ -12,12 +13,11 @@ from django.utils.translation import get_language, gettext_lazy
 
 from games.engine import PRESETS, Event, HouseRules
 from games.engine.cards import Card
-from games.engine.state import MAX_PLAYERS
 from games.models import ChatMessage
-from games.narration import advice, cards, events, house_rules
+from games.narration import advice, cards, events, feed, house_rules
 from games.play.table import TableEvent
+from games.screens.hand import by_suit
 from games.screens.region import region, render
-from games.screens.table import by_suit
 
 register = template.Library()
 
@@ -140,8 +140,15 @@ def tell(event: Event, names: Sequence[str]) -> SafeString:
 
 
 @register.simple_tag
-def tell_of(event: Event | TableEvent, name: str, target: str) -> str:
-    """``tell``, given only the names of the event's own seat and its target."""
-    if isinstance(event, TableEvent):
-        return events.tell_table_event(event, name)
-    return tell(event, [target if seat == event.target else name for seat in range(MAX_PLAYERS)])
+def tell_line(
+    line: Sequence[Event | TableEvent], by_me: bool, to_me: bool, name: str, target: str
+) -> SafeString:
+    """A line of the feed. ``name`` is who acted, and ``target`` is who it was done to."""
+
+    def shown(name: str) -> str:
+        return escape(events.shown_name(name))
+
+    played = chips([card for event in line if isinstance(event, Event) for card in event.cards])
+    return SafeString(
+        feed.tell_line(line, None if by_me else shown(name), None if to_me else shown(target), played)
+    )

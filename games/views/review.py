@@ -11,7 +11,7 @@ from accounts.requests import SiteRequest
 from games import access
 from games.engine import seat_view
 from games.models import Game, Move
-from games.play.table import Table
+from games.play.table import FEED_LENGTH, FeedEntry, Table
 from games.review.analysis import analysis_of
 from games.review.history import History, history_of
 from games.screens import charts
@@ -20,8 +20,6 @@ from games.screens.summaries import LobbySummary
 from games.screens.table import public_regions, seating
 
 from .shortcuts import finished_game, number
-
-MOVES_TOLD = 3
 
 
 @require_safe
@@ -108,7 +106,14 @@ def _position(request: SiteRequest, table: Table, history: History) -> dict[str,
     viewpoint, state = _viewpoint(request, table), history.state_at(move)
     players = tuple(player._replace(stand_in=False) for player in table.players)
     status = Game.Status.PLAYING if state.winner is None else table.status
-    then = table._replace(state=state, status=status, players=players, turn_seconds=None, feed=())
+    feed = [
+        FeedEntry(step.number, event)
+        for step in history.steps[max(0, move - FEED_LENGTH) : move]
+        for event in step.events
+    ]
+    then = table._replace(
+        state=state, status=status, players=players, turn_seconds=None, feed=tuple(feed[-FEED_LENGTH:])
+    )
     regions = render_all(public_regions(then))
     bottom = viewpoint if viewpoint is not None else table.seat_of(request.user.pk) or 0
     seats = [
@@ -122,5 +127,4 @@ def _position(request: SiteRequest, table: Table, history: History) -> dict[str,
         "regions": regions,
         "seats": seats,
         "names": [player.name for player in players],
-        "told": [step.events for step in history.steps[max(0, move - MOVES_TOLD) : move]],
     }

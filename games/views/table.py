@@ -3,14 +3,16 @@
 from functools import partial
 
 import segno
+from django.conf import settings
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.utils.safestring import SafeString
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from accounts.forms import GuestForm, PreferencesForm
+from accounts.forms import GuestForm
 from accounts.links import absolute_url
+from accounts.preferences import PreferencesForm
 from accounts.requests import SiteRequest
 from games import access
 from games.access import Viewer
@@ -65,6 +67,8 @@ def show(request: SiteRequest, slug: str, guest_form: GuestForm) -> HttpResponse
     context |= {
         "seat": seat,
         "alone": table.against_bots_alone,
+        "is_over": table.is_over,
+        "time_to_see": settings.TIME_TO_SEE,
         "seats": seating(regions, len(table.players), seat or 0),
         "preferences": PreferencesForm(instance=request.user) if request.user.is_authenticated else None,
     }

@@ -28,6 +28,7 @@ REFUSALS = {
     "catch": ("nothing_to_catch", "nothing_to_catch"),
     "leave": (None, None),
     "come_back": (None, None),
+    "nudge": ("not_absent", "not_absent"),
     "hand_over": ("not_absent", "not_absent"),
     "pause": (None, None),
     "resume": (None, None),
@@ -47,7 +48,8 @@ async def party_that_can_play(site, people=3, **options):
 def command_for(party, verb):
     """As good a command as seat 0 could send. It also claims that seat, which must count for nothing."""
     play = party.sockets[0].next_command()
-    details = {"play": play, "catch": {"target": 2}, "hand_over": {"target": 2}, "pace": {"pace": "fast"}}
+    details = {"play": play, "pace": {"pace": "fast"}}
+    details |= {verb: {"target": 2} for verb in ("catch", "nudge", "hand_over")}
     return {"do": verb, "token": play["token"], "seat": 0, **details.get(verb, {})}
 
 

@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from games.lobbies import housekeeping, presence
 from games.models import Career, Lobby
+from games.play import commit
 from tests.play.test_handlers import HANDS, log_of
 from tests.support.cast import after, arrange_table, refused, send, start_game, table_of
 
@@ -88,16 +89,44 @@ def test_games_against_bots_alone_and_without_a_timer_wait(ana, private):
         assert after(game, DAY) is None
 
 
-def test_without_a_timer_the_others_hand_a_seat_to_a_bot(private, game, wait):
-    wait(29)
+def test_without_a_timer_a_seat_goes_to_a_bot_once_a_nudge_is_unanswered(private, wait):
+    wait(14)
+    with refused("not_absent"):
+        send(private, 1, "nudge", target=0)
+    wait(60)
+    for seat, verb, target in [(1, "hand_over", 0), (1, "nudge", 2), (0, "nudge", 0)]:
+        with refused("not_absent"):
+            send(private, seat, verb, target=target)
+    assert send(private, 1, "nudge", target=0).feed[-1].event == ("nudged", 0)
+    assert send(private, 2, "nudge", target=0) is None
+    wait(14)
     with refused("not_absent"):
         send(private, 1, "hand_over", target=0)
     wait(1)
     with refused("not_absent"):
         send(private, 1, "hand_over", target=2)
-    with refused("timed"):
-        send(game, 1, "hand_over", target=0)
     assert send(private, 1, "hand_over", target=0).players[0].stand_in
+
+
+def test_a_nudge_counts_for_one_turn_only(private, wait):
+    wait(15)
+    send(private, 1, "nudge", target=0)
+    turn = send(private, 0, "draw").state.turn
+    wait(60)
+    with refused("not_absent"):
+        send(private, 0 if turn else 1, "hand_over", target=turn)
+
+
+def test_someone_who_is_away_needs_no_nudge(private, wait):
+    commit.change(private.pk, lambda table, now: table.with_player(0, away_since=now))
+    wait(30)
+    assert send(private, 1, "hand_over", target=0).players[0].stand_in
+
+
+@pytest.mark.parametrize("verb", ["nudge", "hand_over"])
+def test_a_timer_takes_the_place_of_both(game, verb):
+    with refused("timed"):
+        send(game, 1, verb, target=0)
 
 
 def test_a_deserted_game_pauses_and_wakes_with_a_whole_turn(game, ben, wait):

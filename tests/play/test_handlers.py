@@ -74,6 +74,26 @@ def test_a_refusal_is_a_sentence(game, cards, code, sentence):
     assert said.endswith("” would allow it.") == (code == "rank_not_enough")
 
 
+def test_a_refusal_offers_exactly_what_is_allowed(game):
+    def refusal(seat, card):
+        with refused("suit_requested") as caught:
+            send(game, seat, "play", card)
+        return str(caught.value.message)
+
+    arrange_table(game, ["8C 7C 5D", "6C 9S KS", "KC 8S 6S"])
+    send(game, 0, "play", "8C", suit="H")
+    assert refusal(1, "6C") == "Hearts were requested: play a heart or draw."
+    send(game, 1, "draw")
+    assert refusal(2, "KC") == "Hearts were requested: play a heart or your wild card, or draw."
+    send(game, 2, "draw")
+    assert refusal(2, "KC") == "Hearts were requested: play a heart or your wild card, or pass."
+
+
+def test_a_repeated_call_changes_nothing(game):
+    send(game, 0, "play", "7C 7H", announce=True)
+    assert send(game, 0, "announce") is None
+
+
 @pytest.mark.parametrize(("hand", "verbs"), [("7H 9S", ["draw", "pass"]), ("7C 9S", ["draw"])])
 def test_a_draw_passes_when_nothing_fits(game, hand, verbs):
     arrange_table(game, [hand, *HANDS[1:]])

@@ -8,13 +8,13 @@ from django.template.base import Lexer, TokenType
 from games.screens.region import region, render
 from tests.support.servers import ROOT
 
-# shown_name only replaces an empty name, and tell_of only prints the names that it is given.
+# shown_name only replaces an empty name, and tell_line only prints the names that it is given.
 _PRINTED = r"blank\.\w+(\|shown_name)?"
 _ALLOWED = {
     TokenType.VAR: re.compile(_PRINTED),
     TokenType.BLOCK: re.compile(
         rf"(el)?if (not )?blank\.\w+|blocktranslate( trimmed)? with( \w+={_PRINTED})+( trimmed)?"
-        r"|tell_of event( blank\.\w+)+"
+        r"|tell_line events by_me to_me( blank\.\w+)+"
     ),
 }
 

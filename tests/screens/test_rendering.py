@@ -5,7 +5,6 @@ from django.template import Template
 from django.utils.translation import get_language
 
 from games.access import Viewer
-from games.engine import Event
 from games.live.connection import Connection
 from games.live.identity import Identity
 from games.live.rooms import TableRoom
@@ -14,7 +13,7 @@ from games.lobbies.listing import load_listing
 from games.lobbies.state import load_room
 from games.screens import region as regions
 from games.screens.listing import listing_regions
-from games.screens.region import region, render, render_all
+from games.screens.region import render_all
 from games.screens.room import all_regions
 from tests.support.cast import arrange_table, finished_game, open_lobby, send, start_game
 
@@ -63,9 +62,3 @@ def test_screens_read_no_database(ana, ben, django_assert_num_queries):
         forget_renderings()
         with django_assert_num_queries(0):
             assert "Hello" in render_all(all_regions(viewer, *room) | listing_regions(listing))["messages"]
-
-
-def test_an_event_names_both_its_people_and_escapes_them():
-    caught = region("event", event=Event("caught", 2, number=2, target=0))
-    html = render(caught.filled(revision=0, name="<Ana>", target=""), "en")
-    assert html == '<li data-event="0 caught 2 2 0">&lt;Ana&gt; catches Anonymous, who draws 2 cards.</li>'

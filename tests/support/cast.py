@@ -126,7 +126,9 @@ def user_at(game, seat):
     return User.objects.get(pk=table_of(game).players[seat].user_id)
 
 
-def arrange_table(game, hands, top="5C", stock="3D 3D 3H 3H 3S 3S 9D 9D TD TD QD QD", rounds=None, turn=0):
+def arrange_table(
+    game, hands, top="5C", stock="3D 3D 3H 3H 3S 3S 9D 9D TD TD QD QD", rounds=None, turn=0, waited=0
+):
     """Replace the deal. The log no longer explains such a game, so only use it to test what happens next."""
 
     def replace_state(table, now):
@@ -137,7 +139,7 @@ def arrange_table(game, hands, top="5C", stock="3D 3D 3H 3H 3S 3S 9D 9D TD TD QD
             tuple(stock.split()),
             turn,
         )
-        return table._replace(state=arrange(position, "seed", table.state.rules)).with_new_turn(now)
+        return table._replace(state=arrange(position, "seed", table.state.rules)).with_new_turn(now - waited)
 
     return commit.change(game.pk, replace_state)
 

@@ -1,23 +1,12 @@
 """What a game's record says that a seat should have been shown, to hold against what it was shown."""
 
 import re
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
+from games.engine.actions import EventKind
 from games.engine.record import steps
 
 from .visitor import attribute
-
-# The table's own events, which are not moves and so not in the log.
-_NOT_MOVES = {
-    "timed_out",
-    "stood_in",
-    "came_back",
-    "sat_down",
-    "paused",
-    "resumed",
-    "link_made",
-    "seat_moved",
-}
 
 
 def cards_in(html):
@@ -38,10 +27,11 @@ class Sight(NamedTuple):
         regions = screen.regions
         tallies = [html for name, html in sorted(regions.items()) if name.startswith("seat-")]
         news = []
-        for item in regions["now"].split("<li")[1:]:
-            _index, kind, seat, number = attribute(item, "data-event").split()[:4]
-            if kind not in _NOT_MOVES:
-                news.append((kind, int(seat), int(number), cards_in(item)))
+        for line in regions["now"].split("<li")[1:]:
+            for event in attribute(line, "data-events").split(","):
+                _revision, kind, seat, number = event.split()[:4]
+                if kind in get_args(EventKind):  # the table's own events are not in the log
+                    news.append((kind, int(seat), int(number), cards_in(line) if kind == "played" else []))
         return cls(
             screen.now("moves"),
             sorted(screen.hand),

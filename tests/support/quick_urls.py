@@ -1,0 +1,21 @@
+"""The site's addresses, and one more that lets a test arrange a table from inside the server."""
+
+import json
+
+from django.http import HttpResponse
+from django.urls import path
+from django.views.decorators.csrf import csrf_exempt
+
+from crazy8site.urls import urlpatterns as site_patterns
+from games.models import Game
+
+
+@csrf_exempt
+def arrange(request, slug):
+    from tests.support.cast import arrange_table  # it imports pytest, which would slow every server's start
+
+    table = arrange_table(Game.objects.get(lobby__slug=slug), **json.loads(request.body))
+    return HttpResponse(str(table.revision))
+
+
+urlpatterns = [*site_patterns, path("arrange/<slug:slug>/", arrange)]
