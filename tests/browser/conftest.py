@@ -1,4 +1,5 @@
 import os
+from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -37,9 +38,9 @@ def site():
         assert "Traceback" not in server.log, server.log
 
 
-@pytest.fixture
-def arrive(chromium, site):
-    """Opens a browser of one's own. Any console error fails the test.
+@contextmanager
+def arrivals(chromium, site):
+    """Gives a function that opens a browser of one's own. Any console error fails the test.
 
     Motion is off unless asked for: without a graphics card it takes most of a test's time.
     """
@@ -57,3 +58,9 @@ def arrive(chromium, site):
     for person in people:
         person.context.close()
     assert errors == []
+
+
+@pytest.fixture
+def arrive(chromium, site):
+    with arrivals(chromium, site) as arrive:
+        yield arrive

@@ -90,6 +90,20 @@ class Person:
     def hand(self):
         return self("#hand .card").evaluate_all("cards => cards.map((card) => card.dataset.card)")
 
+    def card(self, code):
+        return self(f"#hand [id='{code}']")
+
+    def cards_in(self, selector):
+        return self(f"{selector} [data-card]").evaluate_all("all => all.map((card) => card.dataset.card)")
+
+    def command(self, do, **fields):
+        """Send a command without tapping anything, for someone whose taps are not under test."""
+        token = self("#now").get_attribute("data-token")
+        [csrf] = [cookie["value"] for cookie in self.context.cookies() if cookie["name"] == "csrftoken"]
+        form = {"do": do, "token": token, "csrfmiddlewaretoken": csrf, **fields}
+        response = self.context.request.post(f"/table/{self.slug}/command/", form=form)
+        assert response.ok, response.text()
+
     def act(self, how):
         """Make a move if there is one to make. Returns whether the game goes on."""
         seen = self.page.evaluate(_GLANCE)
@@ -135,9 +149,20 @@ def play_to_the_end(people, how=by_clicking):
 
 
 def arrange(
-    site, person, hands, top="5C", stock="3D 3D 3H 3H 3S 3S 9D 9D TD TD", turn=0, rounds=None, wait=True
+    site,
+    person,
+    hands,
+    top="5C",
+    stock="3D 3D 3H 3H 3S 3S 9D 9D TD TD",
+    turn=0,
+    rounds=None,
+    wait=True,
+    waited=0,
 ):
-    """Replace the deal at this person's table. Seats are counted from theirs."""
+    """Replace the deal at this person's table. Seats are counted from theirs.
+
+    The turn has already lasted ``waited`` seconds.
+    """
     shift = int(person("#table").get_attribute("data-seat"))
 
     def turned(items):
@@ -146,15 +171,14 @@ def arrange(
     arguments = {
         "hands": turned(hands),
         "top": top,
+        "waited": waited,
         "stock": stock,
         "turn": (turn + shift) % len(hands),
         "rounds": turned(rounds or [8] * len(hands)),
     }
-    revision = site.run(
-        "from tests.support.cast import arrange_table;"
-        f"game = Game.objects.get(lobby__slug={person.slug!r});"
-        f"print(arrange_table(game, **{json.dumps(arguments)}).revision)"
-    )
+    response = person.context.request.post(f"{site.url}/arrange/{person.slug}/", data=json.dumps(arguments))
+    assert response.ok, response.text()
+    revision = response.text()
     if wait:
         expect(person("#now")).to_have_attribute("data-revision", revision)
 

@@ -1,4 +1,5 @@
 import json
+import re
 import signal
 from urllib.parse import parse_qsl
 
@@ -31,7 +32,7 @@ def test_the_page_notices_a_frozen_server_and_a_restart_and_plays_no_stale_click
         assert me.hand == ["7C", "9C", "QD", "KD"]
         moves = int(me("#now").get_attribute("data-moves"))
         me("[id='7C']").click()
-        expect(friend("#feed")).to_contain_text("Ana plays 7")
+        expect(friend("#feed")).to_contain_text("Ana played 7")
         assert site.run(f"print(Move.objects.get(sequence={moves}).cards)") == "7C"
 
 
@@ -80,7 +81,7 @@ def test_a_move_is_the_same_form_over_the_socket_and_as_a_post(arrive, site):
     arrange(site, wired, ["8H 9C KD", "8D 9S KS", "QS TS 7S"])
     wired("[id='8H']").click()
     wired("[name=suit][value=D]").click()
-    expect(wired("#force.asked")).to_contain_text("diamonds")
+    expect(wired("#force.asked")).to_contain_text("Diamonds")
     arrange(site, unwired, ["8H 9C KD", "8D 9S KS", "QS TS 7S"])
     unwired("[id='8H']").click()
     with unwired.page.expect_request("**/command/") as post:
@@ -142,4 +143,4 @@ def test_the_feed_goes_on_after_the_table_is_rebuilt_from_its_log(arrive, site):
     assert me("#feed li").count() > 3
     me.page.evaluate("document.querySelector('#spoken').replaceChildren()")
     next(person for person in people if person("#status.mine").count()).act(by_clicking)
-    expect(me("#spoken p").filter(has_text="Journ")).to_have_count(1)
+    expect(me("#spoken p").filter(has_text=re.compile("You |Journ"))).to_have_count(1)

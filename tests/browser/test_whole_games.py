@@ -94,10 +94,10 @@ def test_a_french_and_an_english_player_share_a_table_on_phones(arrive):
 
     play_to_the_end([eloise, tom])
 
-    expect(eloise("#feed")).to_contain_text("gagne la partie!")
-    expect(tom("#feed")).to_contain_text("wins the game!")
-    assert not re.search(r"plays|draws|passes", eloise("#spoken").text_content())
-    assert not re.search(r"joue|pige", tom("#spoken").text_content())
+    expect(eloise("#feed")).to_contain_text("gagné la partie")
+    expect(tom("#feed")).to_contain_text("won the game")
+    assert not re.search(r"played|drew|passed", eloise("#spoken").text_content())
+    assert not re.search(r"joué|pigé", tom("#spoken").text_content())
 
 
 def test_an_abusive_guest_is_reported_muted_and_banned_and_the_game_goes_on(arrive, site):

@@ -1,11 +1,13 @@
 // Puts the server's regions into the page, each in place of the element with its id.
 import { $ } from "./page.js";
 
+/** @type {Map<string, string>} */
 const lastShown = new Map();
+/** @type {((replaced: Set<string>) => void)[]} */
 const listeners = [];
 let leaving = false;
 
-/** `listener` gets the ids that were replaced, before focus is put back. */
+/** @param {(replaced: Set<string>) => void} listener gets the ids that were replaced, before focus is put back */
 export function onRegions(listener) {
   listeners.push(listener);
 }
@@ -21,12 +23,14 @@ addEventListener("beforeunload", () => {
   setTimeout(() => (leaving = false), 5000); // a download leaves the page where it is
 });
 
+/** @param {string} html */
 export function showRegions(html) {
   const parsed = document.createElement("template");
   parsed.innerHTML = html;
-  const phase = $("#phase", parsed.content);
+  const phase = parsed.content.getElementById("phase");
   if (phase && phase.dataset.phase !== $("#phase").dataset.phase) return reload();
-  const revision = (within) => Number($("#now", within)?.dataset.revision);
+  /** @param {NonElementParentNode} within */
+  const revision = (within) => Number(within.getElementById("now")?.dataset.revision);
   if (revision(parsed.content) < revision(document)) return;
 
   const focused = document.activeElement;
@@ -35,10 +39,10 @@ export function showRegions(html) {
     const old = document.getElementById(id);
     if (!old || lastShown.get(id) === outerHTML) continue;
     lastShown.set(id, outerHTML);
-    htmx.swap(old, outerHTML, { swapStyle: "outerHTML" });
+    htmx.swap(old, outerHTML, { swapStyle: "outerHTML", swapDelay: 0, settleDelay: 0 });
     replaced.add(id);
   }
-  for (const listener of listeners) listener(replaced, focused);
+  for (const listener of listeners) listener(replaced);
   if (focused?.id && document.activeElement === document.body) {
     document.getElementById(focused.id)?.focus({ preventScroll: true });
   }

@@ -1,6 +1,7 @@
 import "./fairness.js";
+import { readLines, showLine } from "./news.js";
 import { $, $$, on, speak } from "./page.js";
-import { markSeats } from "./seats.js";
+import { fitSeats, markSeats } from "./seats.js";
 
 const AUTOPLAY_MS = 800;
 const slider = $("#move");
@@ -31,6 +32,8 @@ function showPosition() {
   } catch {} // Safari allows only so many of these a minute
   for (const cursor of $$(".cursor")) cursor.setAttribute("transform", `translate(${(1000 * move) / (last || 1)})`);
   markSeats();
+  fitSeats();
+  if (!$(".feed li")) for (const line of readLines()) showLine(line);
 }
 
 on("input", "#move", () => goTo(slider.value));
@@ -59,6 +62,7 @@ document.addEventListener("keydown", (event) => {
 
 document.addEventListener("htmx:afterSettle", ({ target }) => {
   showPosition();
-  if (target.id === "position") speak($("#position .feed li:last-child"));
+  if (target.id === "position") speak($("#position .feed li"));
 });
+addEventListener("resize", fitSeats);
 showPosition();

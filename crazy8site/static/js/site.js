@@ -36,4 +36,5 @@ document.addEventListener("htmx:afterSettle", offerSharing);
 on("change", "#preferences", ({ elements }) => {
   document.documentElement.dataset.theme = elements.theme.value;
   document.documentElement.classList.toggle("four-colours", elements.four_colours.checked);
+  $(".board")?.classList.toggle("large", elements.large_cards.checked);
 });

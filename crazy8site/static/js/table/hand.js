@@ -1,103 +1,120 @@
 // My hand: its order, what is raised or new in it, and what a tap on a card does.
 import { $, $$, on } from "../page.js";
 import { onRegions } from "../regions.js";
-import { arm } from "./buttons.js";
+import { isMoveOnItsWay, onSent, onSettled } from "./commands.js";
 import { layOut } from "./layout.js";
-import { closePicker, pickGroup, pickSuit } from "./pickers.js";
+import { land, sendToPile } from "./motion.js";
+import { closePicker, openPicker, pickerFor, refreshPicker, select, selected } from "./pickers.js";
 import { onPreferences, prefers } from "./preferences.js";
+import { isUsingKeys, pressIfSeen } from "./taps.js";
 
 const RANKS = "A23456789TJQK";
 const SUITS = "CDSH";
+/** @returns {HTMLElement[]} */
 const cards = () => $$("#hand .card");
 
 let known = cards().map((card) => card.id);
+/** @type {string[]} */
 let fresh = [];
-let raised = null;
-let overlapping = false;
+/** @type {string[]} the cards that are on their way to the pile */
+let sent = [];
+let raised = "";
+let tapped = "";
+let areSmall = false;
 let wasOnTurn = false;
 
-const selection = () => $("#selection [name=cards]");
-
-function select(codes) {
-  selection().value = codes.join(" ");
-}
-
-/** Marks the cards on their way to the pile. A card that does not fit is sent only to learn why not. */
-function afterSending() {
-  const codes = selection().value.split(" ");
-  if (!document.getElementById(codes[0]).dataset.play) return;
-  codes.forEach((code, i) => document.getElementById(codes.indexOf(code) < i ? `${code}2` : code)?.classList.add("sent"));
-  arm(false);
-  closePicker();
-  raised = null;
-  fresh = [];
+function lower() {
+  raised = "";
   decorate();
 }
 
-/** A card submits the hand's form, unless this tap only raises it or opens a picker. */
+/**
+ * A card submits the hand's form, unless this tap only raises it or opens a picker.
+ * @param {HTMLElement} card
+ * @param {Event} event
+ */
 function tap(card, event) {
-  const { card: code, play: proposed, spare } = card.dataset;
+  if (isMoveOnItsWay()) return event.preventDefault();
   const isSecondTap = raised === card.id;
-  const onTurn = $("#hand").matches(".on-turn");
   if (isSecondTap && $("#group-picker:not([hidden])")) {
     event.preventDefault();
-    return $("#group-play").click();
+    return pressIfSeen($("#group-play"));
   }
   closePicker();
-  select([code]);
-  raised = card.id;
-  const lower = () => {
-    raised = null;
-    decorate();
-  };
-  if (proposed && card.matches(".wild") && !("final" in $("#hand").dataset)) {
-    pickSuit(card, lower);
-  } else if (spare || proposed?.includes(" ")) {
-    pickGroup(card, select, lower);
-  } else if (isSecondTap || (proposed ? !overlapping || !event.detail : onTurn)) {
-    raised = null;
+  select([card.dataset.card ?? ""]);
+  raised = tapped = card.id;
+  if (pickerFor(card)) {
+    openPicker(card, lower);
+  } else if (isSecondTap || (card.dataset.play ? !areSmall || isUsingKeys() : $("#hand.on-turn"))) {
+    raised = "";
   }
   if (raised) event.preventDefault();
   decorate();
 }
 
-function decorate() {
-  const byRank = prefers("sort_by_rank");
-  const order = ({ id }) => (byRank ? 8 * RANKS.indexOf(id[0]) + 2 * SUITS.indexOf(id[1]) : 32 * SUITS.indexOf(id[1]) + 2 * RANKS.indexOf(id[0])) + id.length;
-  const now = cards();
-  const sorted = [...now].sort((one, other) => order(one) - order(other));
-  if (sorted.some((card, i) => card !== now[i])) {
-    const focused = document.activeElement;
-    $("#hand").append(...sorted);
-    if (sorted.includes(focused)) focused.focus({ preventScroll: true });
-  }
-  for (const card of sorted) {
-    card.classList.toggle("raised", card.id === raised);
-    card.classList.toggle("fresh", fresh.includes(card.id));
-  }
-  overlapping = layOut($("#hand-room"), sorted.length);
+/** Starts the cards on their way. One that does not fit was sent only to learn why not, and stays. */
+function afterSending() {
+  const codes = selected();
+  if (!document.getElementById(codes[0])?.dataset.play) return;
+  // A twin's id ends in 2.
+  sent = codes.length === 1 && tapped.startsWith(codes[0]) ? [tapped] : codes.map((code, i) => (codes.indexOf(code) < i ? `${code}2` : code));
+  sendToPile(sent.flatMap((id) => document.getElementById(id) ?? []));
+  closePicker();
+  fresh = [];
+  lower();
 }
 
-function afterUpdate(focused) {
+function sort() {
+  const byRank = prefers("sort_by_rank");
+  /** @param {HTMLElement} card */
+  const placeOf = ({ id }) => {
+    const [rank, suit] = [RANKS.indexOf(id[0]), SUITS.indexOf(id[1])];
+    return 2 * (byRank ? 4 * rank + suit : 13 * suit + rank) + id.length;
+  };
+  const before = cards();
+  const sorted = [...before].sort((one, other) => placeOf(one) - placeOf(other));
+  if (sorted.every((card, i) => card === before[i])) return;
+  const focused = sorted.find((card) => card === document.activeElement);
+  $("#hand").append(...sorted);
+  focused?.focus({ preventScroll: true });
+}
+
+function decorate() {
+  for (const card of cards()) {
+    card.classList.toggle("raised", card.id === raised);
+    card.classList.toggle("fresh", fresh.includes(card.id));
+    card.classList.toggle("sent", sent.includes(card.id));
+  }
+}
+
+function arrange() {
+  sort();
+  decorate();
+  areSmall = layOut($("#hand-room"), cards());
+}
+
+function afterUpdate() {
   const ids = cards().map((card) => card.id);
   const drawn = ids.filter((id) => !known.includes(id));
-  const onTurn = $("#hand").matches(".on-turn");
+  const onTurn = Boolean($("#hand.on-turn"));
   if (drawn.length) fresh = drawn.length < ids.length ? drawn : [];
-  if (!ids.includes(raised) || (wasOnTurn && !onTurn)) raised = null;
-  if (!raised || !document.getElementById(raised).dataset.play) closePicker();
+  if (!ids.includes(raised) || (wasOnTurn && !onTurn)) raised = "";
   [known, wasOnTurn] = [ids, onTurn];
-  decorate();
-  // Focus on a card that has been played moves to another, so that the keyboard keeps its place.
-  if (focused?.matches(".card") && !focused.isConnected && focused.id && !ids.includes(focused.id)) {
-    cards()[0]?.focus({ preventScroll: true });
-  }
+  refreshPicker();
+  arrange();
 }
 
 if ($("#hand")) {
   on("click", "#hand .card", tap);
-  on("htmx:beforeRequest", "#hand-room, .picker", afterSending);
-  onRegions((replaced, focused) => replaced.has("hand") && afterUpdate(focused));
-  onPreferences(decorate);
-  new ResizeObserver(decorate).observe($("#hand-room"));
-  decorate();
+  onSent(({ verb }) => verb === "play" && afterSending());
+  onSettled(({ verb }, wasTaken) => {
+    if (verb !== "play") return;
+    land(wasTaken);
+    sent = [];
+    decorate();
+  });
+  onRegions((replaced) => replaced.has("hand") && afterUpdate());
+  onPreferences(arrange);
+  new ResizeObserver(arrange).observe($("#hand-room"));
+  afterUpdate();
 }

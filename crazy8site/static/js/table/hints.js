@@ -1,10 +1,11 @@
 // Shows each hint once, when the server says that it matters.
 import { $, $$, keep, on, recall, speak } from "../page.js";
 import { onRegions } from "../regions.js";
-import { onPreferences, prefers, toggle } from "./preferences.js";
+import { onPreferences, prefers } from "./preferences.js";
 
 const FIRST = "suit-only"; // shown from the start, until my first move
 const seen = new Set(recall("hints", []));
+/** @type {string | null | undefined} */
 let showing = null;
 
 function refresh() {
@@ -30,7 +31,6 @@ if ($("#hand")) {
     wasOnTurn = onTurn;
   });
   on("click", "#hint-ok", dismiss);
-  on("click", "#hints-off", () => toggle("hints"));
   onPreferences(refresh);
   refresh();
 }

@@ -1,15 +1,19 @@
+// The keyboard's shortcuts. They rest while a sheet is open or the chat has the focus.
 import { $, $$, keep, on, recall } from "../page.js";
 import { cancelPicker } from "./pickers.js";
-import { closeSheet, openSheet } from "./sheets.js";
+import { isSheetOpen, leaveSheet, openSheet } from "./sheets.js";
+import { pressIfSeen } from "./taps.js";
 
-const press = (selector) => () => $(selector)?.click();
+const press = (/** @type {string} */ selector) => () => $(selector)?.click();
 
+/** @param {number} by */
 function moveFocus(by, among = "#hand .card") {
-  const picker = $(".picker:not([hidden])");
-  const all = picker ? $$("button:enabled", picker) : $$("#hand .card");
-  const start = all.indexOf(document.activeElement);
-  const ahead = all.map((_, i) => all.at(((start < 0 && by < 0 ? 0 : start) + by * (i + 1)) % all.length));
-  ahead.find((element) => picker || element.matches(among))?.focus();
+  const isPicking = Boolean($(".picker:not([hidden])"));
+  const all = $$(isPicking ? ".picker:not([hidden]) button:enabled" : "#hand .card");
+  if (by < 0) all.reverse();
+  const next = all.indexOf(document.activeElement) + 1;
+  const ahead = [...all.slice(next), ...all.slice(0, next)];
+  ahead.find((element) => isPicking || element.matches(among))?.focus();
 }
 
 function openChat() {
@@ -17,14 +21,16 @@ function openChat() {
   ($("#chat-form input") ?? $(".phrases button")).focus();
 }
 
+/** @type {Record<string, () => void>} */
 const ARROWS = {
   ArrowLeft: () => moveFocus(-1),
   ArrowRight: () => moveFocus(1),
   ArrowUp: () => moveFocus(1, "[data-play]"),
 };
+/** @type {Record<string, () => void>} */
 const LETTERS = {
-  d: press("#act"),
-  p: press("#act"),
+  d: () => pressIfSeen($("#act")),
+  p: () => pressIfSeen($("#act")),
   l: press("#last"),
   c: press("[value=catch]:not([hidden])"),
   s: press("#sort"),
@@ -35,17 +41,15 @@ const LETTERS = {
 };
 
 document.addEventListener("keydown", (event) => {
-  if (event.key === "Escape") {
-    cancelPicker();
-    return closeSheet();
-  }
-  if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input:not([type=checkbox]), select")) return;
-  const arrow = !event.target.closest(".sheet") && ARROWS[event.key];
-  const action = arrow || ($("#letter-keys").checked && !event.repeat && LETTERS[event.key.toLowerCase()]);
+  const isInSheet = isSheetOpen() || Boolean(document.activeElement?.closest(".sheet"));
+  if (event.key === "Escape") return isInSheet ? leaveSheet() : cancelPicker();
+  if (isInSheet || event.ctrlKey || event.metaKey || event.altKey) return;
+  const scrolls = event.key === "ArrowUp" && document.activeElement?.matches(".felt");
+  const action = (!scrolls && ARROWS[event.key]) || ($("#letter-keys").checked && !event.repeat && LETTERS[event.key.toLowerCase()]);
   if (!action) return;
   event.preventDefault();
   action();
 });
 
 $("#letter-keys").checked = recall("letter-keys", true);
-on("change", "#letter-keys", ({ checked }) => keep("letter-keys", checked));
+on("change", "#letter-keys", (/** @type {HTMLInputElement} */ { checked }) => keep("letter-keys", checked));

@@ -1,14 +1,70 @@
 // Choosing a suit to ask for, or which cards of a rank to lay. Both live outside the regions.
 import { $, $$, on } from "../page.js";
 
-let open = null; // { picker, cardId, cancelled }
-let select; // puts the group's order in the form
-let group = []; // { code, leads, button, radio }, in the order to lay them
+/** @typedef {{ cards: string[], penalty: number }} Play */
+
+/** @type {{ picker: HTMLElement, cardId: string, cancelled: () => void } | null} */
+let open = null;
+/** @type {string[]} the ids of the cards picked for a group, in the order picked */
+let picked = [];
+/** @type {string[]} the ids of the cards that the group picker offers */
+let offered = [];
+
+const selection = () => $("#selection [name=cards]");
+
+/** @returns {string[]} */
+export const selected = () => selection().value.split(" ");
+
+/** @param {string[]} codes */
+export function select(codes) {
+  selection().value = codes.join(" ");
+}
+
+/**
+ * The server's list of the ways to lay cards of this rank.
+ * @param {string} rank
+ * @returns {Play[]}
+ */
+function playsOf(rank) {
+  /** @type {string[]} */
+  const listed = ($("#hand").dataset.groups ?? "").split(",");
+  return listed
+    .filter((play) => play.startsWith(rank))
+    .map((play) => play.split(" "))
+    .map((words) => ({ cards: words.slice(0, -1), penalty: Number(words[words.length - 1]) }));
+}
+
+/**
+ * The picker that this card needs, if it fits and leaves a choice to make.
+ * @param {HTMLElement | null} card
+ * @returns {HTMLElement | null}
+ */
+export function pickerFor(card) {
+  if (!card?.dataset.play) return null;
+  if (card.matches(".wild")) return "final" in $("#hand").dataset ? null : $("#suit-picker");
+  return playsOf(card.id[0]).length ? $("#group-picker") : null;
+}
+
+/**
+ * @param {HTMLElement} card
+ * @param {() => void} cancelled
+ */
+export function openPicker(card, cancelled) {
+  const picker = pickerFor(card);
+  if (!picker) return;
+  open = { picker, cardId: card.id, cancelled };
+  offered = [];
+  const likeliest = picker.id === "suit-picker" ? fillSuits(card) : fillGroup(card);
+  picker.hidden = false;
+  $("#table").classList.add("picking");
+  likeliest.focus({ preventScroll: true });
+}
 
 export function closePicker() {
   if (!open) return;
   const hadFocus = open.picker.contains(document.activeElement);
   open.picker.hidden = true;
+  $("#table").classList.remove("picking");
   if (hadFocus) document.getElementById(open.cardId)?.focus({ preventScroll: true });
   open = null;
 }
@@ -19,84 +75,92 @@ export function cancelPicker() {
   cancelled?.();
 }
 
-function show(picker, card, cancelled, first) {
-  open = { picker, cardId: card.id, cancelled };
-  picker.hidden = false;
-  first.focus({ preventScroll: true });
+/** Brings an open picker into line with a new hand, such as after a draw. */
+export function refreshPicker() {
+  if (!open) return;
+  const card = document.getElementById(open.cardId);
+  if (!card || pickerFor(card) !== open.picker) cancelPicker();
+  else if (open.picker.id === "suit-picker") fillSuits(card);
+  else fillGroup(card);
 }
 
-export function pickSuit(wild, cancelled) {
+/**
+ * Returns the button of the suit that I hold most of.
+ * @param {HTMLElement} wild
+ */
+function fillSuits(wild) {
   const others = $$("#hand .card").filter((card) => card !== wild);
   const buttons = $$(".suits button");
   const held = buttons.map(({ value }) => others.filter((card) => card.id[1] === value).length);
-  buttons.forEach((button, i) => ($("b", button).textContent = held[i]));
-  show($("#suit-picker"), wild, cancelled, buttons[held.indexOf(Math.max(...held))]);
-}
-
-export function pickGroup(card, onOrder, cancelled) {
-  select = onOrder;
-  const proposed = card.dataset.play.split(" ");
-  const codes = [...proposed, ...(card.dataset.spare?.split(" ") ?? [])];
-  $("#group-cards").replaceChildren();
-  group = codes.map((code, i) => {
-    const inHand = document.getElementById(code);
-    const [name] = inHand.getAttribute("aria-label").split(",");
-    const entry = $("#group-card").content.firstElementChild.cloneNode(true);
-    const button = Object.assign(document.createElement("button"), { type: "button", className: "card", textContent: inHand.textContent });
-    const radio = $("input", entry);
-    button.dataset.card = code;
-    button.setAttribute("aria-label", name);
-    button.setAttribute("aria-pressed", i < proposed.length);
-    radio.setAttribute("aria-label", `${entry.textContent.trim()}, ${name}`);
-    radio.checked = i === proposed.length - 1;
-    entry.prepend(button);
-    $("#group-cards").append(entry);
-    return { code, leads: Boolean(inHand.dataset.play), button, radio };
+  buttons.forEach((button, i) => {
+    button.querySelector("b").textContent = held[i];
   });
-  $("#group-warning").hidden = !(codes.includes("JC") && codes.some((code) => ["JH", "JS"].includes(code)));
-  refreshGroup();
-  show($("#group-picker"), card, cancelled, $("#group-play"));
+  return buttons[held.indexOf(Math.max(...held))];
 }
 
-const chosen = () => group.filter(({ button }) => button.getAttribute("aria-pressed") === "true");
-
-/** The chosen cards ending with `top` and starting with one that the server marked as fitting. */
-function orderEndingWith(top) {
-  const others = chosen().filter((entry) => entry !== top);
-  if (!chosen().includes(top)) return null;
-  if (!others.length) return top.leads ? [top] : null;
-  const lead = others.find((entry) => entry.leads);
-  return lead ? [lead, ...others.filter((entry) => entry !== lead), top] : null;
-}
-
-function currentOrder() {
-  const top = group.find(({ radio }) => radio.checked);
-  return top ? orderEndingWith(top) : null;
-}
-
-function refreshGroup() {
-  for (const entry of group) entry.radio.disabled = !orderEndingWith(entry);
-  if (!currentOrder()) {
-    const top = group.filter(({ radio }) => !radio.disabled).pop();
-    for (const { radio } of group) radio.checked = radio === top?.radio;
+/**
+ * Offers the cards of this one's rank, with the server's proposal picked. While the same cards are on offer,
+ * what the player has picked stays. Returns the button that plays them.
+ * @param {HTMLElement} card
+ */
+function fillGroup(card) {
+  const ids = $$(`#hand [data-card^="${card.id[0]}"]`).map(({ id }) => id);
+  if (ids.length !== offered.length) {
+    const proposed = (card.dataset.play ?? "").split(" ");
+    picked = proposed.map((code, i) => (proposed.indexOf(code) < i ? `${code}2` : code));
+    offered = [...picked, ...ids.filter((id) => !picked.includes(id))];
+    $("#group-cards").replaceChildren(...offered.map(groupButton));
   }
-  const order = currentOrder() ?? [];
-  select(order.map(({ code }) => code));
-  $("#group-play").disabled = !order.length;
-  $("#group-order").replaceChildren(
-    ...order.map(({ code, button }) => {
-      const chip = Object.assign(document.createElement("b"), { className: "chip", textContent: button.textContent });
-      chip.dataset.card = code;
-      chip.setAttribute("role", "img");
-      chip.setAttribute("aria-label", button.getAttribute("aria-label"));
-      return chip;
-    }),
-  );
+  showGroup();
+  return $("#group-play");
 }
 
-on("click", "#group-cards .card", (button) => {
-  button.setAttribute("aria-pressed", button.getAttribute("aria-pressed") !== "true");
-  refreshGroup();
+/**
+ * @template {HTMLElement} T
+ * @param {T} element
+ * @param {string} className
+ * @param {string} id of a card in the hand
+ */
+function dressAs(element, className, id) {
+  const card = $(`#hand [id="${id}"]`);
+  Object.assign(element, { className, textContent: card.textContent });
+  element.dataset.card = card.dataset.card;
+  element.setAttribute("aria-label", card.getAttribute("aria-label").split(",")[0]);
+  return element;
+}
+
+/** @param {string} id */
+function groupButton(id) {
+  return Object.assign(dressAs(document.createElement("button"), "card", id), { type: "button", value: id });
+}
+
+/** @param {string} code */
+function chip(code) {
+  const element = dressAs(document.createElement("b"), "chip", code);
+  element.setAttribute("role", "img");
+  return element;
+}
+
+/** The play of the picked cards that ends with the last one picked, or else any play of them. */
+function pickedPlay() {
+  const codes = picked.map((id) => id.slice(0, 2));
+  const sorted = [...codes].sort().join();
+  const plays = playsOf(offered[0][0]).filter(({ cards }) => [...cards].sort().join() === sorted);
+  return plays.find(({ cards }) => cards[cards.length - 1] === codes[codes.length - 1]) ?? plays[0];
+}
+
+function showGroup() {
+  const { cards, penalty } = pickedPlay() ?? { cards: [], penalty: 0 };
+  select(cards);
+  for (const button of $$("#group-cards .card")) button.setAttribute("aria-pressed", picked.includes(button.value));
+  $("#group-play").disabled = !cards.length;
+  $("#group-order").replaceChildren(...cards.map(chip));
+  $("#group-penalty").hidden = !penalty;
+  $("#group-penalty span").textContent = `+${penalty}`;
+}
+
+on("click", "#group-cards .card", (/** @type {HTMLButtonElement} */ { value }) => {
+  picked = picked.includes(value) ? picked.filter((id) => id !== value) : [...picked, value];
+  showGroup();
 });
-on("change", "#group-cards input", refreshGroup);
 on("click", "[data-cancel]", cancelPicker);

@@ -1,38 +1,73 @@
-// The menu, rules, shortcuts and chat: one at a time, over the felt.
+// The menu, rules, shortcuts and chat: one at a time, over the felt. On a wide screen the chat docks at the side.
 import { scrollToNewest } from "../chat.js";
 import { $, $$, on } from "../page.js";
+import { onRegions } from "../regions.js";
+import { focusTable } from "./focus.js";
 
+const MESSAGES_SHOWN_MS = 5000;
 const wide = matchMedia("(min-width: 1000px) and (min-height: 521px)");
-const chatIsDocked = () => wide.matches && $("#table").matches(".with-chat");
-let open = null;
+let open = ""; // the sheet over the felt
+/** @type {boolean | undefined} until the player decides, the chat docks once it has something in it */
+let wantsChat;
 
-function show(id) {
-  open = id;
-  for (const sheet of $$(".sheet")) sheet.hidden = sheet.id !== id && !(sheet.id === "chat" && chatIsDocked());
-  for (const button of $$("[data-sheet]")) button.setAttribute("aria-expanded", button.dataset.sheet === id);
-  if ($("#chat:not([hidden])")) {
+export const isSheetOpen = () => open !== "";
+
+const docks = (/** @type {string | undefined} */ id) => id === "chat" && wide.matches;
+const isDocked = () => wide.matches && (wantsChat ?? Boolean($("#messages [data-id]") || $("#chat-form input")?.value));
+const isShown = (/** @type {string} */ id) => (docks(id) ? isDocked() : id === open);
+
+function refresh() {
+  if (docks(open)) [open, wantsChat] = ["", true];
+  for (const sheet of $$(".sheet")) sheet.hidden = !isShown(sheet.id);
+  for (const button of $$("[data-sheet]")) button.setAttribute("aria-expanded", isShown(button.dataset.sheet));
+  const isChatting = Boolean($("#chat:not([hidden])"));
+  $("#table").classList.toggle("chatting", isChatting);
+  if (isChatting) {
     $("#chat-button").classList.remove("unread");
+    $("#bubble").hidden = true;
     scrollToNewest();
   }
 }
 
+/** @param {string} id */
 export function openSheet(id) {
-  show(id);
+  open = id;
+  refresh();
   $(`#${id} [data-close]`)?.focus({ preventScroll: true });
 }
 
-export function closeSheet() {
-  if (!open) return;
-  const opener = $(`.bar [data-sheet="${open}"]`) ?? $(".bar [data-sheet=menu]");
-  show(null);
-  opener.focus();
+/** @param {string} id */
+function closeSheet(id) {
+  if (docks(id)) wantsChat = false;
+  else open = "";
+  refresh();
+  ($(`.bar [data-sheet="${id}"]`) ?? $(".bar [data-sheet=menu]")).focus();
 }
 
-on("click", "[data-sheet]", ({ dataset }) => (open === dataset.sheet ? closeSheet() : openSheet(dataset.sheet)));
-on("click", "[data-close], #choices [name=do]", closeSheet);
+/** Closes the open sheet, or else leaves the docked chat for the table. */
+export function leaveSheet() {
+  if (open) closeSheet(open);
+  else if (document.activeElement?.closest("#chat")) focusTable();
+}
+
+function uncoverFelt() {
+  open = "";
+  refresh();
+}
+
+on("click", "[data-sheet]", (/** @type {HTMLElement} */ { dataset: { sheet = "" } }) => isShown(sheet) ? closeSheet(sheet) : openSheet(sheet));
+on("click", "[data-close], #choices [name=do]", (/** @type {Element} */ button) => closeSheet(button.closest(".sheet")?.id ?? ""));
 // A picker is about to open where the sheet is.
-on("click", "#hand.on-turn [data-play]", () => $(".picker:not([hidden])") && show(null));
-wide.addEventListener("change", () => show(open));
-show(null);
-// A message from the page before would otherwise hide the top seats for good.
-setTimeout(() => $$(".messages > p").forEach((message) => message.remove()), 5000);
+on("click", "#hand [data-play]", () => $(".picker:not([hidden])") && uncoverFelt());
+onRegions((replaced) => {
+  if (replaced.has("panel") && $("#verdict") && !$("#table.over") && open !== "chat") uncoverFelt();
+  if (replaced.has("messages") && $("#chat").hidden) refresh();
+});
+// A chat that docked for a draft stays when the draft is sent or deleted.
+on("input", "#chat-form input", () => (wantsChat = wide.matches || wantsChat));
+wide.addEventListener("change", refresh);
+refresh();
+// A message from the page before would otherwise hide the track for good.
+setTimeout(() => {
+  for (const message of $$(".messages > p")) message.remove();
+}, MESSAGES_SHOWN_MS);

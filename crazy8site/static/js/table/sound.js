@@ -1,6 +1,7 @@
 import { prefers } from "./preferences.js";
 
 // Each sound is a few quiet notes, in hertz.
+/** @type {Record<string, number[]>} */
 const TUNES = {
   played: [330],
   drew: [220],
@@ -13,18 +14,31 @@ const TUNES = {
   cancelled: [392, 587],
   new_round: [523, 659, 784],
   won: [523, 659, 784, 1047, 784, 1047],
+  nudged: [880, 659, 880, 659, 880],
+  refused_end: [392, 330],
   my_turn: [659, 880],
 };
 const NOTE_SECONDS = 0.09;
 const VOLUME = 0.06;
+/** @type {AudioContext | undefined} */
 let audio;
 let busyUntil = 0;
 
 // Browsers allow sound only after a tap or a key.
 for (const gesture of ["click", "keydown"]) {
-  document.addEventListener(gesture, ({ isTrusted }) => isTrusted && (audio ??= new AudioContext()).resume());
+  document.addEventListener(gesture, ({ isTrusted }) => {
+    if (!isTrusted) return;
+    audio ??= new AudioContext();
+    audio.resume();
+  });
 }
 
+/** @param {number} milliseconds */
+export function buzz(milliseconds) {
+  if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.(milliseconds);
+}
+
+/** @param {string[]} kinds */
 export function sound(...kinds) {
   if (audio?.state !== "running" || !prefers("sound") || busyUntil > audio.currentTime + 0.6) return;
   for (const frequency of kinds.flatMap((kind) => TUNES[kind] ?? [])) {
