@@ -72,10 +72,8 @@ _render_recurring = lru_cache(maxsize=8192)(_render)
 @lru_cache(maxsize=64)  # for the other sockets at the same table
 def _fill(part: Region, language: str) -> str:
     """Take the cached rendering of the template, and put each blank's text in place of its marker."""
-    texts = {name: _as_html(blank, language) for name, blank in part.blanks}
-    pieces = list(
-        _render_form(part.template, part.values, tuple([name for name in texts if texts[name]]), language)
-    )
+    texts = {name: _as_html(blank, language) for name, blank in part.blanks if blank not in ("", ())}
+    pieces = list(_render_form(part.template, part.values, tuple(texts), language))
     pieces[1::2] = map(texts.__getitem__, pieces[1::2])
     return "".join(pieces)
 
@@ -90,4 +88,7 @@ def _render_form(template: str, values: Values, blanks: tuple[str, ...], languag
 def _as_html(blank: Blank, language: str) -> str:
     if isinstance(blank, tuple):
         return "".join([render(part, language) for part in blank])
-    return escape(blank) if isinstance(blank, str) else str(blank)
+    return _escape(blank) if isinstance(blank, str) else str(blank)
+
+
+_escape = lru_cache(maxsize=4096)(escape)  # names and times come round for each seat

@@ -1,6 +1,6 @@
 """The regions of a table. Cards reach them only through a ``SeatView``."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from django.conf import settings
@@ -51,17 +51,17 @@ class SeatOnScreen(NamedTuple):
 
 def public_regions(table: Table, before: Table | None = None) -> Regions:
     """What a spectator sees. For those who were shown ``before``, some of what they have is left out."""
-    view = seat_view(table.state, None)
-    top = view.pile[-1]
+    view, was = seat_view(table.state, None), before.state if before else None
     regions = {
         "stock": region("stock", count=view.stock_size, penalty=view.penalty),
-        "pile": region("pile", top=top, overruled=view.suit != top[1]),
         "force": region("force", suit=view.suit, requested=view.requested, clockwise=view.direction == 1),
+        "pile": region("pile", top=view.pile[-1], overruled=view.suit != view.pile[-1][1]),
     }
-    if not (before and table.has_same_setup(before) and before.state.rounds == view.rounds):
+    if not (was and table.has_same_setup(before) and was.rounds == view.rounds):
         regions |= _people(table, view)
     for seat, tally in enumerate(zip(view.hand_sizes, view.announced, strict=True)):
-        regions[f"seat-{seat}"] = _tally(seat, *tally)
+        if not was or tally != (len(was.hands[seat]), was.announced[seat]):
+            regions[f"seat-{seat}"] = _tally(seat, *tally)
     regions["now"] = now_region(table, None, before)
     return regions
 
@@ -80,7 +80,7 @@ def seat_regions(table: Table, seat: int | None, slug: str, before: Table | None
     on_turn = acting and view.turn == seat
     regions["hand"] = hand_on_turn(view) if on_turn else waiting_hand(view.hand, view.wild)
     regions["act"] = _act(view) if on_turn else _NO_ACT
-    regions["last"] = region("last", due=acting and view.can_announce, done=view.announced[seat])
+    regions["last"] = _last(acting and view.can_announce, view.announced[seat])
     regions["offers"] = _offers(table, view, seat) if acting else _NO_OFFERS
     if setup_changed:
         regions["choices"] = region(
@@ -132,6 +132,11 @@ def _tally(seat: int, cards: int, announced: bool) -> Region:
     return region("seat", seat=seat, cards=cards, announced=announced)
 
 
+@cache
+def _last(due: bool, done: bool) -> Region:
+    return region("last", due=due, done=done)
+
+
 def _act(view: SeatView) -> Region:
     do = "draw" if view.can_draw else "pass" if view.can_pass else ""
     return region("act", do=do, penalty=view.penalty, stuck=not view.leads)
@@ -141,9 +146,13 @@ def _status(table: Table, view: SeatView) -> Region:
     if not table.is_playing:
         return region("status", stopped=STATUS_NAMES[table.status])
     if view.turn != view.seat or table.players[view.turn].stand_in:
-        waiting = region("status", i_am_next=view.next_seat == view.seat)
-        return waiting.filled(name=table.players[view.turn].name)
+        return _waiting_for(table.players[view.turn].name, view.next_seat == view.seat)
     return region("status", mine=True, fits=bool(view.leads), penalty=view.penalty, may_pass=view.can_pass)
+
+
+@lru_cache(maxsize=4096)
+def _waiting_for(name: str, i_am_next: bool) -> Region:
+    return region("status", i_am_next=i_am_next).filled(name=name)
 
 
 def _result(table: Table, seat: int | None, slug: str) -> Region:

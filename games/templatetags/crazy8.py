@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from datetime import datetime
-from html import escape
 from typing import Any, NamedTuple
 
 from django import template
 from django.conf import settings
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language, gettext_lazy
 
@@ -34,6 +34,17 @@ register.filter("shown_name", events.shown_name)
 register.filter("person_key", person_key)
 register.filter("rules_name", house_rules.rules_name)
 register.simple_tag(house_rules.estimated_minutes, name="estimated_minutes")
+
+
+@register.filter
+def name_tag(name: str) -> SafeString:
+    """A player's name within a sentence, kept from translators and from turning the text around it."""
+    return format_html('<bdi translate="no">{}</bdi>', events.shown_name(name))
+
+
+@register.filter
+def name_tags(names: Iterable[str]) -> SafeString:
+    return SafeString(", ".join(map(name_tag, names)))
 
 
 @register.filter
@@ -144,11 +155,7 @@ def tell_line(
     line: Sequence[Event | TableEvent], by_me: bool, to_me: bool, name: str, target: str
 ) -> SafeString:
     """A line of the feed. ``name`` is who acted, and ``target`` is who it was done to."""
-
-    def shown(name: str) -> str:
-        return escape(events.shown_name(name))
-
     played = chips([card for event in line if isinstance(event, Event) for card in event.cards])
     return SafeString(
-        feed.tell_line(line, None if by_me else shown(name), None if to_me else shown(target), played)
+        feed.tell_line(line, None if by_me else name_tag(name), None if to_me else name_tag(target), played)
     )

@@ -104,7 +104,7 @@ def _viewpoint(request: SiteRequest, table: Table) -> int | None:
 def _position(request: SiteRequest, table: Table, history: History) -> dict[str, Any]:
     move = number(request.GET, "move", 0, table.move_count)
     viewpoint, state = _viewpoint(request, table), history.state_at(move)
-    players = tuple(player._replace(stand_in=False) for player in table.players)
+    players = tuple(player._replace(stand_in=False, away_since=0) for player in table.players)
     status = Game.Status.PLAYING if state.winner is None else table.status
     feed = [
         FeedEntry(step.number, event)

@@ -8,8 +8,8 @@ from django.template.base import Lexer, TokenType
 from games.screens.region import region, render
 from tests.support.servers import ROOT
 
-# shown_name only replaces an empty name, and tell_line only prints the names that it is given.
-_PRINTED = r"blank\.\w+(\|shown_name)?"
+# shown_name and name_tag only replace an empty name, and tell_line only prints the names that it is given.
+_PRINTED = r"blank\.\w+(\|shown_name|\|name_tag)?"
 _ALLOWED = {
     TokenType.VAR: re.compile(_PRINTED),
     TokenType.BLOCK: re.compile(
@@ -60,4 +60,4 @@ def test_a_misuse_is_found(source):
     ],
 )
 def test_a_blank_is_escaped_and_otherwise_printed_as_it_is(name, shown):
-    assert f"{shown} to play" in render(region("status", i_am_next=True).filled(name=name), "en")
+    assert f">{shown}</bdi> to play" in render(region("status", i_am_next=True).filled(name=name), "en")

@@ -18,7 +18,7 @@ def game(ana, ben, cleo):
 
 
 def lines(now, language="en"):
-    items = re.findall(r"<li[^>]*>(.*?)</li>", render(now, language))
+    items = re.findall(r"<li[^>]*>(.*?)</li>", re.sub("</?bdi[^>]*>", "", render(now, language)))
     return [re.sub(r'<b [^>]*data-card="(\w\w)".*?</b>', r"\1", item).replace("\xa0", " ") for item in items]
 
 

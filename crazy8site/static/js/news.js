@@ -20,7 +20,10 @@ const TAKING = ["drew", "drew_penalty"];
 
 /** @returns {Line[]} */
 export function readLines() {
-  return $$("#now li").map((element) => ({ element, events: element.dataset.events.split(",").map(readEvent) }));
+  return $$("#now li").map((element) => ({
+    element,
+    events: element.dataset.events.split(",").map(readEvent),
+  }));
 }
 
 /** @param {string} code */

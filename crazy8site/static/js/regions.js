@@ -29,7 +29,7 @@ export function showRegions(html) {
   parsed.innerHTML = html;
   const phase = parsed.content.getElementById("phase");
   if (phase && phase.dataset.phase !== $("#phase").dataset.phase) return reload();
-  /** @param {NonElementParentNode} within */
+  /** @param {Document | DocumentFragment} within */
   const revision = (within) => Number(within.getElementById("now")?.dataset.revision);
   if (revision(parsed.content) < revision(document)) return;
 

@@ -1,20 +1,23 @@
 // On every page: refusals, copying links, and preferences that show at once.
 import { $, $$, on, toast } from "./page.js";
 
-document.addEventListener("htmx:responseError", ({ detail: { xhr, elt } }) => {
+document.addEventListener("htmx:responseError", (event) => {
+  const { xhr, elt } = /** @type {CustomEvent} */ (event).detail;
   const isSentence = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
   if (isSentence) toast(xhr.responseText);
   else if (!elt.matches("[data-quiet]")) toast($("#toast").dataset.failed);
 });
 for (const failure of ["htmx:sendError", "htmx:timeout"]) {
-  document.addEventListener(failure, ({ detail: { elt } }) => {
+  document.addEventListener(failure, (event) => {
+    const { elt } = /** @type {CustomEvent} */ (event).detail;
     if (!elt.matches("[data-quiet]")) toast($("#toast").dataset.failed);
   });
 }
 
-const linkBeside = (button) => $("input", button.parentElement);
+/** @param {HTMLElement} button */
+const linkBeside = (button) => /** @type {HTMLInputElement} */ (button.parentElement?.querySelector("input"));
 
-on("click", "[data-copy]", async (button) => {
+on("click", "[data-copy]", async (/** @type {HTMLElement} */ button) => {
   const input = linkBeside(button);
   input.select();
   try {
@@ -26,15 +29,18 @@ on("click", "[data-copy]", async (button) => {
   toast($("#toast").dataset.copied);
 });
 
-on("click", "[data-share]", (button) => navigator.share({ url: linkBeside(button).value }).catch(() => {}));
+on("click", "[data-share]", (/** @type {HTMLElement} */ button) =>
+  navigator.share({ url: linkBeside(button).value }).catch(() => {}),
+);
 function offerSharing() {
   for (const button of $$("[data-share]")) button.hidden = !navigator.share;
 }
 offerSharing();
 document.addEventListener("htmx:afterSettle", offerSharing);
 
-on("change", "#preferences", ({ elements }) => {
-  document.documentElement.dataset.theme = elements.theme.value;
-  document.documentElement.classList.toggle("four-colours", elements.four_colours.checked);
-  $(".board")?.classList.toggle("large", elements.large_cards.checked);
+on("change", "#preferences", (/** @type {HTMLFormElement} */ form) => {
+  const chosen = new FormData(form);
+  document.documentElement.dataset.theme = String(chosen.get("theme"));
+  document.documentElement.classList.toggle("four-colours", chosen.has("four_colours"));
+  $(".board")?.classList.toggle("large", chosen.has("large_cards"));
 });

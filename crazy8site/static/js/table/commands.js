@@ -99,7 +99,9 @@ function settle(command, wasTaken, sentence = "") {
  */
 function wasOvertaken({ verb, revision, hand }) {
   const since = readLines().flatMap(({ events }) => events.filter((event) => event.revision > revision));
-  const playedForMe = since.some(({ kind, seat }) => seat === table.dataset.seat && PLAYED_FOR_ME.includes(kind));
+  const playedForMe = since.some(
+    ({ kind, seat }) => seat === table.dataset.seat && PLAYED_FOR_ME.includes(kind),
+  );
   return playedForMe || (verb !== "pass" && hand === heldCards());
 }
 
@@ -128,7 +130,11 @@ table.addEventListener("answered", () => {
     for (const command of commands) {
       const isCutOff = !$("#offline").hidden;
       const isUnexplained = $("#toast").hidden && TURN_VERBS.includes(command.verb);
-      settle(command, false, isCutOff ? table.dataset.unanswered : isUnexplained ? table.dataset.tooLate : "");
+      settle(
+        command,
+        false,
+        isCutOff ? table.dataset.unanswered : isUnexplained ? table.dataset.tooLate : "",
+      );
     }
   });
 });

@@ -16,4 +16,8 @@ function rescue() {
 }
 
 document.addEventListener("focusin", () => (focused = document.activeElement));
-new MutationObserver(rescue).observe($("#table"), { subtree: true, childList: true, attributeFilter: ["hidden"] });
+new MutationObserver(rescue).observe($("#table"), {
+  subtree: true,
+  childList: true,
+  attributeFilter: ["hidden"],
+});

@@ -57,7 +57,10 @@ function afterSending() {
   const codes = selected();
   if (!document.getElementById(codes[0])?.dataset.play) return;
   // A twin's id ends in 2.
-  sent = codes.length === 1 && tapped.startsWith(codes[0]) ? [tapped] : codes.map((code, i) => (codes.indexOf(code) < i ? `${code}2` : code));
+  sent =
+    codes.length === 1 && tapped.startsWith(codes[0])
+      ? [tapped]
+      : codes.map((code, i) => (codes.indexOf(code) < i ? `${code}2` : code));
   sendToPile(sent.flatMap((id) => document.getElementById(id) ?? []));
   closePicker();
   fresh = [];

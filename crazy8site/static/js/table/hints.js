@@ -10,7 +10,10 @@ let showing = null;
 
 function refresh() {
   const cues = [FIRST, ...($("#hand").dataset.hints?.split(" ") ?? [])];
-  const wanted = prefers("hints") && !$("#verdict") ? cues.find((cue) => !seen.has(cue) && $(`[data-hint="${cue}"]`)) : null;
+  const wanted =
+    prefers("hints") && !$("#verdict")
+      ? cues.find((cue) => !seen.has(cue) && $(`[data-hint="${cue}"]`))
+      : null;
   if (wanted && wanted !== showing) speak($(`[data-hint="${wanted}"]`));
   showing = wanted;
   $("#hint").hidden = !showing;

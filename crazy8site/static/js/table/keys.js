@@ -37,7 +37,9 @@ const LETTERS = {
   m: press("#mute"),
   t: () => $("#chat") && openChat(),
   "?": () => openSheet("keys"),
-  ...Object.fromEntries([1, 2, 3, 4].map((n) => [n, press(`#suit-picker:not([hidden]) .suits > :nth-child(${n})`)])),
+  ...Object.fromEntries(
+    [1, 2, 3, 4].map((n) => [n, press(`#suit-picker:not([hidden]) .suits > :nth-child(${n})`)]),
+  ),
 };
 
 document.addEventListener("keydown", (event) => {
@@ -45,7 +47,9 @@ document.addEventListener("keydown", (event) => {
   if (event.key === "Escape") return isInSheet ? leaveSheet() : cancelPicker();
   if (isInSheet || event.ctrlKey || event.metaKey || event.altKey) return;
   const scrolls = event.key === "ArrowUp" && document.activeElement?.matches(".felt");
-  const action = (!scrolls && ARROWS[event.key]) || ($("#letter-keys").checked && !event.repeat && LETTERS[event.key.toLowerCase()]);
+  const action =
+    (!scrolls && ARROWS[event.key]) ||
+    ($("#letter-keys").checked && !event.repeat && LETTERS[event.key.toLowerCase()]);
   if (!action) return;
   event.preventDefault();
   action();

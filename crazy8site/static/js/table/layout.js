@@ -56,7 +56,11 @@ function asHeld(width, height, count, isLarge) {
   const fits = [1, 2].map((rows) => {
     const columns = Math.ceil(count / rows);
     const tallest = rows === 1 ? height + MARGIN.rows - MARGIN.oneRow : (height - GAP) / 2;
-    const card = Math.min(LARGEST_CARD, tallest / aspect, (width - (isLarge ? GAP * columns : 0)) / (1 + shown * (columns - 1)));
+    const card = Math.min(
+      LARGEST_CARD,
+      tallest / aspect,
+      (width - (isLarge ? GAP * columns : 0)) / (1 + shown * (columns - 1)),
+    );
     const step = Math.min(card + GAP, columns > 1 ? (width - card) / (columns - 1) : card);
     return { card, height: Math.min(tallest, card * ASPECT), step, columns };
   });
@@ -77,7 +81,12 @@ function asTiles(width, height, count) {
     const card = step - GAP;
     const tallest = (height + GAP) / Math.ceil(count / columns) - GAP;
     if (tallest >= card * TILE.flattest || columns === mostColumns) {
-      return { card, height: Math.max(card * TILE.flattest, Math.min(card * ASPECT, tallest)), step, columns };
+      return {
+        card,
+        height: Math.max(card * TILE.flattest, Math.min(card * ASPECT, tallest)),
+        step,
+        columns,
+      };
     }
   }
 }

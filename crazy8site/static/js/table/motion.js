@@ -39,7 +39,10 @@ const shift = (from, to) => `translate(${to.x - from.x}px, ${to.y - from.y}px)`;
  * @param {KeyframeAnimationOptions} timing
  */
 function launch(className, at, frames, timing) {
-  const copy = Object.assign(document.createElement("i"), { className: `flying ${className}`, translate: false });
+  const copy = Object.assign(document.createElement("i"), {
+    className: `flying ${className}`,
+    translate: false,
+  });
   copy.setAttribute("aria-hidden", "true");
   Object.assign(copy.style, { left: `${at.x}px`, top: `${at.y}px` });
   document.body.append(copy);
@@ -59,7 +62,9 @@ export function sendToPile(cards) {
   ahead = cards.map((card, i) => {
     const start = `${shift(to, centreOf(card))} scale(${card.offsetWidth / width})`;
     const frames = { transform: [start, "translate(0, 0) scale(1)"] };
-    const { copy, flight } = launch(card.matches(".wild") ? "card wild" : "card", to, frames, { duration: 260 + 40 * i });
+    const { copy, flight } = launch(card.matches(".wild") ? "card wild" : "card", to, frames, {
+      duration: 260 + 40 * i,
+    });
     flight.onfinish = null;
     copy.textContent = card.textContent;
     copy.dataset.card = card.dataset.card;
@@ -101,7 +106,8 @@ function deal(seat, count) {
   const from = centreOf($("#stock"));
   const end = `${shift(from, centreOf(placeOf(seat)))} scale(.6)`;
   const frames = { transform: ["translate(0, 0) scale(1)", end], opacity: [1, 1, 0] };
-  for (let i = 0; i < Math.min(count, 8); i++) launch("card back", from, frames, { duration: 420, delay: 70 * i });
+  for (let i = 0; i < Math.min(count, 8); i++)
+    launch("card back", from, frames, { duration: 420, delay: 70 * i });
 }
 
 /**
@@ -111,7 +117,8 @@ function deal(seat, count) {
 function stamp(element, text, tone = "") {
   const transform = ["scale(2)", "scale(1)", "scale(1)", "scale(1)"];
   const frames = { transform, opacity: [0, 1, 1, 0], offset: [0, 0.15, 0.8, 1] };
-  launch(`stamp ${tone}`, centreOf(element), frames, { duration: 1100, easing: "linear" }).copy.textContent = text;
+  launch(`stamp ${tone}`, centreOf(element), frames, { duration: 1100, easing: "linear" }).copy.textContent =
+    text;
 }
 
 /**

@@ -152,7 +152,8 @@ function pickedPlay() {
 function showGroup() {
   const { cards, penalty } = pickedPlay() ?? { cards: [], penalty: 0 };
   select(cards);
-  for (const button of $$("#group-cards .card")) button.setAttribute("aria-pressed", picked.includes(button.value));
+  for (const button of $$("#group-cards .card"))
+    button.setAttribute("aria-pressed", picked.includes(button.value));
   $("#group-play").disabled = !cards.length;
   $("#group-order").replaceChildren(...cards.map(chip));
   $("#group-penalty").hidden = !penalty;

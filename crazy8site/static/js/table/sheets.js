@@ -13,13 +13,15 @@ let wantsChat;
 export const isSheetOpen = () => open !== "";
 
 const docks = (/** @type {string | undefined} */ id) => id === "chat" && wide.matches;
-const isDocked = () => wide.matches && (wantsChat ?? Boolean($("#messages [data-id]") || $("#chat-form input")?.value));
+const isDocked = () =>
+  wide.matches && (wantsChat ?? Boolean($("#messages [data-id]") || $("#chat-form input")?.value));
 const isShown = (/** @type {string} */ id) => (docks(id) ? isDocked() : id === open);
 
 function refresh() {
   if (docks(open)) [open, wantsChat] = ["", true];
   for (const sheet of $$(".sheet")) sheet.hidden = !isShown(sheet.id);
-  for (const button of $$("[data-sheet]")) button.setAttribute("aria-expanded", isShown(button.dataset.sheet));
+  for (const button of $$("[data-sheet]"))
+    button.setAttribute("aria-expanded", isShown(button.dataset.sheet));
   const isChatting = Boolean($("#chat:not([hidden])"));
   $("#table").classList.toggle("chatting", isChatting);
   if (isChatting) {
@@ -55,8 +57,12 @@ function uncoverFelt() {
   refresh();
 }
 
-on("click", "[data-sheet]", (/** @type {HTMLElement} */ { dataset: { sheet = "" } }) => isShown(sheet) ? closeSheet(sheet) : openSheet(sheet));
-on("click", "[data-close], #choices [name=do]", (/** @type {Element} */ button) => closeSheet(button.closest(".sheet")?.id ?? ""));
+on("click", "[data-sheet]", (/** @type {HTMLElement} */ { dataset: { sheet = "" } }) =>
+  isShown(sheet) ? closeSheet(sheet) : openSheet(sheet),
+);
+on("click", "[data-close], #choices [name=do]", (/** @type {Element} */ button) =>
+  closeSheet(button.closest(".sheet")?.id ?? ""),
+);
 // A picker is about to open where the sheet is.
 on("click", "#hand [data-play]", () => $(".picker:not([hidden])") && uncoverFelt());
 onRegions((replaced) => {
@@ -67,7 +73,7 @@ onRegions((replaced) => {
 on("input", "#chat-form input", () => (wantsChat = wide.matches || wantsChat));
 wide.addEventListener("change", refresh);
 refresh();
-// A message from the page before would otherwise hide the track for good.
+// A message from the page before would otherwise take the feed's room for good.
 setTimeout(() => {
   for (const message of $$(".messages > p")) message.remove();
 }, MESSAGES_SHOWN_MS);

@@ -1,4 +1,4 @@
-// The classes that arrange the page as a whole. Older browsers lack :has(), which could do without them.
+// Arranges the page as a whole. Older browsers lack :has() and container queries, which could do some of this.
 import { $ } from "../page.js";
 import { onRegions } from "../regions.js";
 import { fitSeats } from "../seats.js";
@@ -12,14 +12,25 @@ function followPanel() {
   if (hasJustEnded && !document.activeElement?.matches("input")) $("#verdict").focus();
 }
 
+/** The feed always has room for the whole of its newest line. */
+function fitFeed() {
+  $("#feed").style.minHeight = `${$("#feed li")?.offsetHeight ?? 0}px`;
+}
+
+function fit() {
+  fitFeed();
+  fitSeats();
+}
+
 onRegions((replaced) => {
   followPanel();
+  if (replaced.has("now")) fitFeed();
   if (replaced.has("force") || [...replaced].some((id) => id.startsWith("who-"))) fitSeats();
 });
 followPanel();
 
 // The prompt's size changes with the text's. Waiting a frame keeps the observer from setting itself off.
-const observer = new ResizeObserver(() => requestAnimationFrame(fitSeats));
+const observer = new ResizeObserver(() => requestAnimationFrame(fit));
 observer.observe($(".felt"));
 observer.observe($(".prompt"));
-fitSeats();
+fit();
