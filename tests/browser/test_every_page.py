@@ -64,6 +64,7 @@ def test_axe_finds_nothing_from_the_lobby_to_the_review(arrive, site):
     inspect(friend, me.open_lobby("public"))
     inspect(me)
     seat_together(me, friend, preset="suit-only")
+    friend("#chat-button").click()
     friend("[name=phrase]").first.click()
     arrange(site, me, ["8H 6C 6D KS JC", "9H 9S", "QS TS"])
     inspect(me)

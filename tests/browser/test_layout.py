@@ -15,6 +15,9 @@ SCREENS = (PHONE, TINY, LANDSCAPE, TABLET, DESKTOP)
 OTHERS = ["9S TS", "7S 7S 3C 3C 5D 5D 8D 8D KD KD QC QC", "KC 4S", "AS 5S", "QS 2S"]
 EIGHT = "6C 6D 8H JC TH KS QD 2H"
 TWENTY_SIX = "AC 2C 4C 5H 6C 6C 9H TC JC AD 6D 6D 8H TD QD AH 4H 6H 8S TH JH KH 3S 6S TS KS"
+CUT_SHORT = """(names) => names
+  .filter((name) => name.scrollWidth > name.clientWidth || name.scrollHeight > name.clientHeight + 1)
+  .map((name) => name.textContent)"""
 
 
 @pytest.fixture(scope="module")
@@ -23,11 +26,14 @@ def seated(chromium, site):
         me = arrive("Mise en page", locale="fr-CA", has_touch=True, is_mobile=True)
         seat_together(me, size=6, preset="suit-only")
         game = f"(SELECT id FROM games_lobby WHERE slug = '{me.slug}')"
-        for bot, name in [("Castor", "Grand-maman"), ("Huard", "Jean-François")]:
-            site.sql(
-                f"UPDATE games_seat SET bot_name = %s WHERE bot_name = %s AND game_id = {game}", name, bot
-            )
+        longest = (int(me("#table").get_attribute("data-seat")) + 2) % 6
+        site.sql(
+            "UPDATE games_seat SET bot_name = CASE \"index\" WHEN %s THEN 'Jean-François Tremblay'"
+            f" ELSE 'Grand-maman' END WHERE bot != '' AND game_id = {game}",
+            longest,
+        )
         site.sql(f"UPDATE games_game SET revision = revision + 1 WHERE lobby_id = {game}")
+        expect(me(".opponent bdi").first).to_have_text("Grand-maman")
         yield me
 
 
@@ -60,10 +66,8 @@ def test_the_table_fits_and_a_hint_covers_nothing(me, site):
         assert covered(me, parts) == [], size
         seats = ".opponent :is(.portrait, .wild-rank, .backs i, bdi, em, .chip)"
         assert touching(me, seats, "#force > *, #stock, #pile") == [], size
-        name = me(".opponent bdi").filter(has_text="Grand-maman")
-        assert name.evaluate(
-            "(n) => n.scrollWidth <= n.clientWidth && n.scrollHeight <= n.clientHeight + 1"
-        ), size
+        cut_short = me(".opponent bdi").evaluate_all(CUT_SHORT)
+        assert "Grand-maman" not in cut_short, size
         heights = me(".actions button, .bar button:visible").evaluate_all(
             "all => all.map((b) => b.offsetHeight)"
         )

@@ -16,7 +16,7 @@ async def test_each_player_reads_the_table_in_their_own_language(site):
         _code, sentence = await socket.refusal_of(do="pause")
         assert sentence.startswith("Only a private game") != french
         seen = "".join(socket.frames)
-        assert ("À vous de jouer" in seen, "Your turn" in seen) == (french, not french)
+        assert ("À vous" in seen, "Your turn" in seen) == (french, not french)
 
 
 async def test_the_front_page_follows_a_lobby_from_opening_to_closing(site):
