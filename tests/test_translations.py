@@ -27,7 +27,12 @@ def test_no_template_holds_words_outside_a_translation():
         text = re.sub(
             r"{% blocktranslate.*?{% endblocktranslate %}", "", path.read_text(encoding="utf-8"), flags=re.S
         )
-        text = re.sub(r"{% block width %}.*?{% endblock %}|{%.*?%}|{{.*?}}|{#.*?#}", "", text, flags=re.S)
+        text = re.sub(
+            r"{% block (?:width|theme_colour) %}.*?{% endblock %}|{%.*?%}|{{.*?}}|{#.*?#}",
+            "",
+            text,
+            flags=re.S,
+        )
         spoken = re.findall(r'(?:aria-label|placeholder|title|alt)="([^"]*)"', text)
         text = re.sub(r"<[^>]*>|&\w+;|Crazy", " ", " ".join([text, *spoken]))
         assert re.findall(r"[^\W\d]{2,}", text) == [], path
