@@ -144,7 +144,8 @@ def test_a_browser_that_throws_at_the_socket_plays_by_polling(arrive, site):
 def test_the_first_table_takes_few_requests_and_bytes_and_all_from_the_site(arrive, site):
     me, requests = arrive(), []
     me.page.on("request", lambda request: None if "/poll/" in request.url else requests.append(request))
-    me.page.goto("/", wait_until="networkidle")
+    with me.page.expect_request(lambda request: request.resource_type == "fetch" and ".js" in request.url):
+        me.page.goto("/")  # the table's script is the last thing that it fetches ahead
     front_page = list(requests)
     me("#play-bots").click()
     me.wait_at_table()

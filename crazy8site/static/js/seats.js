@@ -21,7 +21,8 @@ export function markSeats() {
 export function fitSeats() {
   const felt = $(".felt");
   const ems = felt.offsetWidth / Number.parseFloat(getComputedStyle(felt).fontSize);
-  const layouts = ems < NARROWEST_FOR_THREE_ABREAST ? ["paired", "listed"] : ["full", "snug", "snug-bare", "listed"];
+  const layouts =
+    ems < NARROWEST_FOR_THREE_ABREAST ? ["paired", "listed"] : ["full", "snug", "snug-bare", "listed"];
   const heights = [];
   for (const layout of layouts) {
     felt.dataset.fit = layout;
