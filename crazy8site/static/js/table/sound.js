@@ -19,17 +19,19 @@ const TUNES = {
   my_turn: [659, 880],
 };
 const NOTE_SECONDS = 0.09;
+const OPEN_AFTER_MS = 500;
 const VOLUME = 0.06;
 /** @type {AudioContext | undefined} */
 let audio;
 let busyUntil = 0;
 
+// Opening the audio is slow enough to hold up a tap, so it is done beforehand, once the table is shown.
+setTimeout(() => (audio = new AudioContext()), OPEN_AFTER_MS);
+
 // Browsers allow sound only after a tap or a key.
 for (const gesture of ["click", "keydown"]) {
   document.addEventListener(gesture, ({ isTrusted }) => {
-    if (!isTrusted) return;
-    audio ??= new AudioContext();
-    audio.resume();
+    if (isTrusted && audio?.state !== "running") audio?.resume();
   });
 }
 
