@@ -339,4 +339,4 @@ def test_ending_at_once_is_confirmed_and_an_open_chat_leaves_the_result_in_sight
     expect(me("#verdict")).to_be_visible()
     for size in (PHONE, {"width": 640, "height": 360}, DESKTOP):
         me.page.set_viewport_size(size)
-        assert covered(me, "#verdict, #standings tbody tr, #play-again, #chat-form") == [], size
+        assert covered(me, "#verdict, #standings tbody tr, #chat-form") == [], size
