@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from .views import account, chat, front, history, lobby, my_data, players, review, seats, table
+from .views import account, chat, front, history, lobby, my_data, players, preferences, review, seats, table
 
 table_urls = [
     path("", table.page, name="table"),
@@ -46,6 +46,7 @@ urlpatterns = [
     path("players/<str:name>/", players.profile, name="profile"),
     path("players/<str:name>/block/", chat.block, name="block"),
     path("players/<str:name>/report/", chat.report, name="report"),
+    path("accounts/preferences/", preferences.save, name="preferences"),
     path("accounts/login/", account.LoginView.as_view(), name="account_login"),
     path("accounts/name/", account.rename, name="rename"),
     path("accounts/data.json", my_data.download, name="download_data"),

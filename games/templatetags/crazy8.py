@@ -7,18 +7,18 @@ from typing import Any, NamedTuple
 
 from django import template
 from django.conf import settings
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language, gettext_lazy
 
 from accounts.person_keys import person_key
 from games.engine import PRESETS, Event, HouseRules
 from games.engine.cards import Card
-from games.engine.state import MAX_PLAYERS
 from games.models import ChatMessage
-from games.narration import advice, cards, events, house_rules
+from games.narration import advice, cards, events, feed, house_rules
 from games.play.table import TableEvent
+from games.screens.hand import by_suit
 from games.screens.region import region, render
-from games.screens.table import by_suit
 
 register = template.Library()
 
@@ -34,6 +34,17 @@ register.filter("shown_name", events.shown_name)
 register.filter("person_key", person_key)
 register.filter("rules_name", house_rules.rules_name)
 register.simple_tag(house_rules.estimated_minutes, name="estimated_minutes")
+
+
+@register.filter
+def name_tag(name: str) -> SafeString:
+    """A player's name within a sentence, kept from translators and from turning the text around it."""
+    return format_html('<bdi translate="no">{}</bdi>', events.shown_name(name))
+
+
+@register.filter
+def name_tags(names: Iterable[str]) -> SafeString:
+    return SafeString(", ".join(map(name_tag, names)))
 
 
 @register.filter
@@ -140,8 +151,11 @@ def tell(event: Event, names: Sequence[str]) -> SafeString:
 
 
 @register.simple_tag
-def tell_of(event: Event | TableEvent, name: str, target: str) -> str:
-    """``tell``, given only the names of the event's own seat and its target."""
-    if isinstance(event, TableEvent):
-        return events.tell_table_event(event, name)
-    return tell(event, [target if seat == event.target else name for seat in range(MAX_PLAYERS)])
+def tell_line(
+    line: Sequence[Event | TableEvent], by_me: bool, to_me: bool, name: str, target: str
+) -> SafeString:
+    """A line of the feed. ``name`` is who acted, and ``target`` is who it was done to."""
+    played = chips([card for event in line if isinstance(event, Event) for card in event.cards])
+    return SafeString(
+        feed.tell_line(line, None if by_me else name_tag(name), None if to_me else name_tag(target), played)
+    )
