@@ -144,3 +144,35 @@ def test_the_feed_goes_on_after_the_table_is_rebuilt_from_its_log(arrive, site):
     me.page.evaluate("document.querySelector('#spoken').replaceChildren()")
     next(person for person in people if person("#status.mine").count()).act(by_clicking)
     expect(me("#spoken p").filter(has_text=re.compile("You |Journ"))).to_have_count(1)
+
+
+def test_a_wifi_portals_page_never_lands_in_the_hand(arrive, site):
+    me, friend = arrive("Portail"), arrive("Témoin")
+    seat_together(me, friend)
+    arrange(site, me, HANDS)
+    me.page.route_web_socket("**/live/*", lambda socket: socket.close())
+    me.page.route("**/command/", lambda route: route.fulfill(content_type="text/html", body="<h1>Café</h1>"))
+    me.page.reload()
+    me("[id='9C']").click()
+    expect(me("#toast")).to_be_visible()
+    expect(me("body")).not_to_contain_text("Café")
+    assert me.hand == ["7C", "9C", "QD", "KD"]
+
+
+def test_polls_with_nothing_new_are_answered_briefly_and_wait_as_long_as_they_are_asked(arrive):
+    me = arrive("Patiente")
+    me.expected_errors = [*NETWORK_ERRORS, "503"]
+    me.page.route_web_socket("**/live/*", lambda socket: socket.close())
+    me.page.clock.install()
+    with me.page.expect_response(lambda answer: answer.url.endswith("/poll/") and answer.status == 204):
+        me.open_lobby("private")
+    polls = []
+
+    def refuse(route):
+        polls.append(route)
+        route.fulfill(status=503, headers={"Retry-After": "600"})
+
+    me.page.route("**/poll/", refuse)
+    expect(me("#offline")).to_be_visible()
+    me.page.clock.run_for(5000)
+    assert len(polls) == 1

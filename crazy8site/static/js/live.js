@@ -148,7 +148,7 @@ function drop(wait = 0) {
     nextPoll = 0;
     stopWaiting();
   }
-  nextPoll = Math.min(nextPoll, Date.now() + LONGEST_POLL_PAUSE_MS);
+  if (nextPoll === giveUpAt) nextPoll = 0; // it was queued, and has lost its place
   live = false;
   delete root.dataset.connected;
   retryLater(wait);

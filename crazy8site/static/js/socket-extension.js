@@ -24,6 +24,8 @@ htmx.defineExtension("socket", {
         showAnswer(detail.xhr);
       });
     }
+    // Only showAnswer puts an answer in the page, which might otherwise be a Wi-Fi portal's.
+    if (name === "htmx:beforeSwap" && detail.requestConfig.path === COMMAND_PATH) detail.shouldSwap = false;
     return true;
   },
 });

@@ -1,6 +1,7 @@
 // Controls that stand for others: the stock for Draw, and two buttons for preferences. Also drawing for me.
 import { $, on } from "../page.js";
 import { onRegions } from "../regions.js";
+import { onSettled } from "./commands.js";
 import { onPreferences, prefers, toggle } from "./preferences.js";
 import { pressIfSeen } from "./taps.js";
 
@@ -10,6 +11,12 @@ let autoDraw = 0;
 on("click", "#stock", () => pressIfSeen($("#act[value=draw]")));
 on("click", "#sort", () => toggle("sort_by_rank"));
 on("click", "#mute", () => toggle("sound"));
+
+// A pace that did not reach the server goes back to the one that the table has.
+onSettled(({ source }, wasTaken) => {
+  if (wasTaken || !(source instanceof HTMLSelectElement)) return;
+  for (const option of source.options) option.selected = option.defaultSelected;
+});
 
 function refresh() {
   $("#mute")?.setAttribute("aria-pressed", !prefers("sound"));
