@@ -73,12 +73,12 @@ class Page:
                     script.cancel()
             while answer.status != HTTPStatus.OK:
                 await asyncio.sleep(int(answer.headers.get("refresh", 1)))
-                answer = await self._load()
+                answer = await self._load(cookie=answer.headers.get("set-cookie", "").partition(";")[0])
             self.is_outdated, self._next_poll = False, time.monotonic() + POLL
             self._must_reload.clear()
 
-    async def _load(self) -> Answer:
-        return await self._get(self.path, {}, patience=60)
+    async def _load(self, cookie: str = "") -> Answer:
+        return await self._get(self.path, {"Cookie": f"sessionid={self.session}; {cookie}"}, patience=60)
 
     async def _get(self, path: str, headers: dict[str, str], patience: float) -> Answer:
         answer = await get(self.port, path, {"Cookie": f"sessionid={self.session}", **headers}, patience)

@@ -13,17 +13,23 @@ from django.template.loader import render_to_string
 from django.utils import translation
 
 from games.live import polls
-from games.live.admission import Gate, Overloaded, is_likely_a_player
+from games.live.admission import Gate, Overloaded, Patience, is_likely_a_player
 
 Application: TypeAlias = Callable[[Any, Any, Any], Awaitable[None]]
 
-RETRY_AFTER = (2, 12)  # seconds, chosen at random so that those refused do not all come back together
+RETRY_AFTER = (2, 8)  # seconds, chosen at random so that those refused do not all come back together
 # Slow work has its own gates, so that it takes no place from a page. With the workers' threads, these keep
 # within PostgreSQL's pool of 20 connections.
-pages = Gate(at_once=7, most_waiting=100, longest_wait=4)
-passwords_and_mail = Gate(at_once=3, most_waiting=200, longest_wait=60)
-analyses = Gate(at_once=2, most_waiting=200, longest_wait=110)
-static_files = Gate(at_once=4, most_waiting=4000, longest_wait=60)  # a page does not ask again for a script
+pages = Gate(at_once=7, patience=Patience(longest_queue=100, seconds=4))
+passwords_and_mail = Gate(at_once=3, patience=Patience(longest_queue=200, seconds=60))
+analyses = Gate(at_once=2, patience=Patience(longest_queue=200, seconds=110))
+static_files = Gate(
+    at_once=4, patience=Patience(longest_queue=4000, seconds=60)
+)  # a page does not ask again for a script
+
+# A page that is being reloaded goes on polling, so it is turned away quickly, to the busy page. That has no
+# scripts, so its own reload, marked by this cookie, costs nothing while it waits and need not be refused again.
+WAITING_COOKIE, WAITING_PATIENCE = "waiting", Patience(longest_queue=4000, seconds=50)
 
 
 async def admit(django: Application, scope: Any, receive: Any, send: Any) -> None:
@@ -46,7 +52,9 @@ async def admit(django: Application, scope: Any, receive: Any, send: Any) -> Non
     gone = asyncio.ensure_future(receive())
     try:
         gate = _gate_for(scope)
-        async with gate.entered(gate is pages and is_likely_a_player(scope), gone):
+        is_waiting = gate is pages and _is_navigation(scope) and WAITING_COOKIE in _cookies(scope)
+        is_player = gate is pages and is_likely_a_player(scope)
+        async with gate.entered(is_player, gone, WAITING_PATIENCE if is_waiting else None):
             await django(scope, replay_body, send)
     except Overloaded:
         await _refuse(scope, send)
@@ -71,12 +79,10 @@ async def _refuse(scope: Any, send: Any) -> None:
     """A page that was opened tries again by itself. A form must be sent again by its sender."""
     headers, seconds = dict(scope["headers"]), str(random.randint(*RETRY_AFTER))
     extra = {"retry-after": seconds, "content-type": "text/html; charset=utf-8"}
-    if scope["method"] == "GET":
-        extra["refresh"] = seconds
+    if _is_navigation(scope):
+        extra |= {"refresh": seconds, "set-cookie": f"{WAITING_COOKIE}=1; Max-Age=120; Path=/; SameSite=Lax"}
     page = (
-        b""
-        if b"hx-request" in headers
-        else _busy_page(_language_of(headers), retries=scope["method"] == "GET")
+        b"" if b"hx-request" in headers else _busy_page(_language_of(scope), retries=scope["method"] == "GET")
     )
     await _answer(send, HTTPStatus.SERVICE_UNAVAILABLE, extra, page)
 
@@ -92,10 +98,20 @@ async def _answer(
     await send({"type": "http.response.body", "body": body})
 
 
-def _language_of(headers: dict[bytes, bytes]) -> str:
+def _is_navigation(scope: Any) -> bool:
+    return scope["method"] == "GET" and b"hx-request" not in dict(scope["headers"])
+
+
+def _cookies(scope: Any) -> dict[str, str]:
+    return parse_cookie(dict(scope["headers"]).get(b"cookie", b"").decode("latin-1"))
+
+
+def _language_of(scope: Any) -> str:
     request = HttpRequest()
-    request.COOKIES = parse_cookie(headers.get(b"cookie", b"").decode("latin-1"))
-    request.META["HTTP_ACCEPT_LANGUAGE"] = headers.get(b"accept-language", b"").decode("latin-1")
+    request.COOKIES = _cookies(scope)
+    request.META["HTTP_ACCEPT_LANGUAGE"] = (
+        dict(scope["headers"]).get(b"accept-language", b"").decode("latin-1")
+    )
     return translation.get_language_from_request(request)
 
 

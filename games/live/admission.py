@@ -5,7 +5,7 @@ import time
 from collections import deque
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.conf import settings
 
@@ -36,11 +36,16 @@ def is_likely_a_player(scope: Mapping[str, Any]) -> bool:
     )
 
 
+class Patience(NamedTuple):
+    longest_queue: int  # that a caller will join
+    seconds: float
+
+
 class Gate:
     """Lets a number of callers through at once. The rest wait in order, players ahead of everyone else."""
 
-    def __init__(self, at_once: int, most_waiting: int, longest_wait: float) -> None:
-        self._free, self._most_waiting, self._longest_wait = at_once, most_waiting, longest_wait
+    def __init__(self, at_once: int, patience: Patience) -> None:
+        self._free, self._patience = at_once, patience
         self._players: deque[asyncio.Future[None]] = deque()
         self._others: deque[asyncio.Future[None]] = deque()
 
@@ -49,25 +54,29 @@ class Gate:
         return not self._free
 
     @asynccontextmanager
-    async def entered(self, is_player: bool, gone: asyncio.Future[Any] | None = None) -> AsyncIterator[None]:
+    async def entered(
+        self, is_player: bool, gone: asyncio.Future[Any] | None = None, patience: Patience | None = None
+    ) -> AsyncIterator[None]:
         """Raises ``Overloaded``, or ``ConnectionError`` if ``gone`` is done before the turn comes."""
         if self._free:
             self._free -= 1
         else:
-            await self._wait(self._players if is_player else self._others, gone)
+            await self._wait(self._players if is_player else self._others, gone, patience or self._patience)
         try:
             yield
         finally:
             self._pass_on()
 
-    async def _wait(self, queue: deque[asyncio.Future[None]], gone: asyncio.Future[Any] | None) -> None:
-        if len(queue) < self._most_waiting:
+    async def _wait(
+        self, queue: deque[asyncio.Future[None]], gone: asyncio.Future[Any] | None, patience: Patience
+    ) -> None:
+        if len(queue) < patience.longest_queue:
             turn = asyncio.get_running_loop().create_future()
             queue.append(turn)
             wants_turn, since = False, time.monotonic()
             try:
                 awaited = [turn, gone] if gone else [turn]
-                await asyncio.wait(awaited, timeout=self._longest_wait, return_when=asyncio.FIRST_COMPLETED)
+                await asyncio.wait(awaited, timeout=patience.seconds, return_when=asyncio.FIRST_COMPLETED)
                 wants_turn = not (gone and gone.done())
             finally:  # also when cancelled
                 if not turn.done():
@@ -93,4 +102,4 @@ class Gate:
 
 # A waiting socket costs nothing, while one that is refused comes back for another handshake. A page that
 # is told that it is queued waits 30 s.
-connects = Gate(at_once=8, most_waiting=4000, longest_wait=25)
+connects = Gate(at_once=8, patience=Patience(longest_queue=4000, seconds=25))

@@ -114,7 +114,7 @@ class Ticker:
         elif players_refused.latest > self.back_since and now.monotonic - self.back_since >= LONGEST_SLEEP:
             absence, everyone = "the site was too busy to let players in", True
         if absence or now.monotonic - self._uptime_updated >= LONGEST_SLEEP / 2:
-            await ticker_workers.run(uptime.update, absence, everyone)
+            await ticker_workers.run(uptime.update, absence, everyone, now.wall)
             self._uptime_updated = now.monotonic
         if last is None or has_jumped:
             # A start is no time to read every game, so then only those that are plainly too far ahead.

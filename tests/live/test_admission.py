@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from games.live.admission import Gate, Overloaded, players_refused
+from games.live.admission import Gate, Overloaded, Patience, players_refused
 
 
 async def queue_at(gate, passed, name, gone=None):
@@ -18,7 +18,7 @@ async def queue_at(gate, passed, name, gone=None):
 
 
 async def test_players_go_first_and_those_who_left_do_not_go_at_all():
-    gate, passed, gone = Gate(1, most_waiting=9, longest_wait=60), [], asyncio.Future()
+    gate, passed, gone = Gate(1, Patience(longest_queue=9, seconds=60)), [], asyncio.Future()
     async with gate.entered(False):
         tasks = [await queue_at(gate, passed, name) for name in ("a", "B", "c", "D", "CANCELLED")]
         left = await queue_at(gate, passed, "LEFT", gone)
@@ -32,7 +32,7 @@ async def test_players_go_first_and_those_who_left_do_not_go_at_all():
 
 async def test_a_crowd_of_visitors_takes_no_place_from_a_player(monkeypatch):
     monkeypatch.setattr(players_refused, "latest", 0)
-    gate, passed = Gate(1, most_waiting=1, longest_wait=60), []
+    gate, passed = Gate(1, Patience(longest_queue=1, seconds=60)), []
     async with gate.entered(False):
         waiting = [await queue_at(gate, passed, name) for name in ("a", "B")]
         for name, is_noted in (("c", False), ("D", True)):
@@ -44,7 +44,7 @@ async def test_a_crowd_of_visitors_takes_no_place_from_a_player(monkeypatch):
 
 
 async def test_nobody_waits_for_ever():
-    gate = Gate(1, most_waiting=9, longest_wait=0.01)
+    gate = Gate(1, Patience(longest_queue=9, seconds=0.01))
     async with gate.entered(False):
         with pytest.raises(Overloaded):
             await (await queue_at(gate, [], "a"))

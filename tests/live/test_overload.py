@@ -15,8 +15,8 @@ import os, pathlib, time
 from crazy8site.hosting import overload
 from games.live import admission, consumers
 from games.views import front
-overload.pages = admission.Gate(1, most_waiting=1, longest_wait=60)
-admission.connects.__init__(1, most_waiting=1, longest_wait=60)
+overload.pages = admission.Gate(1, admission.Patience(longest_queue=1, seconds=60))
+admission.connects.__init__(1, admission.Patience(longest_queue=1, seconds=60))
 folder = pathlib.Path(os.environ["CRAZY8_DATA_DIR"])
 
 def held(work):
@@ -64,11 +64,13 @@ async def test_the_excess_is_told_when_to_retry_and_a_request_whose_client_left_
         [refused], [waiting] = await asyncio.wait(requests, return_when=asyncio.FIRST_COMPLETED)
         answer = refused.result()
         assert (answer.status_code, "Beaucoup de monde" in answer.text) == (503, True)
-        assert 2 <= int(answer.headers["Retry-After"]) == int(answer.headers["Refresh"]) <= 12
+        assert 2 <= int(answer.headers["Retry-After"]) == int(answer.headers["Refresh"]) <= 8
         waiting.cancel()
         await asyncio.wait([waiting])
+        # The busy page's reloads may join a longer queue.
+        reloads = asyncio.gather(*(visitor.get("/join/") for _reload in range(3)))
         assert (await visitor.get("/healthz")).status_code == 200
-    assert (await visitor.get("/join/")).status_code == 200
+    assert [answer.status_code for answer in await reloads] == [200] * 3
     assert started(small_site) == 1
 
 
