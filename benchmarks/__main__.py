@@ -14,7 +14,7 @@ from .scenarios.disturbances import disturbances
 from .scenarios.endurance import endurance
 from .scenarios.engine import engine
 from .scenarios.growth import long_game, many_tables, spectators
-from .scenarios.moves import compare, moves
+from .scenarios.moves import compare, cost, moves
 from .scenarios.phone import phone
 from .scenarios.restart import restart
 from .scenarios.storage import archive, stored_bytes
@@ -24,6 +24,7 @@ SCENARIOS = {
     for scenario in (
         moves,
         compare,
+        cost,
         many_tables,
         long_game,
         spectators,

@@ -7,8 +7,10 @@ import platform
 import subprocess
 import sys
 from argparse import Namespace
+from contextlib import ExitStack
 from importlib.metadata import version
 from pathlib import Path
+from statistics import median
 
 from tests.support.servers import free_port
 
@@ -17,7 +19,9 @@ from ..load import Figures, play, rounded
 from ..players import leave, seat
 
 WARM_SECONDS, SATURATED_SECONDS, PACED_SECONDS = 3, 5, 4
-IDLE_TABLES_PER_BUSY = 3
+IDLE_TABLES_PER_BUSY, INTERLEAVED_RUNS = 3, 5
+# How many processes on Redis and PostgreSQL, and whether a table's sockets go to one of them.
+SET_UPS = {"sqlite": (0, False), "together": (2, True), "split": (2, False)}
 PEERS = Path(__file__).parent.parent / "peers"
 
 
@@ -58,6 +62,35 @@ async def compare(options: Namespace) -> Figures:
         "floor": _run_peer("floor", "daphne", options),
         "crazy8_over_boardgame.io": _ratios(ours, on_disk),
         "crazy8_over_boardgame.io_storing_nothing": _ratios(ours, in_memory),
+    }
+
+
+async def cost(options: Namespace) -> Figures:
+    """Saturated CPU a move over boardgame.io's on disk, for each set-up: medians of five interleaved runs."""
+    with ExitStack() as stack:
+        seated = {}
+        for name, (processes, together) in SET_UPS.items():
+            deployment = stack.enter_context(deploy(processes, together))
+            parties = await asyncio.to_thread(deployment.deal, options.tables)
+            seated[name] = deployment, await seat(deployment, parties)
+            await play(*seated[name], WARM_SECONDS * options.scale)
+        runs: dict[str, list[float]] = {name: [] for name in (*SET_UPS, "boardgame.io")}
+        for _run in range(INTERLEAVED_RUNS):
+            for name in SET_UPS:
+                runs[name].append(
+                    (await play(*seated[name], SATURATED_SECONDS * options.scale))["cpu_ms_per_move"]
+                )
+            peer = await asyncio.to_thread(_run_peer, "boardgameio", "flatfile", options)
+            runs["boardgame.io"].append(peer["saturated"]["cpu_ms_per_move"])
+        for _deployment, tables in seated.values():
+            leave(tables)
+    return {
+        name: {
+            "runs_ms": ms,
+            "median_ms": median(ms),
+            "ratio": rounded(median(ms) / median(runs["boardgame.io"])),
+        }
+        for name, ms in runs.items()
     }
 
 

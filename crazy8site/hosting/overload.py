@@ -28,7 +28,7 @@ static_files = Gate(
 )  # a page does not ask again for a script
 
 # A page that is being reloaded goes on polling, so it is turned away quickly, to the busy page. That has no
-# scripts, so its own reload, marked by this cookie, costs nothing while it waits and need not be refused again.
+# scripts, so its own reload, marked by this cookie, costs nothing while it waits.
 WAITING_COOKIE, WAITING_PATIENCE = "waiting", Patience(longest_queue=4000, seconds=50)
 
 

@@ -6,7 +6,6 @@ its next change, through ``clocks.forgive``.
 
 import logging
 import time
-from contextlib import nullcontext
 
 from django.conf import settings
 from django.db import transaction
@@ -24,27 +23,27 @@ class UptimeRecord:
         self.back_at = 0.0
 
     def update(self, absence: str = "", everyone: bool = False, alive_at: float = 0) -> None:
-        """Say that this process is running, and learn of any outage that another has noted.
+        """Say that this process was running at ``alive_at``, and learn of any outage that another has noted.
 
+        The caller gives that time, since this may wait out a lock, during which the process served nobody.
         ``absence`` says why this process has just been away, if it has. That is an outage only if no other
-        process was running meanwhile, or if it affected ``everyone`` all the same. ``alive_at`` is when the caller
-        asked: a heartbeat that has waited out a lock must not say that the process ran meanwhile.
+        process was running meanwhile, or if it affected ``everyone`` all the same.
         """
-        if not (absence or settings.REDIS_URL):  # without Redis there is no other process
-            return
-        # After an absence the lock comes first, so that the time is read once any wait for it is over.
-        rows = Uptime.objects.select_for_update() if absence else Uptime.objects.all()
-        with transaction.atomic() if absence else nullcontext():
-            row, _created = rows.get_or_create(pk=1)
-            now, changes = time.time(), {}
-            if absence and (everyone or abs(now - row.alive_at) > HEARD_WITHIN or row.back_at > now):
-                if self.back_at and abs(now - self.back_at) > 10:
-                    logger.info("Every turn's clock starts again, since %s", absence)
-                changes["back_at"] = row.back_at = now
-            if settings.REDIS_URL:
-                changes["alive_at"] = alive_at or now
-            if changes:
-                Uptime.objects.filter(pk=1).update(**changes)
+        if absence:
+            self._note_absence(absence, everyone)
+        if settings.REDIS_URL:  # without Redis there is no other process
+            Uptime.objects.update(alive_at=alive_at or time.time())
+            self.back_at = Uptime.objects.get_or_create(pk=1)[0].back_at
+
+    @transaction.atomic
+    def _note_absence(self, absence: str, everyone: bool) -> None:
+        row, _created = Uptime.objects.select_for_update().get_or_create(pk=1)
+        now = time.time()  # once any wait for the lock is over
+        if everyone or abs(now - row.alive_at) > HEARD_WITHIN or row.back_at > now:
+            if self.back_at and abs(now - self.back_at) > 10:
+                logger.info("Every turn's clock starts again, since %s", absence)
+            row.back_at = now
+            row.save(update_fields=["back_at"])
         self.back_at = row.back_at
 
 

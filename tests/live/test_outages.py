@@ -114,7 +114,7 @@ async def test_deadlines_restart_after_the_machine_slept_or_its_clock_was_set_ba
     monkeypatch.setattr(ticker, "time", SimpleNamespace(time=lambda: wall_clock[0], monotonic=lambda: 1e9))
     monkeypatch.setattr(ticker, "_due_before", lambda _moment: [])
     monkeypatch.setattr(housekeeping, "catch_up_with_clock", lambda _due_beyond: None)
-    monkeypatch.setattr(uptime, "update", lambda absence, _all: absence and restarts.append(wall_clock[0]))
+    monkeypatch.setattr(uptime, "update", lambda absence, *_more: absence and restarts.append(wall_clock[0]))
     clockwork = ticker.Ticker()
     for wall_clock[0] in (1000, 1001, 5000, 5001, 1400, 1401):
         await clockwork._tick()
