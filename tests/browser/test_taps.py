@@ -153,6 +153,46 @@ def test_a_tap_does_nothing_to_what_has_only_just_come_under_it(party):
     expect(party.left("#feed li").first).to_have_text("Moi wants to keep playing, so the game goes on.")
 
 
+def test_a_slow_double_tap_goes_through_no_picker_and_no_closing_menu(party):
+    me = party.me
+    party.deal("6C 6D KD")
+    party.tap("[id='6C']")
+    party.time_passes(400)
+    me("[id='6C']").tap(position={"x": 14, "y": 16})
+    party.tap("#group-picker [data-cancel]")
+    party.tap(".bar [data-sheet=menu]")
+    party.tap("#menu [data-close]")
+    me("#act").tap()
+    assert party.sent() == []
+
+
+def test_a_held_enter_only_draws_and_a_call_outlives_a_reload(party):
+    me = party.me
+    party.deal("9C KD")
+    me("#act").focus()
+    party.time_passes()
+    me.page.keyboard.down("Enter")
+    expect(me("#act")).to_have_text("Pass")
+    party.time_passes()
+    me.page.keyboard.down("Enter")
+    me.page.keyboard.up("Enter")
+    assert party.sent() == ["draw"]
+
+    party.deal("9C KD")
+    party.tap("#last")
+    me.page.reload()
+    me.wait_at_table()
+    party.tap("[id='9C']")
+    expect(me("#last.called")).to_be_visible()
+
+
+def test_i_see_my_own_message(party):
+    party.tap("#chat-button")
+    party.me("#chat-form input[name=text]").fill("Allô la table")
+    party.me.page.keyboard.press("Enter")
+    expect(party.me("#messages").get_by_text("Allô la table")).to_be_visible()
+
+
 def test_a_card_leaves_before_the_answer_and_comes_back_if_refused(party):
     me = party.me
     party.deal("9C 7C KD")

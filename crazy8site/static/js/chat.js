@@ -27,7 +27,7 @@ onRegions((replaced) => {
   const fresh = lines().filter((line) => Number(line.dataset.id) > seen);
   // The message on show may be the one that a moderator has just hidden.
   if ($("#bubble")) $("#bubble").hidden = true;
-  for (const line of fresh.filter((line) => !line.matches(".own"))) {
+  for (const line of fresh.filter((line) => !line.matches(".mine"))) {
     speak($("span", line));
     preview(line);
   }

@@ -30,6 +30,8 @@ const sentListeners = [];
 /** @type {((command: Command, wasTaken: boolean) => void)[]} */
 const settledListeners = [];
 
+let unansweredToken = ""; // the turn in which the player was last told that no answer came
+
 /** @param {(command: Command) => void} listener */
 export function onSent(listener) {
   sentListeners.push(listener);
@@ -90,6 +92,7 @@ function settle(command, wasTaken, sentence = "") {
   clearTimeout(command.timer);
   command.source.classList.remove("sent");
   if (sentence) toast(sentence);
+  if (sentence === table.dataset.unanswered) unansweredToken = command.token;
   for (const listener of settledListeners) listener(command, wasTaken);
 }
 
@@ -108,6 +111,8 @@ function wasOvertaken({ verb, revision, hand }) {
 onRegions((replaced) => {
   if (!replaced.has("now")) return;
   const { token, revision } = $("#now").dataset;
+  if (token !== unansweredToken && $("#toast").textContent === table.dataset.unanswered)
+    $("#toast").hidden = true;
   for (const command of [...waiting]) {
     const isMove = TURN_VERBS.includes(command.verb);
     if (Number(revision) === command.revision) {

@@ -1,7 +1,7 @@
 // My hand: its order, what is raised or new in it, and what a tap on a card does.
-import { $, $$, on } from "../page.js";
+import { $, $$, on, toast } from "../page.js";
 import { onRegions } from "../regions.js";
-import { isMoveOnItsWay, onSent, onSettled } from "./commands.js";
+import { isMoveOnItsWay, isWaitingFor, onSent, onSettled } from "./commands.js";
 import { layOut } from "./layout.js";
 import { land, sendToPile } from "./motion.js";
 import { closePicker, openPicker, pickerFor, refreshPicker, select, selected } from "./pickers.js";
@@ -34,6 +34,7 @@ function lower() {
  * @param {Event} event
  */
 function tap(card, event) {
+  if (isWaitingFor("draw", "pass")) toast($("#table").dataset.stillWaiting);
   if (isMoveOnItsWay()) return event.preventDefault();
   const isSecondTap = raised === card.id;
   if (isSecondTap && $("#group-picker:not([hidden])")) {

@@ -46,6 +46,7 @@ document.addEventListener("keydown", (event) => {
   const isInSheet = isSheetOpen() || Boolean(document.activeElement?.closest(".sheet"));
   if (event.key === "Escape") return isInSheet ? leaveSheet() : cancelPicker();
   if (isInSheet || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.key === "Enter" && event.repeat) return event.preventDefault(); // held, it would draw and then pass
   const scrolls = event.key === "ArrowUp" && document.activeElement?.matches(".felt");
   const action =
     (!scrolls && ARROWS[event.key]) ||

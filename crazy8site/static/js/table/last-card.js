@@ -1,11 +1,18 @@
 // "Last card!" A press is kept, and shown, until the server has made the call or has taken a play that carried
 // it. So it can come ahead of a play, while one is on its way, or during a pause.
-import { $, on } from "../page.js";
+import { $, keep, on, recall } from "../page.js";
 import { onRegions } from "../regions.js";
 import { isWaitingFor, onSent, onSettled } from "./commands.js";
 
-let pressed = false;
+const address = $("#table").dataset.live;
+let pressed = recall("last-card", "") === address; // a reload does not lose it
 let carried = false; // by the play that is on its way
+
+/** @param {boolean} isPressed */
+function setPressed(isPressed) {
+  if (pressed !== isPressed) keep("last-card", isPressed ? address : "");
+  pressed = isPressed;
+}
 
 function show() {
   $("#last[aria-pressed]")?.setAttribute("aria-pressed", pressed);
@@ -13,17 +20,18 @@ function show() {
 }
 
 on("click", "#last:not(.called)", () => {
-  pressed = true;
+  setPressed(true);
   show();
 });
 onSent((command) => {
   if (command.verb === "play") carried = pressed;
 });
 onSettled((command, wasTaken) => {
-  if (command.verb === "play" && wasTaken && carried && !$("#last[value=announce]")) pressed = false;
+  if (command.verb === "play" && wasTaken && carried && !$("#last[value=announce]")) setPressed(false);
 });
 onRegions(() => {
-  if ($("#last.called")) pressed = false;
+  if ($("#last.called")) setPressed(false);
   show();
   if (pressed && !isWaitingFor("announce")) $("#last[value=announce]")?.click();
 });
+show();

@@ -3,6 +3,7 @@ import { scrollToNewest } from "../chat.js";
 import { $, $$, on } from "../page.js";
 import { onRegions } from "../regions.js";
 import { focusTable } from "./focus.js";
+import { noteUncovering } from "./taps.js";
 
 const MESSAGES_SHOWN_MS = 5000;
 const wide = matchMedia("(min-width: 1000px) and (min-height: 521px)");
@@ -43,6 +44,7 @@ function closeSheet(id) {
   if (docks(id)) wantsChat = false;
   else open = "";
   refresh();
+  noteUncovering();
   ($(`.bar [data-sheet="${id}"]`) ?? $(".bar [data-sheet=menu]")).focus();
 }
 

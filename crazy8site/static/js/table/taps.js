@@ -7,7 +7,7 @@ import { $, $$ } from "../page.js";
 
 const GUARDED = "#act, #hand .card, .asides button, .asides a";
 const TIME_TO_SEE_MS = 1000 * Number($("#table").dataset.timeToSee);
-// A control that comes this soon after a tap, and this near it, needs twice as long.
+// A control that comes this soon after a tap, and this near it, needs twice as long, or more if it cannot be undone.
 const ECHO_MS = 1500;
 const ECHO_PX = 48;
 const STILL_PX = 12; // a control that moves less than this has stayed where it was
@@ -18,7 +18,8 @@ const STILL_PX = 12; // a control that moves less than this has stayed where it 
 let shown = new Map();
 /** @type {Moment} */
 let thisTap = { x: 0, y: 0, time: -Infinity };
-let lastTap = thisTap; // the latest that acted
+let lastTap = thisTap; // the latest that acted, before this one
+let hasActed = false;
 let byKey = false;
 
 export const isUsingKeys = () => byKey;
@@ -57,9 +58,27 @@ function mayAct(control) {
   const since = shown.get(meaningOf(control))?.time ?? -Infinity;
   const isNear = Math.hypot(thisTap.x - lastTap.x, thisTap.y - lastTap.y) < ECHO_PX;
   const isEcho = isNear && since >= lastTap.time && since - lastTap.time < ECHO_MS;
-  if (thisTap.time - since < TIME_TO_SEE_MS * (isEcho ? 2 : 1)) return false;
-  lastTap = thisTap;
+  const echoFactor = control.matches("[data-irreversible]") ? 5 : 2;
+  if (thisTap.time - since < TIME_TO_SEE_MS * (isEcho ? echoFactor : 1)) return false;
+  hasActed = true;
   return true;
+}
+
+/**
+ * @param {number} x
+ * @param {number} y
+ */
+function beginTap(x, y) {
+  if (hasActed) lastTap = thisTap;
+  [thisTap, hasActed] = [{ x, y, time: performance.now() }, false];
+}
+
+/** The present tap has closed something that lay over the table, so every control is new to the eye. */
+export function noteUncovering() {
+  if (byKey) return;
+  hasActed = true;
+  shown.clear();
+  noteControls(performance.now());
 }
 
 /**
@@ -73,7 +92,7 @@ export function pressIfSeen(control) {
 /** @param {MouseEvent} event */
 function guard(event) {
   if (!event.isTrusted || !(event.target instanceof Element)) return;
-  thisTap = { x: event.clientX, y: event.clientY, time: performance.now() };
+  beginTap(event.clientX, event.clientY);
   const control = event.target.closest(GUARDED);
   // A picker puts the focus on its likeliest choice, so that Enter twice plays it.
   if (!(control instanceof HTMLElement) || (byKey && control.closest(".picker")) || mayAct(control)) return;
@@ -83,7 +102,7 @@ function guard(event) {
 
 function noteKey() {
   byKey = true;
-  thisTap = { x: 0, y: 0, time: performance.now() };
+  beginTap(0, 0);
 }
 
 if (TIME_TO_SEE_MS) {
