@@ -27,5 +27,5 @@ def start_background_work() -> list[asyncio.Task[None]]:
 async def application(scope: Any, receive: Any, send: Any) -> None:
     # Daphne has no start-up event. `serve` calls this itself; any other launcher relies on this line.
     start_background_work()
-    is_probe = scope["type"] == "http" and scope["path"] == health.PATH
+    is_probe = scope["type"] == "http" and scope["path"] in (health.PATH, health.ALIVE_PATH)
     await (health.application if is_probe else router)(scope, receive, send)

@@ -9,8 +9,10 @@ through Redis. The others wait for its answer. Only a redirect is given again: a
 of errors or a download, has changed nothing, and is simply made again.
 """
 
+import secrets
 import time
 from collections.abc import Callable
+from http import HTTPStatus
 from http.cookies import SimpleCookie
 from typing import NamedTuple, TypeAlias
 
@@ -48,8 +50,16 @@ def answer_repeats_alike(get_response: View) -> Callable[[SiteRequest], HttpResp
         _forget_earlier_form(browser, key)
         if "csrfmiddlewaretoken" not in request.POST or request.htmx:
             return get_response(request)
+        # Only the latest tap waits, since each takes a thread and the browser has dropped the earlier ones.
+        latest_tap, this_tap = f"{key}:latest", secrets.token_hex(8)
+        is_waiting = False
         while not cache.add(key, _IN_PROGRESS, CLAIM_KEPT):
             if not isinstance(answer := cache.get(key), Answer):
+                if not is_waiting:
+                    is_waiting = True
+                    cache.set(latest_tap, this_tap, CLAIM_KEPT)
+                elif cache.get(latest_tap, this_tap) != this_tap:
+                    return HttpResponse(status=HTTPStatus.NO_CONTENT)  # a browser stays where it is
                 time.sleep(LOOK_EVERY)
             elif repeated := _repeat(answer, request):
                 return repeated

@@ -7,8 +7,8 @@ Locks are taken in this order, and within each kind by rising id:
 3. games, and with each its seats;
 4. careers and users.
 
-So work on a person, which touches many tables, begins with ``lock_tables_of``. Periodic work never waits: it
-skips what is locked. A transaction that still meets a deadlock, or waits too long, is run again.
+So work on a person, which touches many tables, begins with ``lock_tables_of``. Bots, timers and the presence
+update skip what is locked. A transaction that still meets a deadlock, or waits too long, is run again.
 """
 
 import logging

@@ -18,6 +18,7 @@ from . import storage_faults
 from .storage_faults import Fault
 
 PATH = "/healthz"
+ALIVE_PATH = "/healthz/alive"  # answers as long as the process runs
 PATIENCE = 3.0
 
 # A thread of its own, so that probes of a frozen database hold up nothing else.
@@ -27,7 +28,7 @@ connection_created.connect(storage_faults.watch)
 
 
 async def application(scope: Any, receive: Any, send: Any) -> None:
-    failing = await failing_parts()
+    failing = await failing_parts() if scope["path"] == PATH else []
     headers = [(b"content-type", b"text/plain; charset=utf-8"), (b"cache-control", b"no-store")]
     text = f"failing: {', '.join(failing)}\n" if failing else "ok\n"
     await send({"type": "http.response.start", "status": 503 if failing else 200, "headers": headers})

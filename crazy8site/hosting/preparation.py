@@ -14,6 +14,7 @@ from django.conf import settings
 from django.core.management import CommandError, call_command
 from django.db import DatabaseError, connection
 from django.utils.translation import gettext as _
+from redis.exceptions import MasterDownError
 
 from .locks import LockTaken, database_lock, lasting_lock
 
@@ -67,7 +68,9 @@ def check_redis() -> None:
     except redis.AuthenticationError:
         raise CommandError(_("Redis refuses the password in REDIS_URL, or wants one.")) from None
     except (redis.ResponseError, TypeError, ValueError) as error:  # the last two are for its options
-        raise CommandError(_("Cannot use REDIS_URL: %(cause)s") % {"cause": error}) from None
+        # These pass by themselves, as when Redis's disk has room again.
+        if not (str(error).startswith(("MISCONF", "BUSY")) or isinstance(error, MasterDownError)):
+            raise CommandError(_("Cannot use REDIS_URL: %(cause)s") % {"cause": error}) from None
     except redis.RedisError:
         pass  # the relay logs it
 

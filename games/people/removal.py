@@ -31,14 +31,15 @@ def withdraw(user: User) -> None:
 @transaction.atomic
 def delete_account(user: User) -> None:
     """Their games stay whole, with an anonymous seat. Their chat and the titles they wrote go with them."""
+    lock_tables_of(user)
     names.clear_titles(Lobby.objects.filter(title_author=user).exclude(title="").values_list("pk", flat=True))
     names.clear_titles_naming(user)
     delete_user(user)
 
 
 def delete_user(user: User) -> None:
+    """Call it with their tables locked."""
     user_id = user.pk
-    lock_tables_of(user)
 
     def anonymise(table: Table, _now: float) -> Table:
         seat = table.seat_of(user_id)

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from games.analysis import Analysis
 
 LONGEST_ANALYSIS = 120  # seconds
-CLAIM_KEPT = 30  # in case its process dies; most analyses take a second
+CLAIM_KEPT = 30  # in case its process dies; most take a second, and a slower one is merely done twice
 LOOK_EVERY = 0.2
 _one_analysis_at_a_time = threading.Lock()
 

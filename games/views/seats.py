@@ -1,4 +1,5 @@
 import time
+from functools import partial
 from typing import NamedTuple
 
 from django.http import HttpResponse
@@ -9,6 +10,7 @@ from accounts.links import absolute_url
 from accounts.requests import SiteRequest
 from games import access
 from games.lobbies import seat_changes
+from games.locking import retrying
 
 from .shortcuts import lobby_at, needs_an_account, user_or_new_guest, watched_game
 
@@ -58,7 +60,8 @@ def use_link(request: SiteRequest, token: str) -> HttpResponse:
     if login := needs_an_account(request, request.path):
         return login
     is_new = not request.user.is_authenticated
-    seat_changes.use_link(link, user_or_new_guest(request), keep_name=is_new)
+    # Retried here, since on a second run of the view the guest would no longer be new.
+    retrying(partial(seat_changes.use_link, link, user_or_new_guest(request), keep_name=is_new))
     request.session[f"seat link {token}"] = link.seat.game.get_absolute_url()
     return redirect(link.seat.game)
 

@@ -126,3 +126,13 @@ async def test_the_site_stays_up_while_one_process_is_down(proxy):
     proxy.upstreams[0].stop()
     visitor = SecureVisitor(proxy)
     assert [(await visitor.get("/rules/")).status_code for _ in range(3)] == [200] * 3
+
+
+async def test_sockets_find_another_process_while_theirs_is_frozen(proxy):
+    proxy.upstreams[0].start()
+    visitor = await SecureVisitor(proxy).sign_up("Zoé Roy")
+    paths = [await visitor.open_lobby(size=size) for size in (3, 4, 5, 6)]
+    with proxy.upstreams[0].frozen():
+        await asyncio.to_thread(wait_until, lambda: "Client.Timeout" in proxy.log, "the proxy to notice")
+        for path in paths:
+            assert "lobby" in (await visitor.socket(path)).regions

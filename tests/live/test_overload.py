@@ -6,12 +6,14 @@ from contextlib import asynccontextmanager
 import pytest
 
 from games.live.connection import CloseCode
+from tests.live.test_forms_once import Form
 from tests.support.crowd import close_code, eventually, party_of
 from tests.support.servers import Site
-from tests.support.visitor import PAGE_VERSION, Socket, Visitor
+from tests.support.visitor import PAGE_VERSION, PASSWORD, Socket, Visitor
 
 SMALL_AND_SLOW = """
 import os, pathlib, time
+from accounts import adapter
 from crazy8site.hosting import overload
 from games.live import admission, consumers
 from games.views import front
@@ -29,6 +31,7 @@ def held(work):
     return run
 
 front.HouseRules, consumers.identify = held(front.HouseRules), held(consumers.identify)
+adapter.release_connection = held(adapter.release_connection)
 """
 POLL = {"HX-Request": "true", "X-Page-Version": PAGE_VERSION}
 
@@ -105,3 +108,13 @@ async def test_a_queued_socket_that_closes_costs_no_query(small_site):
         assert (await visitor.get("/healthz")).status_code == 200
     await visitor.socket("/")
     assert started(small_site) == 2
+
+
+async def test_of_many_taps_on_a_slow_form_only_the_latest_waits(small_site):
+    form = await Form.on(
+        Visitor(small_site.url), "/", "/accounts/signup/", username="Tapeuse", password1=PASSWORD
+    )
+    async with taken_up_by(small_site, form.send()):
+        taps = [asyncio.create_task(form.send()) for _tap in range(2)]
+        [superseded], [latest] = await asyncio.wait(taps, return_when=asyncio.FIRST_COMPLETED)
+    assert (superseded.result().status_code, (await latest).status_code) == (204, 302)

@@ -3,6 +3,7 @@ import errno
 import logging
 import os
 import socket
+import threading
 import time
 from argparse import ArgumentParser
 from typing import Any
@@ -79,9 +80,17 @@ class Command(BaseCommand):
             ready_callable=get_ready,
         )
         server.run()
+        _exit_soon_at_the_latest()
         twisted_loop.run_until_complete(_end_remaining_tasks())
         if server.abort_start:  # while the database was being prepared
             raise _port_taken(port)
+
+
+def _exit_soon_at_the_latest() -> None:
+    """Python waits at exit for every request's thread, and one may be stuck. Nothing shown is uncommitted."""
+    timer = threading.Timer(2 * LONGEST_SHUTDOWN, os._exit, [0])
+    timer.daemon = True
+    timer.start()
 
 
 async def _end_remaining_tasks() -> None:
