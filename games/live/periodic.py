@@ -1,5 +1,6 @@
 """Work repeated over all open sockets. Each is a few batched queries, however many sockets are open."""
 
+import asyncio
 import time
 
 from django.conf import settings
@@ -12,8 +13,9 @@ from .revisions import read_revisions
 from .ticker import ticker
 from .workers import query_workers
 
-# Between runs, and so the longest that lost news, or a logout, goes unnoticed.
-CATCH_UP_SECONDS, IDENTITY_SECONDS, FRONT_PAGE_SECONDS = 2, 5, 10
+# Between runs, and so about the longest that lost news, or a logout, goes unnoticed.
+CATCH_UP_SECONDS, IDENTITY_SECONDS, FRONT_PAGE_SECONDS = 1, 5, 10
+NEWS_ARRIVES_WITHIN = 1
 PRESENCE_SECONDS = 10
 
 
@@ -26,7 +28,9 @@ async def ping_connections() -> None:
 async def catch_up() -> None:
     """Make up for lost news: reload each room whose lobby or game has a newer revision in the database."""
     if rooms := {room.lobby_state.lobby.slug: room for room in hub.rooms.values()}:
-        for slug, stored in (await query_workers.run(read_revisions, list(rooms))).items():
+        revisions = await query_workers.run(read_revisions, list(rooms))
+        await asyncio.sleep(NEWS_ARRIVES_WITHIN)  # or a busy site would reload for news that is on its way
+        for slug, stored in revisions.items():
             if rooms[slug].is_behind(stored):
                 rooms[slug].reload_soon()
 
