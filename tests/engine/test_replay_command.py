@@ -35,7 +35,7 @@ def test_one_line_of_json_for_each_file_in_order(tmp_path):
     )
     assert (illegal["refused"], illegal["reason"]) == (
         0,
-        "Follow suit: play a heart or your wild card, or draw.",
+        "Follow suit: play a heart or your wild card, or pass.",  # its stock is empty
     )
     causes = ["not valid JSON", "No such file", "directory"]
     assert all(cause in error["error"] for cause, error in zip(causes, errors, strict=True))

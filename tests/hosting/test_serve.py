@@ -113,7 +113,7 @@ def test_processes_that_start_together_on_an_empty_site_all_serve_it(database, r
     shared = {"REDIS_URL": redis.url}
     if database == "postgresql":
         shared["DATABASE_URL"] = request.getfixturevalue("postgresql").url
-    sites = [Site(tmp_path, quick=database != "sqlite", **shared) for _ in range(2)]
+    sites = [Site(tmp_path, quick=False, **shared) for _ in range(2)]
     with ExitStack() as stack:
         start_together(sites, stack)
         sheets = set()

@@ -19,3 +19,4 @@ def arrange(request, slug):
 
 
 urlpatterns = [*site_patterns, path("arrange/<slug:slug>/", arrange)]
+handler500 = urls.handler500

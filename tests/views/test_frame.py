@@ -42,7 +42,7 @@ def test_an_error_page_needs_neither_a_request_nor_a_known_host(settings):
     settings.SITE_URL, settings.ALLOWED_HOSTS = "", ["cards.example.org"]
     answer = browser(None).get("/", headers={"Host": "stranger.example.org"})
     assert answer.status_code == 400
-    assert "stranger" not in preview(answer.text)["og:image"] + answer.headers["Content-Security-Policy"]
+    assert "stranger" not in answer.text + str(answer.headers)
 
 
 @pytest.mark.parametrize(
