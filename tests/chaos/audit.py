@@ -2,14 +2,25 @@
 
 import json
 from itertools import accumulate
+from typing import NamedTuple
 
 from games.engine import read_record
 from games.engine.actions import TURN_VERBS
 from tests.support.truth import Truth
 from tests.support.visitor import Screen
 
+from .results import wrong_results
+from .timers import early_timeouts
+
 # These differ between two true screens: one holds the time, and the other comes when it is ready.
 _UNCOMPARED = {"now", "notices"}
+
+
+class Logged(NamedTuple):
+    seat: int
+    verb: str
+    by: str
+    at: float  # by the machine's clock
 
 
 def read_ledger(site):
@@ -17,16 +28,20 @@ def read_ledger(site):
 
 
 async def problems_of(run, ledger):
-    problems = [f"user {user} had a game counted twice, or never" for user in ledger["miscounted_careers"]]
+    problems = []
     for match in run.matches:
-        stored = ledger["games"][match.path]
-        found = [*_in_the_log(match, stored), *await _at_the_end(match, stored)]
+        stored = ledger[match.path]
+        found = [*_in_the_log(run, match, stored), *await _at_the_end(match, stored)]
         problems += [f"{match.path}: {problem}" for problem in dict.fromkeys(found)]
+    movers = {by for stored in ledger.values() for _sequence, by, _at in stored["rows"]}
+    problems += [
+        f"no move was ever made by a {by}" for by in ("player", "bot", "timeout") if by not in movers
+    ]
     problems += [f"a server logged:\n{error}" for site in run.rig.sites for error in site.errors()]
     return problems
 
 
-def _in_the_log(match, stored):
+def _in_the_log(run, match, stored):
     if [sequence for sequence, _by, _at in stored["rows"]] != list(range(stored["move_count"])):
         yield "the log has a gap, or moves beyond the game's count"
         return
@@ -34,7 +49,11 @@ def _in_the_log(match, stored):
         yield "the log does not replay to the stored state"
         return
     record = read_record(json.dumps(stored["record"]).encode())
-    truth, made_at = Truth(record), [at for _sequence, _by, at in stored["rows"]]
+    truth, movers = Truth(record), [by for _sequence, by, _at in stored["rows"]]
+    made_at = run.rig.clock.true_times([at for _sequence, _by, at in stored["rows"]], match.opened_at)
+    log = [Logged(move.seat, move.do, *how) for move, *how in zip(record.moves, movers, made_at, strict=True)]
+    yield from wrong_results(stored, truth.states[-1], log, match.is_rated)
+    yield from early_timeouts(log, match.opened_at, match.turn_seconds, run.outages)
     for tab in match.tabs:
         for sight, shown_at in tab.sights():
             # A move that was lost, then made again just the same, gives itself away by its time.

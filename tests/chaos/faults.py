@@ -2,12 +2,61 @@
 
 import asyncio
 import signal
+import time
+from contextlib import ExitStack
 
 import redis
 
+from . import databases
+from .timers import Outage
+
+# A site of several processes cannot tell a shorter absence of its database from a slow query.
+SHORTEST_DATABASE_OUTAGE = 2
+
 
 async def kill_server(run):
-    await _restart(run, run.random.choice(run.rig.sites), signal.SIGKILL)
+    outage = await _restart(run, run.random.choice(run.rig.sites), signal.SIGKILL)
+    if len(run.rig.sites) == 1:
+        run.outages.append(outage)
+
+
+async def freeze_every_server(run):
+    await _outage(run, "a freeze", *(site.frozen() for site in run.rig.sites))
+
+
+async def freeze_one_server(run):
+    """It stays frozen until the other has moved every table that needs no player to move it."""
+    with run.random.choice(run.rig.sites).frozen():
+        await asyncio.sleep(run.random.uniform(*run.scale.outage_seconds) - run.scale.turn_seconds)
+        before = _timed_games(run)
+        await run.until(lambda: not before & _timed_games(run), "timers and bots beside a frozen server")
+
+
+async def lock_database(run):
+    if postgresql := run.rig.postgresql:
+        mode = run.random.choice(["EXCLUSIVE", "ACCESS EXCLUSIVE"])  # the second stops readers too
+        await _outage(run, f"an {mode} lock", databases.tables_locked(postgresql, mode))
+    else:
+        await _outage(run, "a lock", databases.sqlite_locked(run.rig.sites[0]))
+
+
+async def lock_games(run):
+    """The rest of the site works, so this is no outage."""
+    await _hold(run, databases.games_locked(run.rig.postgresql))
+
+
+async def fill_database(run):
+    postgresql, site = run.rig.postgresql, run.rig.sites[0]
+    full = databases.postgresql_full(postgresql) if postgresql else databases.sqlite_full(site)
+    await _outage(run, "a full database", full)
+
+
+async def set_clock_forward(run):
+    run.rig.clock.jump(run.scale.jump_seconds)
+
+
+async def set_clock_back(run):
+    run.rig.clock.jump(-run.scale.jump_seconds)
 
 
 async def restart_redis(run):
@@ -21,7 +70,9 @@ async def flush_redis(run):
 
 async def restart_postgresql(run):
     """SIGQUIT stops it as a crash would, so that it starts again from its write-ahead log."""
-    await _restart(run, run.rig.postgresql, run.random.choice([signal.SIGINT, signal.SIGQUIT]))
+    outage = await _restart(run, run.rig.postgresql, run.random.choice([signal.SIGINT, signal.SIGQUIT]))
+    if outage.ended - outage.began >= SHORTEST_DATABASE_OUTAGE:
+        run.outages.append(outage)
 
 
 async def drop_sockets(run):
@@ -36,27 +87,68 @@ async def drop_sockets(run):
     await asyncio.gather(*goodbyes)
 
 
-async def duplicate_moves(run):
-    await _at_next_moves(run, lambda command: [(0, command), (0, command), (1, command)])
+async def double_click(run):
+    """One move is sent three times, or a second tab answers the same turn with a draw and a pass."""
 
-
-async def simultaneous_moves(run):
-    """Two tabs answer the same turn, and differently: the second would draw, then pass."""
+    def copies(command):
+        return [(0, command), (0, command), (1, command)]
 
     def rivals(command):
         return [(0, command), *((1, {"do": verb, "token": command["token"]}) for verb in ("draw", "pass"))]
 
-    await _at_next_moves(run, rivals)
+    for mischief in (copies, rivals):
+        await _at_next_moves(run, mischief)
 
 
-ANYWHERE = [kill_server, drop_sockets, duplicate_moves, simultaneous_moves]
-IN_A_CLUSTER = [*ANYWHERE, restart_redis, flush_redis, restart_postgresql]
+_ANYWHERE = [
+    kill_server,
+    freeze_every_server,
+    lock_database,
+    set_clock_forward,
+    set_clock_back,
+    drop_sockets,
+    double_click,
+]
+KINDS = {
+    "sqlite": [*_ANYWHERE, fill_database] if databases.CAN_LIMIT_FILES else _ANYWHERE,
+    "cluster": [
+        *_ANYWHERE,
+        fill_database,
+        freeze_one_server,
+        lock_games,
+        restart_redis,
+        flush_redis,
+        restart_postgresql,
+    ],
+}
 
 
 async def _restart(run, server, how):
     await asyncio.to_thread(server.stop, how)
-    await asyncio.sleep(run.random.uniform(0, 1.5))
+    began = time.time()
+    await asyncio.sleep(run.random.uniform(0, run.scale.outage_seconds[0] / 2))
     await asyncio.to_thread(server.start)
+    return Outage(f"a restart of {type(server).__name__}", began, max(began, server.last_seen_down))
+
+
+async def _outage(run, cause, *troubles):
+    run.outages.append(Outage(cause, *await _hold(run, *troubles)))
+
+
+async def _hold(run, *troubles):
+    """Keep these context managers entered for a while. Returns two times between which all of them were."""
+    with ExitStack() as stack:
+        for trouble in troubles:
+            await asyncio.to_thread(stack.enter_context, trouble)
+        began = time.time()
+        await asyncio.sleep(run.random.uniform(*run.scale.outage_seconds))
+        return began, time.time()
+
+
+def _timed_games(run):
+    running = "SELECT lobby_id, move_count FROM games_game JOIN games_lobby ON id = lobby_id"
+    running += " WHERE games_game.status = 'playing' AND turn_seconds = %s"
+    return set(run.rig.sites[0].sql(running, run.scale.turn_seconds))
 
 
 async def _at_next_moves(run, mischief):

@@ -3,18 +3,12 @@
 import json
 
 from games.engine import IllegalMove, replay
-from games.models import Career, Game, Seat
+from games.models import Career, Game
 from games.play import storage
 
 
 def print_ledger():
-    games = {game.get_absolute_url(): _entry(game) for game in Game.objects.all()}
-    miscounted = [
-        career.user_id
-        for career in Career.objects.all()
-        if (career.games, career.rated_games) != _seats_finished_and_rated(career.user_id)
-    ]
-    print(json.dumps({"games": games, "miscounted_careers": miscounted}))
+    print(json.dumps({game.get_absolute_url(): _entry(game) for game in Game.objects.all()}))
 
 
 def _entry(game):
@@ -29,9 +23,19 @@ def _entry(game):
         "rows": list(game.moves.order_by("sequence").values_list("sequence", "by", "at")),
         "record": record.as_json(),
         "replays": replays,
+        "seats": [_seat(seat) for seat in game.seats.all()],
     }
 
 
-def _seats_finished_and_rated(user_id):
-    seats = Seat.objects.filter(user=user_id)
-    return seats.exclude(place=None).count(), seats.exclude(rating=None).count()
+def _seat(seat):
+    career = Career.objects.filter(user=seat.user_id).first() or Career()
+    results = {
+        "place": seat.place,
+        "rating": seat.rating,
+        "rating change": seat.rating_change,
+        "career games": career.games,
+        "career wins": career.wins,
+        "career rated games": career.rated_games,
+        "career rating": career.rating,
+    }
+    return {"is_person": bool(seat.user_id), "stand_in": seat.stand_in, "results": results}

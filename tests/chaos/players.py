@@ -8,9 +8,30 @@ from itertools import cycle
 from websockets.exceptions import WebSocketException
 
 from tests.support.truth import Sight, seat_of
-from tests.support.visitor import Screen, Socket
+from tests.support.visitor import Screen, Socket, Visitor
 
 LINE_LOST = (OSError, WebSocketException, EOFError)
+BUSY_CLOSE_CODE, TRY_AGAIN_REFUSALS = 4503, {"busy", "outage"}
+MOST_ATTEMPTS = 5
+
+
+class PatientVisitor(Visitor):
+    """Asks again when a busy site says to."""
+
+    async def get(self, path, **options):
+        return await self._insist(super().get, path, **options)
+
+    async def post(self, path, **data):
+        return await self._insist(super().post, path, **data)
+
+    @staticmethod
+    async def _insist(request, path, **options):
+        for _attempt in range(MOST_ATTEMPTS):
+            response = await request(path, **options)
+            if response.status_code != 503:
+                break
+            await asyncio.sleep(int(response.headers.get("retry-after", 1)))
+        return response
 
 
 class WatchedSocket(Socket):
@@ -53,6 +74,8 @@ class Tab:
                     await socket.connection.wait_closed()
                 finally:
                     socket.connection.transport.abort()
+                if socket.connection.close_code == BUSY_CLOSE_CODE:
+                    await asyncio.sleep(2)
             await asyncio.sleep(0.2)
 
 
@@ -80,10 +103,16 @@ class Player:
                 with suppress(*LINE_LOST):
                     await self._act(tab.socket)
 
+    def hurry(self):
+        self.longest_thought = 0.002
+
+    def _choose(self, screen):
+        return {"do": "come_back"} if _has_lost_seat(screen) else screen.next_command()
+
     async def _act(self, socket):
         """Nothing is sent again unless the site said no or the line fell, so a swallowed move is a stall."""
-        if not (command := socket.next_command()):
-            await socket.until(lambda: socket.is_over or socket.next_command(), patience=None)
+        if not (command := self._choose(socket)):
+            await socket.until(lambda: socket.is_over or self._choose(socket), patience=None)
             return
         revision, refusals = socket.now("revision"), len(socket.refusals)
         if self.mischief and "token" in command and self.tabs[1].is_live:
@@ -94,3 +123,21 @@ class Player:
         await socket.until(
             lambda: socket.now("revision") > revision or len(socket.refusals) > refusals, patience=None
         )
+        if any(code in TRY_AGAIN_REFUSALS for code, _sentence in socket.refusals[refusals:]):
+            await asyncio.sleep(0.2)
+
+
+class Sleeper(Player):
+    """Lets every turn run out, yet takes the seat back from the bot, so that a timer is usually running."""
+
+    wants_seat = True
+
+    def hurry(self):
+        self.wants_seat = False
+
+    def _choose(self, screen):
+        return {"do": "come_back"} if self.wants_seat and _has_lost_seat(screen) else None
+
+
+def _has_lost_seat(screen):
+    return any('value="come_back"' in html for html in screen.regions.values())

@@ -1,9 +1,13 @@
 """The two ways to run the site."""
 
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from tests.support.servers import PostgreSQL, Redis, Site
+
+from .clock import SiteClock
 
 # Slow enough for games to be under way when a fault comes. Mischief is the point, so it is not rate limited.
 _OPTIONS = {
@@ -14,23 +18,31 @@ _OPTIONS = {
 
 class Rig(NamedTuple):
     sites: list[Site]
+    clock: SiteClock
     redis: Redis | None = None
     postgresql: PostgreSQL | None = None
 
 
 @contextmanager
-def sqlite():
-    with Site(**_OPTIONS) as site:
-        yield Rig([site])
+def sqlite(prelude):
+    with _clock() as clock, Site(prelude=f"{clock.prelude}\n{prelude}", **_OPTIONS) as site:
+        yield Rig([site], clock)
 
 
 @contextmanager
-def cluster():
+def cluster(prelude):
     with ExitStack() as stack:
-        redis, postgresql = stack.enter_context(Redis()), stack.enter_context(PostgreSQL())
+        clock, redis, postgresql = (stack.enter_context(part()) for part in (_clock, Redis, PostgreSQL))
         options = {**_OPTIONS, "REDIS_URL": redis.url, "DATABASE_URL": postgresql.url}
+        options["prelude"] = f"{clock.prelude}\n{prelude}"
         first = stack.enter_context(Site(**options))
-        yield Rig([first, stack.enter_context(Site(first.folder, **options))], redis, postgresql)
+        yield Rig([first, stack.enter_context(Site(first.folder, **options))], clock, redis, postgresql)
+
+
+@contextmanager
+def _clock():
+    with TemporaryDirectory(prefix="crazy8-") as folder:
+        yield SiteClock(Path(folder) / "clock")
 
 
 SET_UPS = {"sqlite": sqlite, "cluster": cluster}

@@ -4,48 +4,23 @@ import asyncio
 import time
 from collections import Counter
 from random import Random
-from typing import NamedTuple
 
-from tests.support.visitor import Visitor, start_game
+from .matches import start_match
 
-from . import faults
-from .players import Player
-
-PATIENCE = 45  # under the turn timer, which would otherwise hide a stall by playing on
-TURN_SECONDS = 60
+PATIENCE = 45  # under the longest turn timer, which would otherwise hide a stall by playing on
 
 
 class Stalled(Exception):
     pass
 
 
-class Match(NamedTuple):
-    path: str
-    players: list[Player]
-
-    @property
-    def tabs(self):
-        return [tab for player in self.players for tab in player.tabs]
-
-    @property
-    def is_over(self):
-        return all(tab.is_live and tab.socket.is_over for tab in self.tabs)
-
-    @property
-    def moves_seen_by_all(self):
-        return min(tab.socket.now("moves") if tab.is_live else -1 for tab in self.tabs)
-
-    @property
-    def moves_seen_by_any(self):
-        return max(tab.socket.now("moves") if tab.socket else 0 for tab in self.tabs)
-
-
 class Run:
     """The seed fixes the faults and their order. The deals and the timing are the site's own."""
 
-    def __init__(self, rig, seed, tables):
-        self.rig, self.random, self._seed, self._tables = rig, Random(seed), seed, tables
+    def __init__(self, rig, seed, scale):
+        self.rig, self.random, self._seed, self.scale = rig, Random(seed), seed, scale
         self.matches, self.faults, self.recoveries = [], Counter(), []
+        self.outages = []  # the faults during which nobody could move, on any process
         self._tasks = {}  # each plays one match
 
     def active_players(self):
@@ -61,9 +36,10 @@ class Run:
                 raise Stalled(f"waited {PATIENCE} s for {what}")
             await asyncio.sleep(0.02)
 
-    async def go(self, fault_count):
+    async def go(self, kinds, fault_count):
         try:
-            for fault in self._plan(fault_count):
+            await self.fill_tables()
+            for fault in self._plan(kinds, fault_count):
                 await self.fill_tables()
                 await asyncio.sleep(self.random.uniform(0, 0.5))
                 await fault(self)
@@ -72,7 +48,7 @@ class Run:
                 await self._see_every_table_move(f"every table to move on after {fault.__name__}")
                 self.recoveries.append(time.monotonic() - ended)
             for player in self.active_players():
-                player.longest_thought = 0.002
+                player.hurry()
             while self.active_players():
                 await self._see_every_table_move("the last games to move on")
         finally:
@@ -85,15 +61,17 @@ class Run:
             if match.is_over:
                 task.cancel()
                 del self._tasks[task]
-        while len(self._tasks) < self._tables:
-            match = await self._start_match(Random(f"{self._seed}.{len(self.matches)}"))
+        while len(self._tasks) < self.scale.tables:
+            number, timed = len(self.matches), sum(match.is_timed for match in self._tasks.values())
+            turn_seconds = self.scale.turn_seconds if timed < self.scale.tables / 3 else None
+            match = await start_match(self.rig.sites, number, turn_seconds, Random(f"{self._seed}.{number}"))
             self.matches.append(match)
             self._tasks[asyncio.create_task(self._play(match))] = match
             await self.until(lambda: match.moves_seen_by_all >= 0, "a new table")  # noqa: B023
 
-    def _plan(self, count):
+    def _plan(self, kinds, count):
         """Dealt like a pack, so that a short run meets every kind."""
-        kinds, plan = faults.IN_A_CLUSTER if self.rig.redis else faults.ANYWHERE, []
+        plan = []
         while len(plan) < count:
             plan += self.random.sample(kinds, len(kinds))
         return plan[:count]
@@ -101,21 +79,6 @@ class Run:
     async def _see_every_table_move(self, what):
         before = [(match, match.moves_seen_by_any) for match in self._tasks.values()]
         await self.until(lambda: all(m.is_over or m.moves_seen_by_all > moves for m, moves in before), what)
-
-    async def _start_match(self, random):
-        urls = [site.url for site in self.rig.sites]
-        people = [
-            await Visitor(urls[0]).sign_up(f"Player{len(self.matches)}x{index}")
-            for index in range(random.randint(2, 3))
-        ]
-        path = await start_game(
-            people,
-            bots=random.randint(3, 4) - len(people),
-            length=5 if len(self.matches) % 3 == 2 else 3,  # games from round 5 are rated
-            timer=TURN_SECONDS,
-        )
-        players = [Player(person, path, random.sample(urls, len(urls)), random) for person in people]
-        return Match(path, players)
 
     @staticmethod
     async def _play(match):

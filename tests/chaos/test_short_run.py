@@ -1,17 +1,16 @@
-from tests.chaos import faults
+import pytest
+
+from tests.chaos.faults import KINDS
 from tests.chaos.report import run_and_report
+from tests.chaos.scale import QUICK
 from tests.conftest import require
 
 
-async def test_each_kind_of_fault_once_on_sqlite():
-    report = await run_and_report("sqlite", len(faults.ANYWHERE), seed=1, tables=2)
+@pytest.mark.parametrize("set_up", KINDS)
+async def test_each_kind_of_fault_once(set_up):
+    if set_up == "cluster":
+        require("redis-server")
+        require("postgres")
+    report = await run_and_report(set_up, len(KINDS[set_up]), seed=1, scale=QUICK)
     assert report.problems == []
-    assert report.figures["faults"] == len(faults.ANYWHERE)
-
-
-async def test_each_kind_of_fault_once_on_a_cluster():
-    require("redis-server")
-    require("postgres")
-    report = await run_and_report("cluster", len(faults.IN_A_CLUSTER), seed=1, tables=2)
-    assert report.problems == []
-    assert report.figures["faults"] == len(faults.IN_A_CLUSTER)
+    assert report.figures["faults"] == len(KINDS[set_up])

@@ -1,0 +1,48 @@
+"""Works out places, careers and ratings from a replayed game, as docs/playing.md describes them.
+
+It uses nothing from ``games.results``, which is what it checks.
+"""
+
+from openskill.models import PlackettLuce
+
+from games.engine import places
+
+STARTING_RATING = 1500
+
+
+def wrong_results(stored, final_state, log, is_rated):
+    if final_state.winner is None:
+        return
+    seats, place_of = stored["seats"], places(final_state)
+    people = [index for index, seat in enumerate(seats) if seat["is_person"]]
+    last = len(seats) + 1
+    ranks = {i: last if seats[i]["stand_in"] or _was_mostly_absent(i, log) else place_of[i] for i in people}
+    ratings = _first_ratings(ranks) if is_rated else {}
+    for index, seat in enumerate(seats):
+        rating = ratings.get(index)
+        expected = {
+            "place": place_of[index],
+            "rating": rating,
+            "rating change": rating and rating - STARTING_RATING,
+            "career games": int(index in people),
+            "career wins": int(index in people and index == final_state.winner),
+            "career rated games": int(index in ratings),
+            "career rating": rating or STARTING_RATING,
+        }
+        for name, value in expected.items():
+            if seat["results"][name] != value:
+                yield f"seat {index} has {name} {seat['results'][name]}, where its game gives {value}"
+
+
+def _was_mostly_absent(seat, log):
+    turns = [move.by for move in log if move.seat == seat and move.verb in ("play", "pass")]
+    return sum(by != "player" for by in turns) > len(turns) / 4
+
+
+def _first_ratings(ranks):
+    """By seat, for people who had never played."""
+    model = PlackettLuce()
+    teams = model.rate([[model.rating()] for _seat in ranks], ranks=list(ranks.values()))
+    return {
+        seat: round(STARTING_RATING + 40 * (one.mu - 25)) for seat, [one] in zip(ranks, teams, strict=True)
+    }
