@@ -39,7 +39,7 @@ class Match(NamedTuple):
 
 async def start_match(sites, number, turn_seconds, random):
     """Given ``turn_seconds``, it seats a player, a sleeper, someone who never comes, and a bot."""
-    urls, opened_at, is_rated = [site.url for site in sites], time.time(), number % 3 == 0
+    urls, opened_at, is_rated = [site.url for site in sites], time.time(), number % 3 == 1
     host, *others = people = [
         await PatientVisitor(urls[0]).sign_up(f"Player{number}x{index}")
         for index in range(3 if turn_seconds else random.randint(2, 3))

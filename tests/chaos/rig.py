@@ -11,9 +11,13 @@ from .clock import SiteClock
 
 # Slow enough for games to be under way when a fault comes. Mischief is the point, so it is not rate limited.
 _OPTIONS = {
-    "settings": {"BOT_PAUSES": dict.fromkeys(("slow", "normal", "fast", "instant"), 0.01)},
+    "settings": {
+        "BOT_PAUSES": dict.fromkeys(("slow", "normal", "fast", "instant"), 0.01),
+        "CATCH_GRACE": 0.1,
+    },
     "CRAZY8_RATE_LIMITS": "off",
 }
+_NO_WAIT_FOR_CATCHES = "from games.play import clocks; clocks.CATCH_WINDOW /= 20; clocks.BOT_REACTION /= 20"
 
 
 class Rig(NamedTuple):
@@ -25,7 +29,10 @@ class Rig(NamedTuple):
 
 @contextmanager
 def sqlite(prelude):
-    with _clock() as clock, Site(prelude=f"{clock.prelude}\n{prelude}", **_OPTIONS) as site:
+    with (
+        _clock() as clock,
+        Site(prelude="\n".join([clock.prelude, _NO_WAIT_FOR_CATCHES, prelude]), **_OPTIONS) as site,
+    ):
         yield Rig([site], clock)
 
 
@@ -34,7 +41,7 @@ def cluster(prelude):
     with ExitStack() as stack:
         clock, redis, postgresql = (stack.enter_context(part()) for part in (_clock, Redis, PostgreSQL))
         options = {**_OPTIONS, "REDIS_URL": redis.url, "DATABASE_URL": postgresql.url}
-        options["prelude"] = f"{clock.prelude}\n{prelude}"
+        options["prelude"] = "\n".join([clock.prelude, _NO_WAIT_FOR_CATCHES, prelude])
         first = stack.enter_context(Site(**options))
         yield Rig([first, stack.enter_context(Site(first.folder, **options))], clock, redis, postgresql)
 

@@ -15,7 +15,7 @@ FULL = Scale(tables=6, turn_seconds=2, outage_seconds=(6.5, 11), jump_seconds=36
 QUICK = Scale(
     tables=2,
     turn_seconds=1,
-    outage_seconds=(2.5, 2.5),
+    outage_seconds=(2, 2),
     jump_seconds=40,
-    prelude="from games.live import ticker; ticker.STALL /= 5",
+    prelude="from games.live import ticker; ticker.STALL /= 5; ticker.LONGEST_SLEEP /= 5",
 )
