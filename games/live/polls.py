@@ -13,9 +13,10 @@ from typing import Any
 
 from django.conf import settings
 
-from games.errors import OUTAGE
+from games.errors import DATABASE_TROUBLE
 from games.screens.poll_tags import PollTag
 
+from .admission import connects, is_likely_a_player, players_refused
 from .hub import hub
 from .revisions import revisions
 
@@ -32,6 +33,10 @@ async def quick_status(scope: Mapping[str, Any]) -> HTTPStatus | None:
         # Pages of every release reload once on this. Told to refresh, one would do so again at each poll, and
         # on a slow line never finish.
         return HTTPStatus.NOT_FOUND
+    if connects.is_full:  # a poll costs more than the socket that would make it needless
+        if is_likely_a_player(scope):
+            players_refused.note()
+        return HTTPStatus.SERVICE_UNAVAILABLE
     tag = PollTag.parse(headers.get(b"x-poll-tag", b"").decode("latin-1"))
     if not (tag and 0 <= time.time() - tag.at < TAG_LASTS):
         return None
@@ -39,7 +44,7 @@ async def quick_status(scope: Mapping[str, Any]) -> HTTPStatus | None:
         return HTTPStatus.NO_CONTENT if hub.front_page.changed_at < tag.at else None
     try:
         stored = await revisions.of(poll["slug"])
-    except OUTAGE:
+    except DATABASE_TROUBLE:
         return HTTPStatus.SERVICE_UNAVAILABLE
     return (
         HTTPStatus.NO_CONTENT

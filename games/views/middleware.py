@@ -16,6 +16,10 @@ class RequestErrorMiddleware(MiddlewareMixin):
     It also runs a view again that lost to a database lock, which is safe since repeating a form is.
     """
 
+    # As the last in the list, this keeps all the middleware on the request's thread. Otherwise each would
+    # cross to the event loop and back, twice.
+    async_capable = False
+
     def process_exception(self, request: SiteRequest, exception: Exception) -> HttpResponse | None:
         if is_lock_failure(exception) and (match := request.resolver_match):
             view: partial[HttpResponse] = partial(match.func, request, *match.args, **match.kwargs)

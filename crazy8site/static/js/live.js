@@ -4,15 +4,19 @@ import { reload, showRegions } from "./regions.js";
 
 const SILENCE_MS = 8500; // the server speaks at least every 7 s
 const CONNECT_MS = 4000;
-const POLL_MS = 1000;
+const LONGEST_POLL_PAUSE_MS = 8000;
+const LONGEST_SOCKET_PAUSE_MS = 5000;
 const POLL_TIMEOUT_MS = 5000;
-const TOO_MANY_WAIT_MS = 30_000;
 // The close codes of games/live/connection.py.
 const RELOAD = 4401;
 const TOO_MANY = 4429;
+const BUSY = 4503;
+/** @type {Record<number, number>} */
+const WAIT_AFTER_CLOSE_MS = { [TOO_MANY]: 30_000, [BUSY]: 2000 };
 
 const root = $("[data-live]");
 const address = root.dataset.live;
+const POLL_MS = address?.startsWith("/table/") ? 1000 : 4000; // nobody waits on the front page
 const poller = makePoller();
 
 /** @type {WebSocket | null} */
@@ -22,6 +26,8 @@ let lastHeard = 0;
 let nextAttempt = 0;
 let failures = 0;
 let nextPoll = Date.now() + POLL_MS;
+let pollFailures = 0;
+let pollTag = ""; // lets the server answer "nothing new" at almost no cost
 
 /**
  * Sends a frame if the socket is live, and says whether it did. Nothing is ever kept for later.
@@ -60,9 +66,29 @@ function makePoller() {
   source.addEventListener("htmx:afterRequest", (event) => {
     const { xhr } = /** @type {CustomEvent} */ (event).detail;
     showAnswer(xhr);
+    planNextPoll(xhr);
     if (xhr.status === 403 || xhr.status === 404) reload();
   });
   return source;
+}
+
+/** @param {XMLHttpRequest} xhr The poll that has just ended. */
+function planNextPoll(xhr) {
+  if (xhr.status === 200 || xhr.status === 204) {
+    pollFailures = 0;
+    pollTag = xhr.getResponseHeader("X-Poll-Tag") ?? pollTag;
+    return;
+  }
+  const pause = jittered(Math.min(LONGEST_POLL_PAUSE_MS, POLL_MS * 2 ** ++pollFailures));
+  nextPoll = Date.now() + Math.max(pause, 1000 * Number(xhr.getResponseHeader("Retry-After")) || 0);
+}
+
+/**
+ * Varies a wait at random, so that pages do not all come back at once.
+ * @param {number} ms
+ */
+function jittered(ms) {
+  return ms * (0.5 + Math.random());
 }
 
 function connect() {
@@ -71,11 +97,18 @@ function connect() {
   url.searchParams.set("language", document.documentElement.lang);
   url.searchParams.set("version", document.body.dataset.version ?? "");
   lastHeard = Date.now();
-  socket = new WebSocket(url);
+  try {
+    socket = new WebSocket(url);
+  } catch {
+    // Safari throws when a security policy forbids the socket, where other browsers close it.
+    nextPoll = 0;
+    return retryLater();
+  }
   socket.onmessage = ({ data }) => hear(data);
   socket.onclose = ({ code }) => {
     if (code === RELOAD) reload();
-    drop(code === TOO_MANY ? TOO_MANY_WAIT_MS : 0);
+    drop(WAIT_AFTER_CLOSE_MS[code]);
+    if (code === BUSY) nextPoll = nextAttempt + CONNECT_MS;
   };
 }
 
@@ -83,6 +116,8 @@ function connect() {
 function hear(frame) {
   lastHeard = Date.now();
   live = true;
+  pollFailures = 0;
+  pollTag = "";
   $("#offline").hidden = true;
   root.dataset.connected = "";
   if (frame.startsWith("ping ")) {
@@ -96,7 +131,7 @@ function hear(frame) {
   }
 }
 
-/** Gives up the socket, and plans the next attempt: later after each failure, and never all pages at once. */
+/** Gives up the socket, and plans the next attempt. */
 function drop(wait = 0) {
   if (!socket) return;
   socket.onmessage = socket.onclose = null;
@@ -109,7 +144,12 @@ function drop(wait = 0) {
   }
   live = false;
   delete root.dataset.connected;
-  nextAttempt = Date.now() + wait + Math.min(10_000, 300 * 2 ** failures++) * (0.5 + Math.random());
+  retryLater(wait);
+}
+
+/** Waits longer after each failure. */
+function retryLater(wait = 0) {
+  nextAttempt = Date.now() + wait + jittered(Math.min(LONGEST_SOCKET_PAUSE_MS, 300 * 2 ** failures++));
 }
 
 function check() {
@@ -118,12 +158,14 @@ function check() {
   if (!socket && now >= nextAttempt) connect();
   if (!live && now >= nextPoll) {
     nextPoll = now + POLL_MS;
-    htmx.ajax("get", `${address}poll/`, { source: poller, target: poller, swap: "none" }).catch(() => {});
+    const headers = { "X-Poll-Tag": pollTag };
+    htmx.ajax("get", `${address}poll/`, { source: poller, target: poller, swap: "none", headers }).catch(() => {});
   }
 }
 
 function wake() {
   nextAttempt = 0;
+  if (pollFailures) nextPoll = 0;
   check();
 }
 
