@@ -1,5 +1,6 @@
 """Looks after tables that people have walked away from."""
 
+import time
 from contextlib import suppress
 from datetime import datetime, timedelta
 
@@ -26,12 +27,15 @@ def sweep() -> None:
     _close_idle_lobbies()
 
 
-def catch_up_with_clock() -> None:
-    """If the machine's clock has been set back, bring back the waits that now lie in the future."""
-    now = timezone.now()
-    not_due = Game.objects.filter(status=Game.Status.PLAYING, due_at__gt=now.timestamp())
+def catch_up_with_clock(due_beyond: float) -> None:
+    """If the machine's clock has been set back, bring back the waits that now lie in the future.
+
+    It looks only at games with nothing due in the next ``due_beyond`` seconds.
+    """
+    not_due = Game.objects.filter(status=Game.Status.PLAYING, due_at__gt=time.time() + due_beyond)
     # Every change begins with clocks.forgive, so this one need do no more.
     commit.change_each(not_due.values_list("pk", flat=True), lambda table, _now: table)
+    now = timezone.now()
     countdown_end = now + timedelta(seconds=settings.QUICK_GAME_COUNTDOWN)
     update_unlocked(
         Lobby.objects.filter(status=Lobby.Status.OPEN, starts_at__gt=countdown_end), starts_at=countdown_end
