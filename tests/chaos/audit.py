@@ -37,8 +37,10 @@ async def problems_of(run, ledger):
     problems += [
         f"no move was ever made by a {by}" for by in ("player", "bot", "timeout") if by not in movers
     ]
-    problems += [f"a server logged:\n{error}" for site in run.rig.sites for error in site.errors()]
-    return problems
+    errors = [error for site in run.rig.sites for error in site.errors()]
+    if run.faults["fill_database"]:
+        errors = [error for error in errors if "The database cannot be written" not in error]
+    return problems + [f"a server logged:\n{error}" for error in errors]
 
 
 def _in_the_log(run, match, stored):

@@ -12,8 +12,11 @@ CAN_LIMIT_FILES = hasattr(resource, "prlimit")  # only on Linux
 
 # As on a real full disk, the log cannot grow, while a row can still be changed where it lies.
 _REFUSE_NEW_MOVES = """
-    CREATE FUNCTION no_room() RETURNS trigger LANGUAGE plpgsql AS
-        $$ BEGIN RAISE disk_full USING MESSAGE = 'could not extend file: No space left on device'; END $$;
+    CREATE SEQUENCE IF NOT EXISTS last_refusal;  -- in milliseconds; a rollback leaves a sequence as it is
+    CREATE FUNCTION no_room() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+        PERFORM setval('last_refusal', (1000 * extract(epoch FROM clock_timestamp()))::bigint);
+        RAISE disk_full USING MESSAGE = 'could not extend file: No space left on device';
+    END $$;
     CREATE TRIGGER no_room BEFORE INSERT ON games_move FOR EACH ROW EXECUTE FUNCTION no_room()
 """
 
@@ -60,6 +63,12 @@ def postgresql_full(postgresql):
             yield
         finally:
             database.execute("DROP FUNCTION no_room CASCADE")
+
+
+def last_refusal(postgresql):
+    """When ``postgresql_full`` last refused a move."""
+    with psycopg.connect(postgresql.url) as database:
+        return database.execute("SELECT last_value FROM last_refusal").fetchone()[0] / 1000
 
 
 def _lock(database, statement):

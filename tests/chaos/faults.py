@@ -10,9 +10,6 @@ import redis
 from . import databases
 from .timers import Outage
 
-# A site of several processes cannot tell a shorter absence of its database from a slow query.
-SHORTEST_DATABASE_OUTAGE = 2
-
 
 async def kill_server(run):
     outage = await _restart(run, run.random.choice(run.rig.sites), signal.SIGKILL)
@@ -46,9 +43,12 @@ async def lock_games(run):
 
 
 async def fill_database(run):
-    postgresql, site = run.rig.postgresql, run.rig.sites[0]
-    full = databases.postgresql_full(postgresql) if postgresql else databases.sqlite_full(site)
-    await _outage(run, "a full database", full)
+    if postgresql := run.rig.postgresql:
+        began, _ended = await _hold(run, databases.postgresql_full(postgresql))
+        # Only moves fail, so the site knows nothing of it after the last one that did.
+        run.outages.append(Outage("a full database", began, databases.last_refusal(postgresql)))
+    else:
+        await _outage(run, "a full database", databases.sqlite_full(run.rig.sites[0]))
 
 
 async def set_clock_forward(run):
@@ -70,9 +70,8 @@ async def flush_redis(run):
 
 async def restart_postgresql(run):
     """SIGQUIT stops it as a crash would, so that it starts again from its write-ahead log."""
-    outage = await _restart(run, run.rig.postgresql, run.random.choice([signal.SIGINT, signal.SIGQUIT]))
-    if outage.ended - outage.began >= SHORTEST_DATABASE_OUTAGE:
-        run.outages.append(outage)
+    how = run.random.choice([signal.SIGINT, signal.SIGQUIT])
+    run.outages.append(await _restart(run, run.rig.postgresql, how))
 
 
 async def drop_sockets(run):

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from games.engine.actions import TURN_VERBS
 
-ROUNDING = 0.01  # seconds
+TOLERANCE = 0.1  # seconds, since the end of an outage is known only so well
 
 
 class Outage(NamedTuple):
@@ -23,7 +23,7 @@ def early_timeouts(log, opened_at, turn_seconds, outages):
             cut_by = [outage for outage in outages if outage.began < min(move.at, turn_began + turn_seconds)]
             starts = [(turn_began, "its turn began"), *((outage.ended, outage.cause) for outage in cut_by)]
             start, event = max(starts)
-            if move.at - start < turn_seconds - ROUNDING:
+            if move.at - start < turn_seconds - TOLERANCE:
                 yield f"move {number} timed out {move.at - start:.2f} s after {event}, not {turn_seconds} s"
         if move.verb in TURN_VERBS:
             turn_began = move.at
