@@ -13,6 +13,7 @@ from tests.support.visitor import Screen, Socket, Visitor
 LINE_LOST = (OSError, WebSocketException, EOFError)
 BUSY_CLOSE_CODE, TRY_AGAIN_REFUSALS = 4503, {"busy", "outage"}
 MOST_ATTEMPTS = 5
+SLEEPERS_LARGEST_HAND = 25  # with most of the pack in one hand, the same few cards can go round for ever
 
 
 class PatientVisitor(Visitor):
@@ -136,7 +137,8 @@ class Sleeper(Player):
         self.wants_seat = False
 
     def _choose(self, screen):
-        return {"do": "come_back"} if self.wants_seat and _has_lost_seat(screen) else None
+        wants_seat = self.wants_seat and len(screen.hand) < SLEEPERS_LARGEST_HAND
+        return {"do": "come_back"} if wants_seat and _has_lost_seat(screen) else None
 
 
 def _has_lost_seat(screen):
