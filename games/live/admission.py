@@ -5,9 +5,11 @@ import time
 from collections import deque
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.conf import settings
+
+HARMLESS_WAIT = 2  # seconds
 
 
 class Overloaded(Exception):
@@ -15,7 +17,7 @@ class Overloaded(Exception):
 
 
 class LatestRefusal:
-    """When a player was last turned away, by the monotonic clock. No turn times out because of that."""
+    """When a player was last kept out, by the monotonic clock. No turn times out because of that."""
 
     latest = 0.0
 
@@ -34,11 +36,16 @@ def is_likely_a_player(scope: Mapping[str, Any]) -> bool:
     )
 
 
+class Patience(NamedTuple):
+    longest_queue: int  # that a caller will join
+    seconds: float
+
+
 class Gate:
     """Lets a number of callers through at once. The rest wait in order, players ahead of everyone else."""
 
-    def __init__(self, at_once: int, most_waiting: int, longest_wait: float) -> None:
-        self._free, self._most_waiting, self._longest_wait = at_once, most_waiting, longest_wait
+    def __init__(self, at_once: int, patience: Patience) -> None:
+        self._free, self._patience = at_once, patience
         self._players: deque[asyncio.Future[None]] = deque()
         self._others: deque[asyncio.Future[None]] = deque()
 
@@ -47,25 +54,29 @@ class Gate:
         return not self._free
 
     @asynccontextmanager
-    async def entered(self, is_player: bool, gone: asyncio.Future[Any] | None = None) -> AsyncIterator[None]:
+    async def entered(
+        self, is_player: bool, gone: asyncio.Future[Any] | None = None, patience: Patience | None = None
+    ) -> AsyncIterator[None]:
         """Raises ``Overloaded``, or ``ConnectionError`` if ``gone`` is done before the turn comes."""
         if self._free:
             self._free -= 1
         else:
-            await self._wait(self._players if is_player else self._others, gone)
+            await self._wait(self._players if is_player else self._others, gone, patience or self._patience)
         try:
             yield
         finally:
             self._pass_on()
 
-    async def _wait(self, queue: deque[asyncio.Future[None]], gone: asyncio.Future[Any] | None) -> None:
-        if len(queue) < self._most_waiting:
+    async def _wait(
+        self, queue: deque[asyncio.Future[None]], gone: asyncio.Future[Any] | None, patience: Patience
+    ) -> None:
+        if len(queue) < patience.longest_queue:
             turn = asyncio.get_running_loop().create_future()
             queue.append(turn)
-            wants_turn = False
+            wants_turn, since = False, time.monotonic()
             try:
                 awaited = [turn, gone] if gone else [turn]
-                await asyncio.wait(awaited, timeout=self._longest_wait, return_when=asyncio.FIRST_COMPLETED)
+                await asyncio.wait(awaited, timeout=patience.seconds, return_when=asyncio.FIRST_COMPLETED)
                 wants_turn = not (gone and gone.done())
             finally:  # also when cancelled
                 if not turn.done():
@@ -75,6 +86,8 @@ class Gate:
             if not wants_turn:
                 raise ConnectionError
             if turn.done():
+                if queue is self._players and time.monotonic() - since > HARMLESS_WAIT:
+                    players_refused.note()
                 return
         if queue is self._players:
             players_refused.note()
@@ -87,5 +100,6 @@ class Gate:
             self._free += 1
 
 
-# A page waits 4 s for its first frame, so a socket is not kept waiting for more than half of that.
-connects = Gate(at_once=16, most_waiting=300, longest_wait=2)
+# A waiting socket costs nothing, while one that is refused comes back for another handshake. A page that
+# is told that it is queued waits 30 s.
+connects = Gate(at_once=8, patience=Patience(longest_queue=4000, seconds=25))

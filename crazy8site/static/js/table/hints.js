@@ -1,15 +1,19 @@
 // Shows each hint once, when the server says that it matters.
 import { $, $$, keep, on, recall, speak } from "../page.js";
 import { onRegions } from "../regions.js";
-import { onPreferences, prefers, toggle } from "./preferences.js";
+import { onPreferences, prefers } from "./preferences.js";
 
 const FIRST = "suit-only"; // shown from the start, until my first move
 const seen = new Set(recall("hints", []));
+/** @type {string | null | undefined} */
 let showing = null;
 
 function refresh() {
   const cues = [FIRST, ...($("#hand").dataset.hints?.split(" ") ?? [])];
-  const wanted = prefers("hints") && !$("#verdict") ? cues.find((cue) => !seen.has(cue) && $(`[data-hint="${cue}"]`)) : null;
+  const wanted =
+    prefers("hints") && !$("#verdict")
+      ? cues.find((cue) => !seen.has(cue) && $(`[data-hint="${cue}"]`))
+      : null;
   if (wanted && wanted !== showing) speak($(`[data-hint="${wanted}"]`));
   showing = wanted;
   $("#hint").hidden = !showing;
@@ -30,7 +34,6 @@ if ($("#hand")) {
     wasOnTurn = onTurn;
   });
   on("click", "#hint-ok", dismiss);
-  on("click", "#hints-off", () => toggle("hints"));
   onPreferences(refresh);
   refresh();
 }
