@@ -2,12 +2,18 @@
 
 import json
 
+from django.db import connection, transaction
+
 from games.engine import IllegalMove, replay
 from games.models import Career, Game
 from games.play import storage
 
 
+@transaction.atomic
 def print_ledger():
+    """It reads one snapshot, since after a stall the games are still moving."""
+    if connection.vendor == "postgresql":
+        connection.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
     print(json.dumps({game.get_absolute_url(): _entry(game) for game in Game.objects.all()}))
 
 
