@@ -63,7 +63,10 @@ async def test_a_move_that_waits_out_a_lock_is_logged_and_restarts_no_clock(site
 
 
 async def test_a_locked_game_holds_up_no_other_games_bots_and_each_bot_move_is_worked_out_once(sites):
-    stuck, free = await party_of(sites[0], 1, bots=2), await party_of(sites[1], 1, bots=2, length=2, preset="suit-or-rank")
+    stuck, free = (
+        await party_of(sites[0], 1, bots=2),
+        await party_of(sites[1], 1, bots=2, length=2, preset="suit-or-rank"),
+    )
     sites[0].sql("UPDATE games_game SET due_at = extract(epoch FROM now()) + 1 WHERE lobby_id = %s", stuck.id)
     with locked(sites[0], "games_game", "lobby_id", stuck.id):
         await free.finish()

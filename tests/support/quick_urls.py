@@ -6,7 +6,7 @@ from django.http import HttpResponse
 from django.urls import path
 from django.views.decorators.csrf import csrf_exempt
 
-from crazy8site.urls import urlpatterns as site_patterns
+from crazy8site import urls
 from games.models import Game
 
 
@@ -18,5 +18,5 @@ def arrange(request, slug):
     return HttpResponse(str(table.revision))
 
 
-urlpatterns = [*site_patterns, path("arrange/<slug:slug>/", arrange)]
+urlpatterns = [*urls.urlpatterns, path("arrange/<slug:slug>/", arrange)]
 handler500 = urls.handler500
