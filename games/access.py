@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING, NamedTuple
 from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import Q
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Block, User
 
 from .errors import Forbidden
-from .models import ChatMessage, Game, Lobby, SeatClaim, SeatLink
+from .models import ChatMessage, DailyTry, Game, Lobby, Seat, SeatClaim, SeatLink
 from .models.game import people_at
 
 if TYPE_CHECKING:
@@ -76,13 +77,27 @@ def require_present(user: User, lobby: Lobby) -> None:
 
 
 def may_watch(viewer: Viewer, table: "Table") -> bool:
-    """The table and its log, and once it is over its review and record."""
-    return table.public or table.shared or viewer.moderator or table.seat_of(viewer.user_id) is not None
+    """The table and its log, and once it is over its review and record.
+
+    A daily deal or a practice game holds nothing to moderate, and would show a moderator the day's cards.
+    """
+    moderates = viewer.moderator and table.kind is Game.Kind.REGULAR
+    return table.public or table.shared or moderates or table.seat_of(viewer.user_id) is not None
 
 
 def require_may_watch(viewer: Viewer, table: "Table") -> None:
     if not may_watch(viewer, table):
         raise Forbidden("private", _("This game is private."))
+
+
+def require_may_review(user: User | AnonymousUser, table: "Table") -> None:
+    """``require_may_watch``, which the expert's game of a daily deal passes once one's own try has ended."""
+    if table.kind is not Game.Kind.EXPERT:
+        require_may_watch(Viewer.of(user), table)
+        return
+    tries = Seat.objects.filter(game__daily_try__deal__expert_game=table.id, place__isnull=False)
+    if not (user.is_authenticated and tries.filter(user=user).exists()):
+        raise Forbidden("try_first", _("The expert’s game opens once you have played that day’s deal."))
 
 
 def require_secrets_revealed(table: "Table") -> None:
@@ -131,14 +146,14 @@ def unwelcoming(user: User) -> Q:
     return Q(removed=user) | Q(host__blocks__blocked=user)
 
 
-def admits_latecomers(lobby: Lobby) -> bool:
+def admits_latecomers(table: "Table") -> bool:
     """Whether someone with the address may take a bot's seat once the game has started."""
-    return not lobby.public
+    return not table.public and table.kind is Game.Kind.REGULAR
 
 
-def require_may_take_bot_seat(user: User, lobby: Lobby) -> None:
-    if not admits_latecomers(lobby):
-        raise Forbidden("public", _("Seats at a public table cannot change hands."))
+def require_may_take_bot_seat(user: User, lobby: Lobby, table: "Table") -> None:
+    if not admits_latecomers(table):
+        raise Forbidden("public", _("Seats at this table cannot change hands."))
     require_welcome(user, lobby)
 
 
@@ -195,6 +210,11 @@ def require_seat(user_id: int | None, table: "Table") -> int:
     return seat
 
 
+def require_may_leave(table: "Table") -> None:
+    if table.kind is Game.Kind.DAILY:
+        raise Forbidden("daily", _("A bot cannot play the daily deal for you."))
+
+
 def may_pause_or_end(table: "Table") -> bool:
     """Strangers could hold each other hostage with these."""
     return not table.public or table.against_bots_alone
@@ -234,7 +254,21 @@ def require_may_hand_over(table: "Table", seat: int) -> None:
 
 
 def may_share(user_id: int | None, table: "Table") -> bool:
-    return not table.public and table.is_over and table.seat_of(user_id) is not None
+    """Practice stays private, and so does a daily deal until its day is over."""
+    if table.public or not table.is_over or table.seat_of(user_id) is None:
+        return False
+    if table.kind is Game.Kind.DAILY:
+        return DailyTry.objects.filter(game=table.id, deal__day__lt=timezone.localdate()).exists()
+    return table.kind is Game.Kind.REGULAR
+
+
+def require_may_share(user_id: int | None, table: "Table") -> None:
+    require_seat(user_id, table)
+    require_secrets_revealed(table)
+    if not (table.public or may_share(user_id, table)):
+        raise Forbidden(
+            "private", _("Practice stays private, and so does a daily deal until its day is over.")
+        )
 
 
 def require_may_nudge(table: "Table") -> None:
@@ -286,6 +320,11 @@ def require_moderator(user: User, over: User | None = None) -> None:
         raise Forbidden(
             "staff", _("Only the site’s owner can act on a member of staff, and never on themselves.")
         )
+
+
+def games_in_admin() -> Q:
+    """The admin leaves out the games that ``may_watch`` keeps from moderators."""
+    return Q(kind=Game.Kind.REGULAR)
 
 
 def may_be_told_address(game: Game) -> bool:

@@ -1,6 +1,32 @@
-from django.urls import include, path
+from datetime import date
 
-from .views import account, chat, front, history, lobby, my_data, players, preferences, review, seats, table
+from django.urls import include, path, register_converter
+
+from .views import (
+    account,
+    chat,
+    daily,
+    front,
+    history,
+    lobby,
+    my_data,
+    players,
+    practice,
+    preferences,
+    result,
+    review,
+    seats,
+    table,
+)
+
+
+class DayConverter:
+    regex = "[0-9]{4}-[0-9]{2}-[0-9]{2}"
+    to_python = staticmethod(date.fromisoformat)
+    to_url = staticmethod(str)
+
+
+register_converter(DayConverter, "day")
 
 table_urls = [
     path("", table.page, name="table"),
@@ -20,12 +46,16 @@ table_urls = [
     path("seats/<int:index>/link/", seats.make_link, name="make_seat_link"),
     path("seats/take-back/", seats.take_back, name="take_seat_back"),
     path("players/", seats.players, name="table_players"),
-    path("outcome/", history.outcome, name="outcome"),
+    path("outcome/", result.outcome, name="outcome"),
+    path("story/", result.story, name="story"),
+    path("retry/", practice.retry, name="retry"),
+    path("daily/", daily.of_game, name="daily_of_game"),
     path("log/", history.log, name="log"),
     path("record.json", history.record, name="record"),
     path("share/", history.share, name="share"),
     path("review/", review.page, name="review"),
     path("review/step/", review.step, name="review_step"),
+    path("review/coach/", review.coach, name="review_coach"),
     path("review/analysis/", review.analysis, name="review_analysis"),
 ]
 
@@ -37,6 +67,8 @@ urlpatterns = [
     path("play/bots/", lobby.against_bots, name="against_bots"),
     path("play/quick/", lobby.find_quick_game, name="quick_game"),
     path("play/new/", lobby.create, name="new_lobby"),
+    path("daily/", daily.page, name="daily"),
+    path("daily/<day:day>/", daily.page, name="daily_on"),
     path("join/", front.join_by_code, name="join_by_code"),
     path("table/<slug:slug>/", include(table_urls)),
     path("seat/<slug:token>/", seats.use_link, name="seat_link"),

@@ -69,7 +69,7 @@ def _gate_for(scope: Any) -> Gate:
     path = scope["path"]
     if path.startswith(settings.STATIC_URL):
         return static_files
-    if path.endswith("/review/analysis/"):
+    if path.endswith(("/review/analysis/", "/review/coach/", "/story/")):
         return analyses
     is_slow = scope["method"] == "POST" and path.startswith(("/accounts/", "/players/"))
     return passwords_and_mail if is_slow else pages

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import Prefetch, Q, QuerySet
+from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
@@ -82,7 +82,8 @@ class GameAdmin(TableSearch):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Game]:
         seats = Prefetch("seats", Seat.objects.select_related("user"))
-        return super().get_queryset(request).select_related("lobby").defer("snapshot").prefetch_related(seats)
+        games = super().get_queryset(request).filter(access.games_in_admin())
+        return games.select_related("lobby").defer("snapshot").prefetch_related(seats)
 
     @admin.display(description=_("players"))
     def players(self, game: Game) -> str:
@@ -117,7 +118,8 @@ class MoveAdmin(TableSearch):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Move]:
         # Prefetched, since a join would let the database walk the games instead of the newest moves.
         games = Prefetch("game", Game.objects.select_related("lobby").defer("snapshot"))
-        return super().get_queryset(request).prefetch_related(games)
+        shown = Exists(Game.objects.filter(access.games_in_admin(), pk=OuterRef("game")))
+        return super().get_queryset(request).filter(shown).prefetch_related(games)
 
     def get_list_select_related(self, request: HttpRequest) -> list[str]:
         return []

@@ -1,6 +1,6 @@
 """The few moves where the expert, seeing only what the player saw, would clearly have chosen otherwise."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from heapq import nlargest
 from math import ceil
 from typing import NamedTuple, TypedDict
@@ -8,7 +8,7 @@ from typing import NamedTuple, TypedDict
 from games.bots.expert import Appraisal, candidates, tuned_weights
 from games.bots.expert.choice import LARGE_HAND
 from games.engine import Action, SeatView, State, seat_view
-from games.engine.actions import TURN_VERBS
+from games.engine.actions import TURN_VERBS, Verb
 from games.engine.checks import leads
 
 from .reasons import ANNOUNCE, reason_for
@@ -23,7 +23,7 @@ MOST_CHOICES = 1500
 
 
 class BetterMove(TypedDict):
-    do: str
+    do: Verb
     cards: list[str]
     suit: str | None
 
@@ -41,16 +41,26 @@ class Mistake(NamedTuple):
     reason: str
 
 
-def advise(states: Sequence[State], moves: Sequence[Action]) -> list[list[Advice]]:
-    """Each seat's costliest mistakes, in step order."""
-    choices = [step for step, move in enumerate(moves) if _is_judged(states[step], move)]
+class Coaching(NamedTuple):
+    """By seat."""
+
+    advice: list[list[Advice]]  # the costliest mistakes, in step order
+    lessons: list[int | None]  # the step of the costliest of all
+
+
+def advise(states: Sequence[State], moves: Sequence[Action], skipped: Container[int] = ()) -> Coaching:
+    """``skipped`` holds the steps whose move was made by someone other than the seat's player."""
+    choices = [n for n, move in enumerate(moves) if n not in skipped and _is_judged(states[n], move)]
     led_to_catch = _plays_that_led_to_a_catch(moves)
     mistakes: list[list[Mistake]] = [[] for _ in states[0].hands]
     for step in choices[:: ceil(len(choices) / MOST_CHOICES) or 1]:
         move = moves[step]
         if mistake := _mistake(seat_view(states[step], move.seat), move, step, step in led_to_catch):
             mistakes[move.seat].append(mistake)
-    return [[_as_advice(mistake) for mistake in _worth_telling(own)] for own in mistakes]
+    return Coaching(
+        advice=[[_as_advice(mistake) for mistake in _worth_telling(own)] for own in mistakes],
+        lessons=[max(own).step if own else None for own in mistakes],
+    )
 
 
 def _is_judged(state: State, move: Action) -> bool:

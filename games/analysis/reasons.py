@@ -34,10 +34,10 @@ def _keep_wild(view: SeatView, made: Action, better: Action) -> bool:
 
 
 def _attack_leader(view: SeatView, made: Action, better: Action) -> bool:
-    """The next player is the rival nearest to winning, and only the better move penalises or skips them."""
-    standings = [(round_, size) for round_, size in zip(view.rounds, view.hand_sizes, strict=True)]
-    best_rival = min(standing for seat, standing in enumerate(standings) if seat != view.turn)
-    return standings[view.next_seat] == best_rival and _attacks(view, better) and not _attacks(view, made)
+    """The next player is ahead of every other rival, and only the better move penalises or skips them."""
+    standings = list(zip(view.rounds, view.hand_sizes, strict=True))
+    others = [standing for seat, standing in enumerate(standings) if seat not in (view.turn, view.next_seat)]
+    return standings[view.next_seat] < min(others) and _attacks(view, better) and not _attacks(view, made)
 
 
 def _shed_more(_view: SeatView, made: Action, better: Action) -> bool:

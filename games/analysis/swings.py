@@ -23,6 +23,16 @@ def biggest_swings(chances: Sequence[Sequence[float]]) -> list[Swing]:
     return sorted(biggest, key=lambda swing: swing["step"])
 
 
+def turning_point(chances: Sequence[Sequence[float]], winner: int, after_step: int = 0) -> Swing | None:
+    """The move that raised the winner's chance most, the winning move apart."""
+    rises = [
+        Swing(step=step, seat=winner, before=chances[step - 1][winner], after=chances[step][winner])
+        for step in range(after_step + 1, len(chances) - 1)
+        if chances[step][winner] > chances[step - 1][winner]
+    ]
+    return max(rises, key=_size, default=None)
+
+
 def _swing(step: int, before: Sequence[float], after: Sequence[float]) -> Swing:
     seat = max(range(len(before)), key=lambda seat: abs(after[seat] - before[seat]))
     return {"step": step, "seat": seat, "before": before[seat], "after": after[seat]}

@@ -20,10 +20,11 @@ def play_match(
 
 def match_steps(bots: Sequence[Bot], seed: str, rules: HouseRules) -> Iterator[tuple[Action, State]]:
     """Each move of a game, with the state after it."""
-    return islice(_steps(bots, deal(len(bots), seed, rules), Random(seed)), MAX_MOVES)
+    return islice(steps_from(deal(len(bots), seed, rules), bots, Random(seed)), MAX_MOVES)
 
 
-def _steps(bots: Sequence[Bot], state: State, random: Random) -> Iterator[tuple[Action, State]]:
+def steps_from(state: State, bots: Sequence[Bot], random: Random) -> Iterator[tuple[Action, State]]:
+    """The rest of a game, which may never end."""
     while state.winner is None:
         action = _catch(bots, state) or bots[state.turn].choose(seat_view(state, state.turn), random)
         state, _ = apply(state, action)

@@ -53,6 +53,12 @@ def read_record(data: bytes) -> Record:
     return record
 
 
+def moves_made_by_others(data: bytes) -> set[int]:
+    """The indexes of the moves that are marked with ``by``, in data that ``read_record`` accepts."""
+    moves = _list(_object(_parse(data), "record")["moves"], "moves")
+    return {index for index, move in enumerate(moves) if _object(move, "moves").get("by")}
+
+
 def read_move(value: object, seats: int, where: str) -> Action:
     fields = _object(value, where)
     seat = _number(_required(fields, "seat", where), range(seats), f"{where}.seat")

@@ -138,4 +138,6 @@ class TableRoom(Room):
                 if seat not in by_seat:
                     by_seat[seat] = public | seat_regions(table, seat, self.lobby_state.lobby.slug, previous)
                 regions |= by_seat[seat]
+                if table.is_over:  # what comes next depends on who won
+                    regions |= lobby_regions(viewer, self.lobby_state, table)
             await connection.show(regions)

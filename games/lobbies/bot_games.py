@@ -6,6 +6,7 @@ address both follow from the ticket and the site's secret key, so nothing is sto
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from django.db import IntegrityError
@@ -13,12 +14,16 @@ from django.utils.crypto import salted_hmac
 
 from accounts.models import User
 from accounts.names import BOT_NAMES
+from games.bots import LEVELS
+from games.engine import HouseRules
 from games.engine.proof import digest
 from games.models import Game, Lobby
 from games.models.lobby import SLUG_LENGTH
 from games.play.opening import Entrant, open_game
+from games.play.table import Table
 
 BOTS = 3
+SHORT_GAME = HouseRules(first_round=3)
 
 
 class OfferedDeal(NamedTuple):
@@ -36,6 +41,15 @@ def offer_deal(ticket: str) -> OfferedDeal:
 def usual_level(user: User) -> str:
     """A first game is against easy bots."""
     return "normal" if user.seats.exists() else "easy"
+
+
+def level_earned(table: Table, user_id: int | None) -> str | None:
+    """The next level up, if this user has just won alone against bots of one level and there is a higher."""
+    seat = table.seat_of(user_id)
+    if seat is None or seat != table.state.winner or table.players[seat].stand_in:
+        return None
+    level, *others = {player.bot for other, player in enumerate(table.players) if other != seat}
+    return None if others else dict(pairwise(LEVELS)).get(level)
 
 
 def usual_pace(user: User) -> Game.Pace:

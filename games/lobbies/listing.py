@@ -3,12 +3,13 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from django.db.models import Count, Prefetch, Window
+from django.db.models import Prefetch, Window
 from django.db.models.functions import RowNumber
 
 from games.engine import HouseRules
 from games.models import Game, Lobby, Member, Seat
 from games.models.game import names_of
+from games.narration.duration import estimated_minutes
 from games.results import ratings
 
 LOBBIES_SHOWN, GAMES_SHOWN, OWN_GAMES_SHOWN = 30, 6, 10
@@ -23,7 +24,8 @@ class ListedLobby(NamedTuple):
     turn_seconds: int | None
     taken: int
     size: int
-    rated: bool
+    minutes: int
+    rating_verdict: str
 
 
 class ListedGame(NamedTuple):
@@ -37,7 +39,10 @@ class Listing(NamedTuple):
 
 
 def load_listing() -> Listing:
-    listed = Lobby.objects.listed().select_related("host").annotate(taken=Count("members"))
+    members = Prefetch("members", Member.objects.select_related("user"))
+    newest_last = Lobby.objects.listed().select_related("host").prefetch_related(members).order_by("pk")
+    listed = {lobby: [member.user for member in lobby.members.all()] for lobby in newest_last[:LOBBIES_SHOWN]}
+    meetings = ratings.recent_meetings([user.pk for users in listed.values() for user in users if user])
     lobbies = tuple(
         ListedLobby(
             slug=lobby.slug,
@@ -46,11 +51,12 @@ def load_listing() -> Listing:
             host_is_guest=bool(lobby.host and lobby.host.is_guest),
             rules=lobby.house_rules,
             turn_seconds=lobby.turn_seconds,
-            taken=lobby.taken,  # type: ignore[attr-defined]
+            taken=len(users),
             size=lobby.size,
-            rated=ratings.has_rated_options(lobby),
+            minutes=estimated_minutes(lobby.house_rules, lobby.size, bots=users.count(None)),
+            rating_verdict=ratings.prospect_of(lobby, users, meetings).verdict,
         )
-        for lobby in listed.order_by("pk")[:LOBBIES_SHOWN]
+        for lobby, users in listed.items()
     )
     live = Game.objects.filter(status=Game.Status.PLAYING, lobby__public=True).order_by("-pk")
     slugs = dict(live.values_list("pk", "lobby__slug")[:GAMES_SHOWN])

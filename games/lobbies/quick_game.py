@@ -15,6 +15,7 @@ from games.models import Lobby
 from . import membership
 
 LOBBIES_TRIED = 5
+QUICK_RULES = HouseRules(first_round=5)
 
 
 @transaction.atomic
@@ -38,7 +39,7 @@ def quick_game(user: User) -> Lobby:
             continue
         return lobby
     return membership.create(
-        user, turn_seconds=membership.PUBLIC_TURN_SECONDS, is_quick=True, rules=asdict(HouseRules())
+        user, turn_seconds=membership.PUBLIC_TURN_SECONDS, is_quick=True, rules=asdict(QUICK_RULES)
     )
 
 

@@ -16,8 +16,11 @@ def rematch_deal(lobby: Lobby) -> bot_games.OfferedDeal:
     return bot_games.offer_deal(f"rematch {lobby.slug}")
 
 
-def rematch(lobby_id: int, user: User, contribution: str = "") -> Lobby:
-    """Offer a rematch with the same host, options and bots, or accept the one on offer."""
+def rematch(lobby_id: int, user: User, contribution: str = "", level: str = "") -> Lobby:
+    """Offer a rematch with the same host, options and bots, or accept the one on offer.
+
+    Someone who played bots alone may ask for another ``level``.
+    """
     with editing(lobby_id, must_be_open=False) as old:
         _require_finished(old, user)
         if old.rematch and old.rematch.status != Lobby.Status.CLOSED:
@@ -29,7 +32,8 @@ def rematch(lobby_id: int, user: User, contribution: str = "") -> Lobby:
         options = {"is_rematch": True, **{name: getattr(old, name) for name in Lobby.OPTIONS}}
         if len(bots) == len(seats) - 1:
             ticket = rematch_deal(old).ticket
-            old.rematch = bot_games.play_bots(user, bots, ticket, contribution, **options).lobby
+            levels = [level or bot for bot in bots]
+            old.rematch = bot_games.play_bots(user, levels, ticket, contribution, **options).lobby
         else:
             host_played = any(seat.user_id and seat.user_id == old.host_id for seat in seats)
             host = old.host if host_played else user

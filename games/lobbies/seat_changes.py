@@ -28,7 +28,7 @@ SAME_LINK_WITHIN = timedelta(minutes=1)  # so that a second tap does not cancel 
 
 
 def take_bot_seat(lobby: Lobby, user: User) -> None:
-    access.require_may_take_bot_seat(user, lobby)
+    access.require_may_take_bot_seat(user, lobby, storage.load(lobby.pk))
 
     def take(table: Table, now: float) -> Table:
         if table.seat_of(user.pk) is not None:  # a double click

@@ -8,6 +8,7 @@ from games.models import ChatMessage, Lobby, Member, Seat
 from games.models.game import names_of, people_at
 from games.play import storage
 from games.play.table import Table
+from games.results import ratings
 
 CHAT_SHOWN = 40
 
@@ -29,9 +30,9 @@ class LobbyState:
     removed: tuple[User, ...]  # likewise
     chat: tuple[ChatMessage, ...]  # oldest first
     blocks: frozenset[tuple[int, int]]  # (reader, author), among those in the chat
-    rematch_answers: tuple[
-        RematchAnswer, ...
-    ]  # to this lobby while it is open, and afterwards to its rematch
+    # To this lobby while it is open, and afterwards to its rematch.
+    rematch_answers: tuple[RematchAnswer, ...]
+    prospect: ratings.Prospect
 
     def member(self, user_id: int | None) -> Member | None:
         return next((m for m in self.members if user_id is not None and m.user_id == user_id), None)
@@ -57,7 +58,9 @@ def _state_of(lobby: Lobby) -> LobbyState:
         blocks = frozenset(between.values_list("blocker", "blocked"))
     removed = tuple(lobby.removed.order_by("pk")) if is_open else ()
     rematch = lobby if is_open and lobby.is_rematch else lobby.rematch
-    return LobbyState(lobby, members, removed, chat, blocks, _answers_to(rematch) if rematch else ())
+    answers = _answers_to(rematch) if rematch else ()
+    prospect = ratings.prospect_of(lobby, [member.user for member in members])
+    return LobbyState(lobby, members, removed, chat, blocks, answers, prospect)
 
 
 def _answers_to(rematch: Lobby) -> tuple[RematchAnswer, ...]:

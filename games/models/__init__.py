@@ -2,6 +2,7 @@ from .analysis import StoredAnalysis
 from .audit import AuditEntry
 from .career import Career
 from .chat import ChatMessage
+from .daily import DailyDeal, DailyTry
 from .game import Game, Seat
 from .lobby import Lobby, Member
 from .move import Move
@@ -13,6 +14,8 @@ __all__ = [
     "AuditEntry",
     "Career",
     "ChatMessage",
+    "DailyDeal",
+    "DailyTry",
     "Game",
     "Lobby",
     "Member",

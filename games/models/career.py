@@ -2,8 +2,6 @@ from django.db import models
 
 from accounts.models import User
 
-from .game import Game
-
 STARTING_MU, STARTING_SIGMA = 25.0, 25 / 3
 STARTING_RATING = 1500
 POINTS_PER_MU = 40
@@ -12,8 +10,6 @@ PROVISIONAL_UNDER = 10  # rated games
 
 class Career(models.Model):
     """A user's running totals and rating, written when a game ends."""
-
-    COUNTED = (Game.Status.WON, Game.Status.AGREED)  # the endings that add to ``games``
 
     user = models.OneToOneField(User, models.CASCADE, primary_key=True)
     games = models.PositiveIntegerField(default=0)

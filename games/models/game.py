@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from typing import Self
 
 from django.db import models
 from django.utils import timezone
@@ -34,12 +35,22 @@ class Game(models.Model):
         FAST = "fast", _("Fast")
         INSTANT = "instant", _("Instant")
 
+    class Kind(models.TextChoices):
+        """All but the first are played on a seed that others may know, so they are kept private."""
+
+        REGULAR = "regular", _("Game")
+        DAILY = "daily", _("Daily deal")
+        EXPERT = "expert", _("The expert’s game")  # of a daily deal
+        PRACTICE = "practice", _("Practice")
+
     RUNNING = (Status.PLAYING, Status.PAUSED, Status.IDLE)
+    COUNTED = (Status.WON, Status.AGREED)  # the endings that count among a player's games
 
     lobby = models.OneToOneField(Lobby, models.PROTECT, primary_key=True, verbose_name=_("lobby"))
     format = models.CharField(_("record format"), max_length=16, default=FORMAT)
     seed = models.TextField(_("seed"))
     rules = models.JSONField(_("house rules"))
+    kind = models.CharField(_("kind"), max_length=8, choices=Kind, default=Kind.REGULAR)
     rated = models.BooleanField(_("rated"), default=False)
     shared = models.BooleanField(_("shared by link"), default=False)
     status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.PLAYING)
@@ -74,6 +85,16 @@ class Game(models.Model):
         return HouseRules(**self.rules)
 
 
+# A game that a bot finished for someone is not their win.
+WINNING_SEAT = models.Q(game__status=Game.Status.WON, place=1, stand_in=False)
+
+
+class SeatQuerySet(models.QuerySet["Seat"]):
+    def counted(self) -> Self:
+        """Those that count among a player's games. The finisher applies the same rule to one game."""
+        return self.filter(game__status__in=Game.COUNTED).exclude(game__kind=Game.Kind.PRACTICE)
+
+
 class Seat(models.Model):
     """A seat with neither user nor bot belonged to someone who has deleted their account."""
 
@@ -95,6 +116,8 @@ class Seat(models.Model):
     place = models.PositiveSmallIntegerField(_("place"), null=True)  # None until the game is over
     rating = models.IntegerField(_("rating"), null=True)
     rating_change = models.IntegerField(null=True)
+
+    objects = SeatQuerySet.as_manager()
 
     class Meta:
         verbose_name = _("seat")

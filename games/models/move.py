@@ -1,7 +1,15 @@
+from typing import Self
+
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from .game import Game
+
+
+class MoveQuerySet(models.QuerySet["Move"]):
+    def turns(self) -> Self:
+        """One move for each turn: the play or pass that ended it."""
+        return self.filter(verb__in=("play", "pass"))
 
 
 class Move(models.Model):
@@ -19,6 +27,7 @@ class Move(models.Model):
         BOT = "bot", _("a bot")
         STAND_IN = "stand_in", _("a bot standing in")
         TIMEOUT = "timeout", _("the timer")
+        COPIED = "copied", _("the original game")  # that a practice game starts from
 
     game = models.ForeignKey(
         Game, models.CASCADE, related_name="moves", db_index=False, verbose_name=_("game")
@@ -32,6 +41,8 @@ class Move(models.Model):
     target = models.PositiveSmallIntegerField(_("seat caught"), null=True)
     by = models.CharField(_("made by"), max_length=8, choices=By)
     at = models.FloatField()  # Unix time
+
+    objects = MoveQuerySet.as_manager()
 
     class Meta:
         verbose_name = _("move")

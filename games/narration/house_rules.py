@@ -25,9 +25,6 @@ RULE_LINES = {
     "catch_penalty": _("The price of forgetting to call “Last card!”, from 1 to 5."),
     "first_round": _("Everyone starts in this round with that many cards, from 1 to 8."),
 }
-# Median turns of four normal bots (see docs/bots.md), at the few seconds a turn that people take.
-_TURNS_FROM_ROUND = {"suit-only": {8: 700, 5: 320, 3: 130}, "suit-or-rank": {8: 330, 5: 150, 3: 55}}
-_SECONDS_A_TURN = 4
 
 
 def preset_of(rules: HouseRules) -> str | None:
@@ -39,8 +36,3 @@ def preset_of(rules: HouseRules) -> str | None:
 
 def rules_name(rules: HouseRules) -> str:
     return str(PRESET_NAMES.get(preset_of(rules) or "", _("House rules")))
-
-
-def estimated_minutes(preset: str, first_round: int) -> int:
-    minutes = _TURNS_FROM_ROUND[preset][first_round] * _SECONDS_A_TURN / 60
-    return round(minutes) if minutes < 10 else 5 * round(minutes / 5)

@@ -5,8 +5,8 @@ from typing import Any
 from django.db.models import F
 
 from accounts.models import User
-from games.models import Career, Lobby, Report
-from games.play.storage import record_of
+from games.models import Career, DailyTry, Lobby, Report
+from games.review.records import marked_record
 
 ACCOUNT_FIELDS = (
     "username",
@@ -34,17 +34,21 @@ def personal_data(user: User) -> dict[str, Any]:
             {
                 "address": seat.game.get_absolute_url(),
                 "started": seat.game.started_at,
+                "kind": seat.game.kind,
                 "status": seat.game.status,
                 "seat": seat.index,
                 "place": seat.place,
                 "rating": seat.rating,
                 # Older games' records are at their addresses, which keeps this download quick.
-                "record": record_of(seat.game).as_json()
-                if seat.game.is_over and n < RECORDS_INCLUDED
-                else None,
+                "record": marked_record(seat.game) if seat.game.is_over and n < RECORDS_INCLUDED else None,
             }
             for n, seat in enumerate(seats)
         ],
+        "daily_deals": list(
+            DailyTry.objects.filter(game__seats__user=user)
+            .order_by("pk")
+            .values("on_the_day", "winning_turns", day=F("deal__day"), par=F("deal__par"))
+        ),
         "lobbies_hosted": list(Lobby.objects.filter(host=user).values("title", "public", "created_at")),
         "chat": list(user.messages.values("text", "phrase", "hidden", "created_at", table=F("lobby__slug"))),
         "players_blocked": list(user.blocks.values_list("blocked__display_name", flat=True)),

@@ -13,7 +13,8 @@ from games.errors import Conflict
 from games.lobbies import names
 from games.lobbies.editing import editing
 from games.locking import lock_tables_of
-from games.models import Career, Game, Lobby, Report, SeatLink
+from games.models import Career, Lobby, Report, SeatLink
+from games.models.game import WINNING_SEAT
 from games.play import commit
 from games.play.table import Table
 
@@ -70,8 +71,8 @@ def _move_seat(guest_id: int, account_id: int, table: Table, _now: float) -> Tab
 
 def _move_finished_games(guest: User, account: User) -> None:
     seats = guest.seats.exclude(place=None).exclude(game__in=account.seats.values("game"))
-    games = seats.filter(game__status__in=Career.COUNTED).count()
-    wins = seats.filter(game__status=Game.Status.WON, place=1).count()
+    games = seats.counted().count()
+    wins = seats.counted().filter(WINNING_SEAT).count()
     seats.update(user=account)
     Career.objects.get_or_create(user=account)
     Career.objects.filter(user=account).update(games=F("games") + games, wins=F("wins") + wins)

@@ -43,6 +43,7 @@ def apply_command(user_id: int | None, command: Command, table: Table, now: floa
         case "catch":
             return _move(table, Action(seat, "catch", target=command.target), now)
         case "leave":
+            access.require_may_leave(table)
             return turns.stand_in(table, seat)
         case "come_back":
             return _come_back(table, seat, now)

@@ -39,6 +39,7 @@ def open_game(
     lobby: Lobby,
     start: KnownDeal | None = None,
     pace: Game.Pace = Game.Pace.NORMAL,
+    kind: Game.Kind = Game.Kind.REGULAR,
 ) -> Game:
     """Seat the entrants and deal.
 
@@ -66,7 +67,8 @@ def open_game(
         seed=seed,
         rules=asdict(lobby.house_rules),
         pace=pace,
-        rated=not start and ratings.would_be_rated(lobby, [entrant.user for entrant in entrants]),
+        kind=kind,
+        rated=not start and ratings.prospect_of(lobby, [one.user for one in entrants]).verdict == "rated",
     )
     Seat.objects.bulk_create(
         Seat(game=game, index=index, ranked=bool(one.user and not one.user.is_guest), **one._asdict())

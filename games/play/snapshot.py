@@ -71,6 +71,7 @@ def dump_whole(table: Table) -> dict[str, Any]:
     """Everything, as plain values that the channel layer can carry."""
     return {
         "id": table.id,
+        "kind": table.kind.value,
         "public": table.public,
         "shared": table.shared,
         "turn_seconds": table.turn_seconds,
@@ -90,6 +91,7 @@ def load_whole(whole: dict[str, Any]) -> Table | None:
         return None
     return Table(
         id=whole["id"],
+        kind=Game.Kind(whole["kind"]),
         public=whole["public"],
         shared=whole["shared"],
         turn_seconds=whole["turn_seconds"],

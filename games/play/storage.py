@@ -66,6 +66,7 @@ def load(game_id: int) -> Table:
     stored = snapshot.load(game.snapshot, game.house_rules, game.seed) or _rebuild(game)
     return Table(
         id=game.pk,
+        kind=Game.Kind(game.kind),
         public=game.lobby.public,
         shared=game.shared,
         turn_seconds=game.lobby.turn_seconds,

@@ -67,6 +67,7 @@ class Table(NamedTuple):
     """Holds every secret, in ``state``. Times are Unix times."""
 
     id: int
+    kind: Game.Kind
     public: bool
     shared: bool
     turn_seconds: int | None

@@ -14,8 +14,6 @@ from .table import LoggedMove, Table, TableEvent
 TIMEOUTS_BEFORE_STAND_IN = 2
 STAND_IN_LEVEL = "normal"
 
-_random = Random()
-
 
 def move(table: Table, action: Action, by: Move.By, now: float) -> Table:
     """Raises the engine's ``Refusal``."""
@@ -44,10 +42,15 @@ def move_and_pass_if_stuck(table: Table, action: Action, by: Move.By, now: float
 
 
 def play_for_bot(table: Table, now: float) -> Table:
-    seat = table.state.turn
-    level = table.players[seat].bot
-    action = LEVELS[level or STAND_IN_LEVEL].choose(seat_view(table.state, seat), _random)
+    level = table.players[table.state.turn].bot
+    action = _choice_of(level or STAND_IN_LEVEL, table)
     return move_and_pass_if_stuck(table, action, Move.By.BOT if level else Move.By.STAND_IN, now)
+
+
+def _choice_of(level: str, table: Table) -> Action:
+    """It depends only on the deal and the moves so far, so the same play gives the same game."""
+    state = table.state
+    return LEVELS[level].choose(seat_view(state, state.turn), Random(f"{state.seed}:bot:{table.move_count}"))
 
 
 def time_out(table: Table, now: float) -> Table:
@@ -60,7 +63,7 @@ def time_out(table: Table, now: float) -> Table:
         elif not why_not_pass(table.state):
             action = Action(seat, "pass")
         else:  # with nothing to draw, the rules force a play
-            action = LEVELS[STAND_IN_LEVEL].choose(seat_view(table.state, seat), _random)
+            action = _choice_of(STAND_IN_LEVEL, table)
         table = move(table, action, Move.By.TIMEOUT, now)
     table = table.with_player(seat, timeouts=table.players[seat].timeouts + 1)
     return stand_in(table, seat) if table.players[seat].timeouts >= TIMEOUTS_BEFORE_STAND_IN else table

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from games import news
 from games.engine import places
-from games.models import Career, Game, Seat, SeatClaim, SeatLink
+from games.models import Career, DailyTry, Game, Seat, SeatClaim, SeatLink
 
 from . import ratings
 
@@ -23,12 +23,14 @@ def finish(table: "Table") -> None:
         seat.place = place
 
     careers = _lock_careers(seats)
-    if table.status in Career.COUNTED:
+    if table.status in Game.COUNTED and table.kind is not Game.Kind.PRACTICE:
         for seat in seats:
             if seat.user_id:
                 careers[seat.user_id].games += 1
-                careers[seat.user_id].wins += seat.index == table.state.winner
+                careers[seat.user_id].wins += seat.index == table.state.winner and not seat.stand_in
     game.rated = game.rated and table.status == Game.Status.WON and ratings.rate(game, seats, careers)
+    if table.kind is Game.Kind.DAILY and table.state.winner == 0 and not seats[0].stand_in:
+        DailyTry.objects.filter(game=game).update(winning_turns=game.moves.turns().filter(seat=0).count())
 
     Career.objects.bulk_update(careers.values(), ["games", "wins", "rated_games", "mu", "sigma"])
     Seat.objects.bulk_update(seats, ["place", "rating", "rating_change"])

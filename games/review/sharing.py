@@ -8,8 +8,7 @@ from games.play.table import Table
 
 def set_shared(game_id: int, user: User, shared: bool) -> None:
     def share(table: Table, _now: float) -> Table:
-        access.require_seat(user.pk, table)
-        access.require_secrets_revealed(table)
+        access.require_may_share(user.pk, table)
         return table._replace(shared=shared)
 
     commit.change(game_id, share)

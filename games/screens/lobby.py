@@ -10,14 +10,14 @@ from games.access import Viewer
 from games.engine.proof import digest
 from games.engine.state import MIN_PLAYERS
 from games.lobbies.membership import has_room
-from games.lobbies.rematch import rematch_deal
 from games.lobbies.state import LobbyState
 from games.models import Lobby
 from games.models.game import names_of
+from games.narration.duration import estimated_minutes
 from games.play.table import Table
-from games.results import ratings
 
 from .region import Region, Regions, region
+from .result import rematch_region
 from .summaries import LobbySummary
 
 
@@ -71,22 +71,24 @@ def lobby_regions(viewer: Viewer, lobby_state: LobbyState, table: Table | None) 
     lobby = lobby_state.lobby
     regions = {}
     if not table and lobby.status == Lobby.Status.OPEN:
-        regions["heading"] = _heading(viewer, lobby)
+        regions["heading"] = _heading(viewer, lobby_state)
         regions["table_rules"] = region("table_rules", rules=lobby.house_rules)
         regions["lobby"] = _waiting_room(viewer, lobby_state)
     if access.has_place(viewer.user_id, lobby_state, table):
         regions["messages"] = _chat(viewer, lobby_state, table)
         if table:
-            regions["rematch"] = _rematch(viewer, lobby_state, table)
+            regions["rematch"] = rematch_region(viewer, lobby_state, table)
     return regions
 
 
-def _heading(viewer: Viewer, lobby: Lobby) -> Region:
+def _heading(viewer: Viewer, lobby_state: LobbyState) -> Region:
+    lobby, bots = lobby_state.lobby, sum(bool(member.bot) for member in lobby_state.members)
     author_id = lobby.title_author_id or lobby.host_id
     return region(
         "heading",
         lobby=LobbySummary.of(lobby),
         hosting=access.is_host(viewer.user_id, lobby),
+        minutes=estimated_minutes(lobby.house_rules, lobby.size, bots),
         last_change=lobby.last_change,
         title_by=author_id if lobby.title and viewer.user_id not in (None, author_id) else None,
     )
@@ -127,26 +129,10 @@ def _waiting_room(viewer: Viewer, lobby_state: LobbyState) -> Region:
         hosting=hosting,
         may_start=bool(me) and access.may_start(viewer.user_id, lobby),
         countdown=None if seconds_left is None else max(1, ceil(seconds_left)),
-        rated=ratings.would_be_rated(lobby, [member.user for member in members]),
-        could_be_rated=ratings.has_rated_options(lobby),
+        rating_verdict=lobby_state.prospect.verdict,
+        left_out=viewer.user_id in lobby_state.prospect.left_out,
         hash=digest(lobby.secret),
         contributed=bool(me and me.contribution),
-    )
-
-
-def _rematch(viewer: Viewer, lobby_state: LobbyState, table: Table) -> Region:
-    lobby, answers = lobby_state.lobby, lobby_state.rematch_answers
-    if not lobby.rematch or lobby.rematch.status == Lobby.Status.CLOSED:
-        return region(
-            "rematch", slug=lobby.slug, deal=rematch_deal(lobby) if table.against_bots_alone else None
-        )
-    return region(
-        "rematch",
-        slug=lobby.slug,
-        rematch_url=lobby.rematch.get_absolute_url(),
-        started=lobby.rematch.status == Lobby.Status.STARTED,
-        answers=answers,
-        my_answer=next((one.answer for one in answers if one.user_id == viewer.user_id), "removed"),
     )
 
 

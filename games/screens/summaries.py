@@ -39,6 +39,7 @@ class GameSummary(NamedTuple):
     names: tuple[str, ...]
     started_at: datetime
     status_name: str
+    kind_name: str  # empty for a regular game
     rules: HouseRules
 
     @classmethod
@@ -51,6 +52,7 @@ class GameSummary(NamedTuple):
             names=tuple(map(shown_name, names_of(list(game.seats.all())))),
             started_at=game.started_at,
             status_name=game.get_status_display(),
+            kind_name="" if game.kind == Game.Kind.REGULAR else game.get_kind_display(),
             rules=game.house_rules,
         )
 
@@ -63,10 +65,11 @@ class SeatSummary(NamedTuple):
     place: int | None
     rating: int | None
     rating_change: int | None
+    stand_in: bool
 
     @classmethod
     def of(cls, seat: Seat) -> "SeatSummary":
-        return cls(seat.user_id, str(seat), seat.place, seat.rating, seat.rating_change)
+        return cls(seat.user_id, str(seat), seat.place, seat.rating, seat.rating_change, seat.stand_in)
 
 
 class PlayedGame(NamedTuple):

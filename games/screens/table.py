@@ -7,7 +7,7 @@ from django.conf import settings
 from django.utils.safestring import SafeString
 
 from games import access
-from games.engine import SeatView, places, seat_view
+from games.engine import SeatView, seat_view
 from games.engine.cards import wild_rank
 from games.models import Game
 from games.play import clocks, turns
@@ -17,21 +17,10 @@ from .feed import is_in_the_news, now_region
 from .hand import hand_on_turn, waiting_hand
 from .looks import Look, looks_of
 from .region import Region, Regions, region
+from .result import result_region
 
-STATUS_NAMES = dict(Game.Status.choices)
 _NO_ACT = region("act", do="", penalty=0, stuck=False)
 _NO_OFFERS = region("offers")
-
-
-class Standing(NamedTuple):
-    """A row of the result."""
-
-    place: int
-    name: str
-    look: Look
-    is_me: bool
-    round: int
-    cards: int
 
 
 class CatchOffer(NamedTuple):
@@ -71,7 +60,7 @@ def seat_regions(table: Table, seat: int | None, slug: str, before: Table | None
     view = seat_view(table.state, seat)
     regions = {"status": _status(table, view)}
     if setup_changed := not table.has_same_setup(before):
-        regions["panel"] = _result(table, seat, slug) if table.is_over else _panel(table, seat)
+        regions["panel"] = result_region(table, seat, slug) if table.is_over else _panel(table, seat)
     if seat is None:
         return regions
     if is_in_the_news(table, seat, before):
@@ -89,10 +78,11 @@ def seat_regions(table: Table, seat: int | None, slug: str, before: Table | None
             acting=acting,
             may_pause_or_end=access.may_pause_or_end(table),
             ends_at_once=turns.end_if_agreed(table.with_player(seat, wants_to_end=True)).is_over,
-            pace=table.pace if access.may_set_pace(table, seat) else "",
             alone=table.against_bots_alone,
-            paces=tuple(Game.Pace),
         )
+        has_bots = any(player.is_automatic for player in table.players)
+        sets_pace = has_bots and not table.is_over and access.may_set_pace(table, seat)
+        regions["pace_control"] = region("pace", pace=table.pace if sets_pace else "", paces=tuple(Game.Pace))
     return regions
 
 
@@ -144,7 +134,7 @@ def _act(view: SeatView) -> Region:
 
 def _status(table: Table, view: SeatView) -> Region:
     if not table.is_playing:
-        return region("status", stopped=STATUS_NAMES[table.status])
+        return region("status", stopped=table.status.label)
     if view.turn != view.seat or table.players[view.turn].stand_in:
         return _waiting_for(table.players[view.turn].name, view.next_seat == view.seat)
     return region("status", mine=True, fits=bool(view.leads), penalty=view.penalty, may_pass=view.can_pass)
@@ -153,22 +143,6 @@ def _status(table: Table, view: SeatView) -> Region:
 @lru_cache(maxsize=4096)
 def _waiting_for(name: str, i_am_next: bool) -> Region:
     return region("status", i_am_next=i_am_next).filled(name=name)
-
-
-def _result(table: Table, seat: int | None, slug: str) -> Region:
-    view, looks = seat_view(table.state, None), looks_of(table.players)
-    standings = [
-        Standing(place, table.players[s].name, looks[s], s == seat, view.rounds[s], view.hand_sizes[s])
-        for s, place in enumerate(places(table.state))
-    ]
-    return region(
-        "result",
-        slug=slug,
-        ending=STATUS_NAMES[table.status],
-        won=view.winner is not None,
-        i_won=seat is not None and view.winner == seat,
-        standings=tuple(sorted(standings, key=lambda standing: standing.place)),
-    )
 
 
 def _panel(table: Table, seat: int | None) -> Region:

@@ -1,7 +1,7 @@
 """Tags that every template can use without loading them."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -9,13 +9,14 @@ from django import template
 from django.conf import settings
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
-from django.utils.translation import get_language, gettext_lazy
+from django.utils.translation import get_language, gettext, gettext_lazy
 
 from accounts.person_keys import person_key
 from games.engine import PRESETS, Event, HouseRules
 from games.engine.cards import Card
 from games.models import ChatMessage
 from games.narration import advice, cards, events, feed, house_rules
+from games.narration.duration import estimated_minutes
 from games.play.table import TableEvent
 from games.screens.hand import by_suit
 from games.screens.region import region, render
@@ -33,7 +34,6 @@ register.filter("card_name", cards.card_name)
 register.filter("shown_name", events.shown_name)
 register.filter("person_key", person_key)
 register.filter("rules_name", house_rules.rules_name)
-register.simple_tag(house_rules.estimated_minutes, name="estimated_minutes")
 
 
 @register.filter
@@ -110,6 +110,18 @@ def presets() -> list[Preset]:
     return [
         Preset(key, str(house_rules.PRESET_NAMES[key]), str(house_rules.PRESET_LINES[key])) for key in PRESETS
     ]
+
+
+@register.simple_tag
+def minutes_for(preset: str, first_round: int, level: str = "") -> int:
+    """For a table of four people, or with a ``level``, for one person and three such bots."""
+    rules = replace(PRESETS[preset], first_round=first_round)
+    return estimated_minutes(rules, bots=3, level=level) if level else estimated_minutes(rules)
+
+
+@register.filter
+def about_minutes(minutes: int) -> str:
+    return gettext("About %(minutes)s min") % {"minutes": minutes}
 
 
 class RuleRow(NamedTuple):

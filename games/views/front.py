@@ -5,6 +5,7 @@ import time
 from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_safe
 
@@ -12,13 +13,16 @@ from accounts.requests import SiteRequest
 from accounts.shared_links import path_in
 from accounts.text import fold
 from games.engine import HouseRules
-from games.lobbies.bot_games import offer_deal
+from games.lobbies.bot_games import BOTS, SHORT_GAME, offer_deal, usual_level
 from games.lobbies.listing import OwnTables, load_listing, load_own_tables
+from games.lobbies.quick_game import QUICK_RULES
 from games.models import Game, Lobby
 from games.models.lobby import CODE_ALPHABET, CODE_LENGTH
+from games.narration.duration import estimated_minutes
 from games.screens.listing import listing_regions, own_table_regions
 from games.screens.poll_tags import PollTag
 from games.screens.region import Regions, render_all
+from games.solo.daily_results import days_of, streak_of
 
 from .shortcuts import limit, regions_response
 
@@ -28,10 +32,16 @@ _CODE_IN_TEXT = re.compile(rf"\b([{CODE_ALPHABET}]{{3}})[ -]*([{CODE_ALPHABET}]{
 
 @require_safe
 def home(request: SiteRequest) -> HttpResponse:
+    user = request.user
     context = {
         "regions": render_all(_regions(request)),
         "deal": offer_deal(secrets.token_urlsafe(12)),
-        "has_played": request.user.is_authenticated and request.user.seats.exists(),
+        "usual_level": usual_level(user) if user.is_authenticated else "easy",
+        "short_round": SHORT_GAME.first_round,
+        "quick_minutes": estimated_minutes(QUICK_RULES),
+        "daily_minutes": estimated_minutes(SHORT_GAME, bots=BOTS),
+        "daily": days_of(user.pk, [timezone.localdate()])[0],
+        "streak": streak_of(user) if user.is_authenticated else 0,
     }
     return render(request, "games/home.html", context)
 

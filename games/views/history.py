@@ -1,4 +1,4 @@
-"""My games, and a game's log, outcome and record."""
+"""My games, and a game's log and record."""
 
 from typing import NamedTuple
 
@@ -7,18 +7,22 @@ from django.core.paginator import Paginator
 from django.db.models import Prefetch, QuerySet
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.models import User
 from accounts.requests import LoggedInRequest, SiteRequest
 from games import access
 from games.engine import Event
+from games.engine.state import MAX_MOVES
 from games.models import Game, Move, Seat
 from games.play import storage
 from games.play.table import Table
+from games.review.authorship import Authorship
 from games.review.history import LoggedStep, history_of
+from games.review.records import marked_record
 from games.review.sharing import set_shared
-from games.screens.summaries import LobbySummary, PlayedGame, SeatSummary
+from games.screens.summaries import LobbySummary, PlayedGame
 
 from .shortcuts import finished_game, number, watched_game
 
@@ -29,6 +33,8 @@ class LogLine(NamedTuple):
     number: int
     by: Move.By
     events: tuple[Event, ...]
+    names: list[str]
+    sat_down: list[str]  # whoever took over from a bot after this move
 
 
 def games_of(user: User) -> QuerySet[Seat]:
@@ -66,20 +72,30 @@ def log_for_moderators(request: SiteRequest, pk: int) -> HttpResponse:
     """The same page, found by the game's number, and with no link that holds the table's address."""
     access.require_moderator(access.require_login(request.user))
     game = get_object_or_404(Game.objects.defer("snapshot"), pk=pk)
-    return _log_page(request, game, storage.load(game.pk), None)
+    table = storage.load(game.pk)
+    access.require_may_review(request.user, table)
+    return _log_page(request, game, table, None)
 
 
 def _log_page(request: SiteRequest, game: Game, table: Table, lobby: LobbySummary | None) -> HttpResponse:
     history = history_of(game, len(table.players), table.move_count)
+    authorship = Authorship(history.steps, table.players)
     seat, kind = request.GET.get("seat", ""), request.GET.get("kind", "")
     lines = [
-        LogLine(step.number, step.by, step.events)
+        LogLine(
+            step.number,
+            step.by,
+            step.events,
+            authorship.names_at(step.number),
+            [one.name for one in authorship.latecomers if one.after_move == step.number],
+        )
         for step in history.steps
         if seat in ("", str(step.action.seat))
         and (kind in ("", step.action.do) or (kind == "announce" and _announces(step)))
     ]
     context = {
         "lobby": lobby,
+        "has_table": lobby and table.kind is not Game.Kind.EXPERT,
         "has_review": lobby and table.is_over,
         "names": [player.name for player in table.players],
         "first_card": history.start.pile[-1],
@@ -96,37 +112,17 @@ def _announces(step: LoggedStep) -> bool:
 
 
 @require_safe
-def outcome(request: SiteRequest, slug: str) -> HttpResponse:
-    """The ratings and the proof of the deal, under the standings."""
-    game, table = finished_game(request, slug)
-    seated = list(game.seats.select_related("user"))
-    proof = storage.proof_of(game, seated)
-    context = {
-        "slug": slug,
-        "rated": [SeatSummary.of(seat) for seat in seated if seat.rating is not None],
-        "proof": proof,  # no longer a secret, now that the game is over
-        "my_seat": table.seat_of(request.user.pk),
-    }
-    return render(request, "games/parts/outcome.html", context)
-
-
-@require_safe
 def record(request: SiteRequest, slug: str) -> HttpResponse:
-    game, table = finished_game(request, slug)
-    data = storage.record_of(game).as_json()
-    for move, step in zip(
-        data["moves"], history_of(game, len(table.players), table.move_count).steps, strict=True
-    ):
-        if step.by in (Move.By.STAND_IN, Move.By.TIMEOUT):
-            move["by"] = step.by
+    game, _table = finished_game(request, slug)
     headers = {"Content-Disposition": f'attachment; filename="crazy8-{slug}.json"'}
-    return JsonResponse(
-        {**data, "ended": table.status}, headers=headers, json_dumps_params={"ensure_ascii": False}
-    )
+    return JsonResponse(marked_record(game), headers=headers, json_dumps_params={"ensure_ascii": False})
 
 
 @require_POST
 def share(request: SiteRequest, slug: str) -> HttpResponse:
     game, _table = finished_game(request, slug)
     set_shared(game.pk, access.require_login(request.user), shared="undo" not in request.POST)
-    return redirect("review", slug)
+    position = {
+        name: number(request.POST, name, 0, MAX_MOVES) for name in ("move", "seat") if request.POST.get(name)
+    }
+    return redirect(reverse("review", args=[slug], query=position))

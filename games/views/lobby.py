@@ -1,4 +1,5 @@
 from dataclasses import asdict, replace
+from typing import Any
 
 from django.contrib import messages
 from django.http import HttpResponse
@@ -67,15 +68,19 @@ def change_options(request: SiteRequest, slug: str) -> HttpResponse:
 def against_bots(request: SiteRequest) -> HttpResponse:
     if login := needs_an_account(request, reverse("home")):
         return login
-    form = BotGameForm(request.POST)
-    if not form.is_valid():
-        raise Malformed("options", _("There is no such length, preset or level."))
-    chosen, contribution = form.cleaned_data, contribution_in(request.POST)
+    chosen, contribution = _bot_game_choices(request), contribution_in(request.POST)
     user = user_or_new_guest(request)
     limit(request, "new_lobby")
     levels = [chosen["level"] or bot_games.usual_level(user)] * bot_games.BOTS
     rules = replace(PRESETS[chosen["preset"] or "suit-only"], first_round=chosen["length"])
     return redirect(bot_games.play_bots(user, levels, chosen["ticket"], contribution, rules=asdict(rules)))
+
+
+def _bot_game_choices(request: SiteRequest) -> dict[str, Any]:
+    form = BotGameForm(request.POST)
+    if not form.is_valid():
+        raise Malformed("options", _("There is no such length, preset or level."))
+    return form.cleaned_data
 
 
 @require_POST
@@ -164,9 +169,9 @@ def start_game(request: SiteRequest, slug: str) -> HttpResponse:
 def play_again(request: SiteRequest, slug: str) -> HttpResponse:
     user = access.require_login(request.user)
     limit(request, "new_lobby")
-    return go_to(
-        request, rematch.rematch(lobby_at(slug).pk, user, contribution_in(request.POST)).get_absolute_url()
-    )
+    level = _bot_game_choices(request)["level"]
+    lobby = rematch.rematch(lobby_at(slug).pk, user, contribution_in(request.POST), level)
+    return go_to(request, lobby.get_absolute_url())
 
 
 @require_POST

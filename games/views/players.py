@@ -10,6 +10,7 @@ from games.models import Career
 from games.models.career import PROVISIONAL_UNDER, STARTING_RATING
 from games.screens import charts
 from games.screens.summaries import PlayedGame
+from games.solo.levels import record_against_bots
 
 from .history import games_of
 from .shortcuts import player_named
@@ -39,6 +40,7 @@ def profile(request: SiteRequest, name: str) -> HttpResponse:
         "player": player,
         "career": Career.objects.filter(user=player).first() or Career(user=player),
         "played": [PlayedGame.of(seat) for seat in recent[:GAMES_SHOWN]],
+        "against_bots": record_against_bots(player) if request.user == player else [],
         "blocked": request.user.is_authenticated and request.user.blocks.filter(blocked=player).exists(),
     }
     if ratings:

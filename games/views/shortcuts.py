@@ -35,14 +35,14 @@ def watched_game(request: SiteRequest, slug: str) -> tuple[Game, Table]:
     if not game:
         raise Http404
     table = storage.load(game.pk)
-    access.require_may_watch(access.Viewer.of(request.user), table)
+    access.require_may_review(request.user, table)
     return game, table
 
 
 def finished_game(request: SiteRequest, slug: str) -> tuple[Game, Table]:
     game, table = watched_game(request, slug)
     access.require_secrets_revealed(table)
-    game.move_count = table.move_count  # it may have ended between the two reads
+    game.move_count, game.status = table.move_count, table.status  # it may have ended between the two reads
     return game, table
 
 

@@ -84,6 +84,8 @@ def show(request: SiteRequest, slug: str, guest_form: GuestForm) -> HttpResponse
     seat = table.seat_of(viewer.user_id)
     context |= {
         "seat": seat,
+        "kind": table.kind,
+        "admits_latecomers": access.admits_latecomers(table),
         "alone": table.against_bots_alone,
         "is_over": table.is_over,
         "time_to_see": settings.TIME_TO_SEE,
@@ -122,7 +124,7 @@ def offers_a_seat(lobby_state: LobbyState, table: Table | None) -> bool:
     """Whether a newcomer could sit down: in the lobby, or in a bot's place once the game has started."""
     if table:
         has_bot = any(player.bot for player in table.players)
-        return has_bot and not table.is_over and access.admits_latecomers(lobby_state.lobby)
+        return has_bot and not table.is_over and access.admits_latecomers(table)
     return lobby_state.lobby.status == Lobby.Status.OPEN and has_room(lobby_state.lobby, lobby_state.members)
 
 

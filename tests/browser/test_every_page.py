@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from tests.browser.person import DESKTOP, arrange, log_in_as_staff, play_to_the_end, seat_together
 
 WCAG = ("wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa")
-OPEN_PAGES = ["/", "/rules/", "/privacy/", "/leaderboard/", "/join/", "/play/new/", "/nowhere/"]
+OPEN_PAGES = ["/", "/daily/", "/rules/", "/privacy/", "/leaderboard/", "/join/", "/play/new/", "/nowhere/"]
 OPEN_PAGES += [f"/accounts/{page}/" for page in ("login", "signup", "password/reset")]
 OWN_PAGES = ["/", "/games/", "/accounts/", "/players/Axelle/", "/players/Axel/", "/players/Axel/report/"]
 OWN_PAGES += [f"/accounts/{page}/" for page in ("password/change", "email", "delete", "logout")]

@@ -1,15 +1,20 @@
+import re
 from datetime import timedelta
+from importlib import import_module
 
 import pytest
+from django.apps import apps
+from django.db import connection
 from django.db.models import F
 from openskill.models import PlackettLuce
 
 from accounts.models import User
+from games.lobbies import membership
 from games.models import Career, Game, Move, Seat
 from games.moderation import actions
 from games.people import removal
 from games.play import commit
-from tests.support.cast import arrange_table, browser, open_lobby, refused, send, start_game, text_of
+from tests.support.cast import after, arrange_table, browser, open_lobby, refused, send, start_game, text_of
 
 
 def win(game, hands=("7C 7H", "6C", "KC 6H"), rounds=(1, 2, 3), turn=0):
@@ -94,6 +99,59 @@ def test_so_does_one_played_automatically_for_over_a_quarter_of_its_turns(ana, b
     )
     Game.objects.update(move_count=len(turns))
     assert win(game) == changes_for(*ranks)
+
+
+def test_each_leaver_loses_what_an_honest_last_place_would(ana, ben, cleo, stranger):
+    game = start_game(ana, ben, cleo, stranger)
+    for seat in (1, 2, 3):
+        send(game, seat, "leave")
+    first, *_, last = changes_for(1, 2, 3, 4)
+    assert win(game, ("7C 7H", "6C", "KC", "9S"), (1, 2, 2, 3)) == [first, last, last, last]
+
+
+def test_a_stand_ins_win_is_explained_and_is_not_the_leavers(ana, ben):
+    game = start_game(ana, ben)
+    arrange_table(game, ("7C 7H", "6C", "KC 6H"), rounds=(1, 2, 3))
+    for seat in (0, 1):
+        send(game, seat, "leave")
+    assert after(game, 10).state.winner == 0
+    assert [seat.rating_change for seat in game.seats.all()] == [changes_for(1, 2)[1]] * 2 + [None]
+    assert list(Career.objects.values_list("games", "wins")) == [(1, 0), (1, 0)]
+    assert "A bot won in Ana ’s place" in text_of(browser(ana).get(game.get_absolute_url()))
+    outcome = text_of(browser(ana).get(f"{game.get_absolute_url()}outcome/"))
+    assert "Ana left before the end, and so is rated as last." in outcome
+
+    Career.objects.filter(user=ana).update(wins=3)  # as the last release would have it, with two other wins
+    import_module("games.migrations.0009_wins_by_stand_ins").take_back_wins(apps, connection.schema_editor())
+    assert list(Career.objects.order_by("pk").values_list("wins", flat=True)) == [2, 0]
+
+
+def promises(lobby, reader=None):
+    """What the front page and the lobby's own page say of its rating."""
+    listed = re.search(r"Rated|Not rated yet", text_of(browser().get("/")))
+    page = text_of(browser(reader).get(lobby.get_absolute_url()))
+    return listed and listed[0], re.search(r"will be rated|not for you|Not rated until|Not rated:", page)[0]
+
+
+def test_the_list_the_lobby_and_the_result_agree(ana, ben, cleo):
+    running = [start_game(ana, ben) for _ in range(3)]
+    lobby = open_lobby(ana, size=4)
+    assert promises(lobby) == ("Not rated yet", "Not rated until")
+    membership.join(lobby.pk, ben)
+    assert promises(lobby) == (None, "Not rated:")
+    membership.join(lobby.pk, cleo)
+    assert promises(lobby, ana) == ("Rated", "will be rated")
+    # The games that were promised as rated are, although one dealt later ends first.
+    assert None not in win(start_game(ana, ben, cleo))
+    assert all(win(game)[0] is not None for game in running)
+
+
+def test_someone_who_has_met_everyone_too_often_is_told(ana, ben, cleo):
+    for rival in [ben, cleo] * 3:
+        start_game(ana, rival)
+    lobby = open_lobby(ana, ben, cleo)
+    assert [promises(lobby, reader)[1] for reader in (ana, ben)] == ["not for you", "will be rated"]
+    assert [change is None for change in win(start_game(ana, ben, cleo))] == [True, False, False]
 
 
 def test_deleting_an_account_does_not_unrate_the_game(ana, ben):

@@ -8,6 +8,7 @@ from dataclasses import asdict
 from datetime import timedelta
 from functools import cache, partial
 from itertools import count
+from random import Random
 
 import pytest
 from django.conf import settings
@@ -169,15 +170,15 @@ def after(game, seconds=0):
     return commit.change(game.pk, lambda table, _now: clocks.do_what_is_due(table, time.time() + seconds))
 
 
-def play_out(game, moves=20_000):
-    """People play as the normal bot would, through their own commands."""
+def play_out(game, moves=20_000, level="normal"):
+    """People play as a bot of that level would, through their own commands."""
     table = table_of(game)
     while not table.is_over and table.move_count < moves:
         seat = table.state.turn
         if table.players[seat].is_automatic:
             table = commit.change(game.pk, lambda t, _now: clocks.do_what_is_due(t, clocks.due_at(t)))
         else:
-            action = LEVELS["normal"].choose(seat_view(table.state, seat), None)
+            action = LEVELS[level].choose(seat_view(table.state, seat), Random(table.move_count))
             command = Command(action.do, table.token, action.cards, action.suit, action.announce)
             table = submit(game.pk, table.players[seat].user_id, command)
         table = table or table_of(game)  # a running server's ticker moved first

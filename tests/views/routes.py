@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from django.db import transaction
 from django.urls import URLResolver, get_resolver, reverse
+from django.utils import timezone
 
 from accounts.models import Invitation
 from games.lobbies import chat, seat_changes
@@ -103,6 +104,12 @@ TABLE_ROUTES = {
     "table_players": Route("get", WATCHING),
     "log": Route("get", WATCHING, {"seat": "0", "kind": "play", "page": "1"}),
     "outcome": Route("get", AFTERWARDS),
+    "story": Route("get", AFTERWARDS),
+    "retry": Route("post", AFTERWARDS, {"move": "1", "seat": "1"}),
+    "daily_of_game": Route(
+        "get", {**AFTERWARDS, "finished": NO_GAME, "private finished": "403 403 404 404 404"}
+    ),
+    "review_coach": Route("get", AFTERWARDS, {"seat": "1"}),
     "record": Route("get", AFTERWARDS),
     "review": Route("get", AFTERWARDS, {"move": "1", "seat": "1"}),
     "review_step": Route("get", AFTERWARDS, {"move": "1", "seat": ""}),
@@ -121,6 +128,8 @@ SITE_ROUTES = {
     "favicon": Route("get", ALL_MOVE_ON),
     "set_language": Route("post", ALL_MOVE_ON, {"language": "en", "next": "/"}),
     "against_bots": Route("post", ALL_MOVE_ON, {"length": "3", "preset": "suit-only", "level": "easy"}),
+    "daily": Route("post", ALL_MOVE_ON),
+    "daily_on": Route("get", EVERYONE),
     "quick_game": Route("post", ALL_MOVE_ON),
     "new_lobby": Route(
         "post", ALL_MOVE_ON, LOBBY_FORM | {"title": "Hi", "timer": "15", "catch_penalty": "2"}
@@ -186,6 +195,7 @@ class Scene:
         member = self.lobby.members.filter(user=ben).first()
         self.values = {"slug": self.lobby.slug, "member": member.pk if member else 1, "index": 2}
         self.values |= {"name": "Ben", "pk": self.lobby.pk, "user_id": ben.pk, "key": "no", "uidb36": "0"}
+        self.values["day"] = timezone.localdate()
         self.tokens = {"invitation": Invitation.objects.create().token}
         if name == "private running":
             go_away(self.game, _guest)

@@ -10,7 +10,6 @@ let autoplay = null;
 
 function goTo(move) {
   slider.value = move;
-  $("#move-number").textContent = slider.value;
   htmx.trigger("#controls", "step");
 }
 
@@ -23,9 +22,11 @@ function setAutoplay(playing) {
 }
 
 function showPosition() {
-  const { move } = $("#position").dataset;
+  const { move, viewpoint } = $("#position").dataset;
+  $("#move-number").textContent = move;
+  if ($("#share")) [$("#share [name=move]").value, $("#share [name=seat]").value] = [move, viewpoint];
   const url = new URL(location);
-  url.search = new URLSearchParams({ move, ...($("#viewpoint").value && { seat: $("#viewpoint").value }) });
+  url.search = new URLSearchParams({ move, ...(viewpoint && { seat: viewpoint }) });
   $(".copy-link input").value = url;
   try {
     history.replaceState(null, "", url);
@@ -63,6 +64,13 @@ document.addEventListener("keydown", (event) => {
 document.addEventListener("htmx:afterSettle", ({ target }) => {
   showPosition();
   if (target.id === "position") speak($("#position .feed li"));
+});
+// A step that did not arrive leaves the controls where the table is.
+on("htmx:afterRequest", "#controls", (_form, { detail }) => {
+  if (detail.successful) return;
+  setAutoplay(false);
+  slider.value = $("#position").dataset.move;
+  $("#viewpoint").value = $("#position").dataset.viewpoint;
 });
 addEventListener("resize", fitSeats);
 showPosition();

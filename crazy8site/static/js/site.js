@@ -15,10 +15,10 @@ for (const failure of ["htmx:sendError", "htmx:timeout"]) {
 }
 
 /** @param {HTMLElement} button */
-const linkBeside = (button) => /** @type {HTMLInputElement} */ (button.parentElement?.querySelector("input"));
+const textBeside = (button) => /** @type {HTMLInputElement} */ (button.parentElement?.querySelector("input, textarea"));
 
 on("click", "[data-copy]", async (/** @type {HTMLElement} */ button) => {
-  const input = linkBeside(button);
+  const input = textBeside(button);
   input.select();
   try {
     await navigator.clipboard.writeText(input.value);
@@ -26,17 +26,23 @@ on("click", "[data-copy]", async (/** @type {HTMLElement} */ button) => {
     // Plain HTTP has no clipboard API. If this fails too, the link is left selected.
     if (!document.execCommand("copy")) return;
   }
-  toast($("#toast").dataset.copied);
+  toast(button.dataset.copy || $("#toast").dataset.copied);
 });
 
-on("click", "[data-share]", (/** @type {HTMLElement} */ button) =>
-  navigator.share({ url: linkBeside(button).value }).catch(() => {}),
-);
+on("click", "[data-share]", (/** @type {HTMLElement} */ button) => {
+  const field = textBeside(button);
+  navigator.share({ [field.matches("textarea") ? "text" : "url"]: field.value }).catch(() => {});
+});
 function offerSharing() {
   for (const button of $$("[data-share]")) button.hidden = !navigator.share;
 }
 offerSharing();
 document.addEventListener("htmx:afterSettle", offerSharing);
+
+// A filter goes into the address, so that it survives a reload. htmx's own way needs its history, which is off.
+on("htmx:afterRequest", "[data-keep-in-address]", (/** @type {HTMLElement} */ _form, /** @type {CustomEvent} */ { detail }) => {
+  if (detail.successful) history.replaceState(null, "", detail.xhr.responseURL);
+});
 
 on("change", "#preferences", (/** @type {HTMLFormElement} */ form) => {
   const chosen = new FormData(form);

@@ -4,6 +4,7 @@ import "./table/attention.js";
 import "./table/buttons.js";
 import "./table/clock.js";
 import "./table/commands.js";
+import "./table/draw-offer.js";
 import "./table/feed.js";
 import "./table/focus.js";
 import "./table/hand.js";

@@ -1,0 +1,21 @@
+"""How many minutes a game is likely to take."""
+
+from games.engine import HouseRules
+
+# The median turns of a game between normal bots, from round 1 to round 8, by whether the same rank fits.
+# The number of seats hardly changes them. See docs/bots.md.
+_TURNS = {False: (2, 40, 130, 200, 320, 430, 530, 700), True: (2, 20, 55, 95, 150, 210, 260, 330)}
+_LONGER_AGAINST_EASY_BOTS = {False: 1.7, True: 1.4}
+# Seconds a turn. Someone alone with bots is quicker, since they are not talking or looking away.
+_IN_COMPANY, _ALONE, _BOT = 4, 3, 0.7
+
+
+def estimated_minutes(rules: HouseRules, seats: int = 4, bots: int = 0, level: str = "normal") -> int:
+    """At least 1, and rounded to 5 from 10 up."""
+    turns: float = _TURNS[rules.match_rank][rules.first_round - 1]
+    if level == "easy":
+        turns *= _LONGER_AGAINST_EASY_BOTS[rules.match_rank]
+    people = seats - bots
+    seconds_a_turn = (people * (_ALONE if people == 1 else _IN_COMPANY) + bots * _BOT) / seats
+    minutes = turns * seconds_a_turn / 60
+    return max(1, round(minutes)) if minutes < 10 else 5 * round(minutes / 5)

@@ -1,0 +1,68 @@
+"""The regions of a finished game: its podium, and the way to the next one."""
+
+from typing import NamedTuple
+
+from games.access import Viewer
+from games.engine import places
+from games.lobbies.bot_games import level_earned
+from games.lobbies.rematch import rematch_deal
+from games.lobbies.state import LobbyState
+from games.models import Game, Lobby
+from games.narration.duration import estimated_minutes
+from games.play.table import Table
+
+from .looks import Look, looks_of
+from .region import Region, region
+
+
+class Standing(NamedTuple):
+    place: int
+    name: str
+    look: Look
+    is_me: bool
+    round: int  # 0 for the winner
+    cards: int
+    stand_in: bool  # a bot finished the game for them
+
+
+def result_region(table: Table, seat: int | None, slug: str) -> Region:
+    state, looks = table.state, looks_of(table.players)
+    standings = [
+        Standing(
+            place, player.name, looks[s], s == seat, state.rounds[s], len(state.hands[s]), player.stand_in
+        )
+        for s, (player, place) in enumerate(zip(table.players, places(state), strict=True))
+    ]
+    return region(
+        "result",
+        slug=slug,
+        ending=table.status.label,
+        won=state.winner is not None,
+        standings=tuple(sorted(standings, key=lambda standing: standing.place)),
+    )
+
+
+def rematch_region(viewer: Viewer, lobby_state: LobbyState, table: Table) -> Region:
+    lobby, answers = lobby_state.lobby, lobby_state.rematch_answers
+    if table.kind is not Game.Kind.REGULAR:
+        return region("next_alone", slug=lobby.slug, kind=table.kind)
+    if lobby.rematch and lobby.rematch.status != Lobby.Status.CLOSED:
+        return region(
+            "rematch",
+            slug=lobby.slug,
+            rematch_url=lobby.rematch.get_absolute_url(),
+            started=lobby.rematch.status == Lobby.Status.STARTED,
+            answers=answers,
+            my_answer=next((one.answer for one in answers if one.user_id == viewer.user_id), "removed"),
+        )
+    rules, seats = table.state.rules, len(table.players)
+    levels = [player.bot for player in table.players if player.bot]
+    level = "easy" if levels.count("easy") == seats - 1 else "normal"
+    return region(
+        "rematch",
+        slug=lobby.slug,
+        deal=rematch_deal(lobby) if table.against_bots_alone else None,
+        minutes=estimated_minutes(rules, seats, len(levels), level),
+        next_level=level_earned(table, viewer.user_id),
+        next_minutes=estimated_minutes(rules, seats, len(levels)),
+    )

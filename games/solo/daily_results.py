@@ -1,0 +1,71 @@
+"""How people did at the daily deal. Everything here is worked out from the tries."""
+
+from datetime import date, timedelta
+from typing import NamedTuple
+
+from django.db.models import Count, Exists, OuterRef, Q
+from django.utils import timezone
+
+from accounts.models import User
+from games.models import DailyTry
+
+
+class Field(NamedTuple):
+    """The first tries that were dealt on a deal's own day."""
+
+    players: int
+    under_par: int
+    at_par: int
+    over_par: int
+    not_won: int  # those who are still playing too
+    behind_me: int
+
+
+class Day(NamedTuple):
+    """One person's first try at one day's deal, if they have had it."""
+
+    day: date
+    is_tried: bool = False
+    is_over: bool = False
+    winning_turns: int | None = None
+
+
+def field_of(mine: DailyTry) -> Field:
+    earlier = DailyTry.objects.filter(
+        deal=mine.deal_id, pk__lt=OuterRef("pk"), game__seats__user=OuterRef("game__seats__user")
+    )
+    tries = mine.deal.tries.filter(~Exists(earlier), on_the_day=True, game__seats__index=0)
+    par, no_win = mine.deal.par, Q(winning_turns=None)
+    behind = no_win | Q(winning_turns__gt=mine.winning_turns) if mine.winning_turns else Q(pk=None)
+    return Field(
+        **tries.aggregate(
+            players=Count("pk"),
+            under_par=Count("pk", filter=Q(winning_turns__lt=par)),
+            at_par=Count("pk", filter=Q(winning_turns=par)),
+            over_par=Count("pk", filter=Q(winning_turns__gt=par)),
+            not_won=Count("pk", filter=no_win),
+            behind_me=Count("pk", filter=behind),
+        )
+    )
+
+
+def streak_of(user: User) -> int:
+    """Days in a row on which they were dealt that day's deal. Until today is over, it may end yesterday.
+
+    It counts dates, not hours, so a change of daylight saving does not affect it.
+    """
+    tries = DailyTry.objects.filter(game__seats__user=user, on_the_day=True)
+    played, today = set(tries.values_list("deal__day", flat=True)), timezone.localdate()
+    latest, streak = today if today in played else today - timedelta(days=1), 0
+    while latest - timedelta(days=streak) in played:
+        streak += 1
+    return streak
+
+
+def days_of(user_id: int | None, days: list[date]) -> list[Day]:
+    found = {}
+    if user_id:
+        tries = DailyTry.objects.filter(game__seats__user=user_id, deal__day__in=days)
+        rows = tries.order_by("-pk").values_list("deal__day", "game__ended_at", "winning_turns")
+        found = {day: Day(day, True, bool(ended), turns) for day, ended, turns in rows}  # the first try stays
+    return [found.get(day, Day(day)) for day in days]

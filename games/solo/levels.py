@@ -1,0 +1,26 @@
+"""Someone's record against each level of bot."""
+
+from typing import NamedTuple
+
+from django.db.models import Count, Exists, OuterRef, Subquery
+
+from accounts.models import User
+from games.bots import LEVELS
+from games.models import Seat
+from games.models.game import WINNING_SEAT
+
+
+class LevelRecord(NamedTuple):
+    level: str
+    games: int = 0
+    wins: int = 0
+
+
+def record_against_bots(user: User) -> list[LevelRecord]:
+    """From easy to expert. It counts the games in which every other seat was a bot of one level."""
+    others = Seat.objects.filter(game=OuterRef("game")).exclude(pk=OuterRef("pk"))
+    seats = user.seats.counted().annotate(level=Subquery(others.values("bot")[:1]))
+    alone = seats.filter(~Exists(others.exclude(bot=OuterRef("level"))))
+    rows = alone.order_by().values("level").annotate(games=Count("pk"), wins=Count("pk", filter=WINNING_SEAT))
+    found = {row["level"]: LevelRecord(**row) for row in rows}
+    return [found.get(level, LevelRecord(level)) for level in LEVELS]
