@@ -121,7 +121,7 @@ def test_open_pages_reload_after_an_upgrade_with_or_without_a_socket(arrive):
         player.page.route("**/poll/", lambda route: route.abort())
         visitor.page.goto("/")
         for person in people:
-            person.expected_errors = NETWORK_ERRORS
+            person.expected_errors = [*NETWORK_ERRORS, "404"]  # which tells a polling page to reload
         with site.down():
             site.environment["TEST_SETTINGS"] = json.dumps({"PAGE_VERSION": "next"})
         for person in people:

@@ -107,7 +107,8 @@ UNDER_THE_NOTCH = """(inset) =>
     const { top, right, bottom, left, width } = element.getBoundingClientRect();
     const page = document.documentElement.getBoundingClientRect();
     const gaps = { top: top - page.top, right: page.right - right, bottom: page.bottom - bottom, left };
-    return width > 1 && Object.keys(gaps).some((edge) => gaps[edge] < inset[edge] - 0.5);
+    const isShown = width > 1 && element.checkVisibility();
+    return isShown && Object.keys(gaps).some((edge) => gaps[edge] < inset[edge] - 0.5);
   })
   .map((element) => element.outerHTML)"""
 

@@ -5,18 +5,17 @@ import os
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.conftest import QUIET
 from tests.browser.person import PHONE, Person
 from tests.conftest import require
+from tests.support.servers import CHROMIUM_NAMES, QUIET_CHROMIUM
 
 
 @pytest.fixture
 def with_back_forward_cache(chromium, site):
     """Playwright turns that cache off, and people's browsers have it on."""
     browser = chromium.browser_type.launch(
-        executable_path=os.environ.get("CHROMIUM")
-        or require("chromium", "chromium-browser", "google-chrome"),
-        args=QUIET,
+        executable_path=os.environ.get("CHROMIUM") or require(*CHROMIUM_NAMES),
+        args=QUIET_CHROMIUM,
         ignore_default_args=["--disable-back-forward-cache"],
     )
     yield Person(browser.new_context(base_url=site.url, viewport=PHONE, reduced_motion="reduce"))

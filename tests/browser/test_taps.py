@@ -191,6 +191,7 @@ def test_i_see_my_own_message(party):
     party.me("#chat-form input[name=text]").fill("Allô la table")
     party.me.page.keyboard.press("Enter")
     expect(party.me("#messages").get_by_text("Allô la table")).to_be_visible()
+    party.sit()  # the other tests expect an empty chat
 
 
 def test_a_card_leaves_before_the_answer_and_comes_back_if_refused(party):

@@ -10,6 +10,8 @@ import redis
 from . import databases
 from .timers import Outage
 
+JUMP_SECONDS = 3600  # far longer than any pause, so the audit can tell which side of a jump a move is on
+
 
 async def kill_server(run):
     outage = await _restart(run, run.random.choice(run.rig.sites), signal.SIGKILL)
@@ -52,11 +54,11 @@ async def fill_database(run):
 
 
 async def set_clock_forward(run):
-    run.rig.clock.jump(run.scale.jump_seconds)
+    run.rig.clock.jump(JUMP_SECONDS)
 
 
 async def set_clock_back(run):
-    run.rig.clock.jump(-run.scale.jump_seconds)
+    run.rig.clock.jump(-JUMP_SECONDS)
 
 
 async def restart_redis(run):

@@ -7,15 +7,13 @@ class Scale(NamedTuple):
     tables: int
     turn_seconds: int  # at the tables where timers run out
     outage_seconds: tuple[float, float]  # a range, above the shortest stall that the site makes up for
-    jump_seconds: int
     prelude: str = ""  # Python for each server to run first
 
 
-FULL = Scale(tables=6, turn_seconds=2, outage_seconds=(6.5, 11), jump_seconds=3600)
+FULL = Scale(tables=6, turn_seconds=2, outage_seconds=(6.5, 11))
 QUICK = Scale(
     tables=2,
     turn_seconds=1,
     outage_seconds=(2, 2),
-    jump_seconds=40,
     prelude="from games.live import ticker; ticker.STALL /= 5; ticker.LONGEST_SLEEP /= 5",
 )

@@ -12,11 +12,13 @@ import sys
 import tempfile
 import time
 from contextlib import closing, contextmanager
+from functools import cache
 from pathlib import Path
 
 import psycopg
 
 ROOT = Path(__file__).resolve().parents[2]
+DATABASE_FILE = "crazy8.sqlite3"
 QUICK_SETTINGS = "tests.support.quick_settings"
 PATIENCE = 60
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome")
@@ -183,6 +185,14 @@ class PostgreSQL(Server):
         return True
 
 
+@cache
+def _migrated_database():
+    """Migrating takes longer than the rest of a site's start, so most sites begin with a copy of this."""
+    with tempfile.TemporaryDirectory(prefix="crazy8-") as folder:
+        Site(folder).manage("migrate", check=True)
+        return Path(folder, DATABASE_FILE).read_bytes()
+
+
 class Site(Server):
     """``manage.py serve``. Capitals are environment variables; ``settings`` overrides Django's settings.
 
@@ -193,6 +203,7 @@ class Site(Server):
     def __init__(self, folder=None, quick=True, settings=None, prelude="", **environment):
         super().__init__(folder)
         self.prelude = prelude
+        self.skips_migrating = quick and not folder and "DATABASE_URL" not in environment
         ours = ("CRAZY8_", "DATABASE_URL", "REDIS_URL", "EMAIL_URL")
         self.environment = {
             **{name: value for name, value in os.environ.items() if not name.startswith(ours)},
@@ -208,6 +219,8 @@ class Site(Server):
 
     def start(self):
         self.launches = self.log.count("is running at") + 1 if self.log_path.exists() else 1
+        if self.skips_migrating and not (database := self.folder / DATABASE_FILE).exists():
+            database.write_bytes(_migrated_database())
         command = self.command("serve", "--port", str(self.port))
         if self.prelude:
             serve = f"django.core.management.execute_from_command_line({command[1:]!r})"
