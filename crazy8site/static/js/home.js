@@ -5,7 +5,8 @@ import { $, $$, on } from "./page.js";
 
 function showMinutes() {
   const { level, preset } = $("#bot-game").elements;
-  for (const minutes of $$("[data-choice]")) minutes.hidden = minutes.dataset.choice !== `${level.value} ${preset.value}`;
+  for (const minutes of $$("[data-choice]"))
+    minutes.hidden = minutes.dataset.choice !== `${level.value} ${preset.value}`;
 }
 on("change", "#bot-game", showMinutes);
 addEventListener("pageshow", () => setTimeout(showMinutes)); // after Back has put the earlier choices back

@@ -15,7 +15,8 @@ for (const failure of ["htmx:sendError", "htmx:timeout"]) {
 }
 
 /** @param {HTMLElement} button */
-const textBeside = (button) => /** @type {HTMLInputElement} */ (button.parentElement?.querySelector("input, textarea"));
+const textBeside = (button) =>
+  /** @type {HTMLInputElement} */ (button.parentElement?.querySelector("input, textarea"));
 
 on("click", "[data-copy]", async (/** @type {HTMLElement} */ button) => {
   const input = textBeside(button);
@@ -40,9 +41,13 @@ offerSharing();
 document.addEventListener("htmx:afterSettle", offerSharing);
 
 // A filter goes into the address, so that it survives a reload. htmx's own way needs its history, which is off.
-on("htmx:afterRequest", "[data-keep-in-address]", (/** @type {HTMLElement} */ _form, /** @type {CustomEvent} */ { detail }) => {
-  if (detail.successful) history.replaceState(null, "", detail.xhr.responseURL);
-});
+on(
+  "htmx:afterRequest",
+  "[data-keep-in-address]",
+  (/** @type {HTMLElement} */ _form, /** @type {CustomEvent} */ { detail }) => {
+    if (detail.successful) history.replaceState(null, "", detail.xhr.responseURL);
+  },
+);
 
 on("change", "#preferences", (/** @type {HTMLFormElement} */ form) => {
   const chosen = new FormData(form);
