@@ -87,7 +87,7 @@ async def _open_a_table(page: Page) -> Figures:
     await page.goto("/")
     await page.wait_for_timeout(LOOKING_MS)
     before_the_tap = len(requests)
-    await page.tap("#play-bots")
+    await page.tap("button[name=length][value='8']")
     table_ms = await _reading(page, "playable")
     return {
         "table_ms": table_ms,

@@ -3,34 +3,15 @@
 from pprint import pformat
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.browser.inspector import WCAG, Inspector
 from tests.browser.person import DESKTOP, arrange, log_in_as_staff, play_to_the_end, seat_together
 
-WCAG = ("wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa")
 OPEN_PAGES = ["/", "/daily/", "/rules/", "/privacy/", "/leaderboard/", "/join/", "/play/new/", "/nowhere/"]
 OPEN_PAGES += [f"/accounts/{page}/" for page in ("login", "signup", "password/reset")]
 OWN_PAGES = ["/", "/games/", "/accounts/", "/players/Axelle/", "/players/Axel/", "/players/Axel/report/"]
 OWN_PAGES += [f"/accounts/{page}/" for page in ("password/change", "email", "delete", "logout")]
-
-
-class Inspector:
-    def __init__(self, rules=(*WCAG, "best-practice")):
-        self.axe, self.violations = Axe(), []
-        self.options = {"runOnly": list(rules), "resultTypes": ["violations"]}
-
-    def __call__(self, person, path=None):
-        if path:
-            person.page.goto(path)
-        for scheme in ("light", "dark"):
-            person.page.emulate_media(color_scheme=scheme)
-            person.page.evaluate("document.getAnimations().forEach((fade) => fade.finish())")
-            for violation in self.axe.run(person.page, options=self.options).response["violations"]:
-                nodes = [(node["target"], node["failureSummary"]) for node in violation["nodes"][:2]]
-                self.violations.append((person.page.url, scheme, violation["id"], nodes))
-        if person.page.evaluate("document.documentElement.scrollWidth > innerWidth"):
-            self.violations.append((person.page.url, "scrolls sideways"))
 
 
 def test_axe_finds_nothing_on_the_open_pages(arrive):

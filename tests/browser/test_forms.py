@@ -12,12 +12,12 @@ def test_the_button_that_sent_a_form_is_busy_until_back_restores_the_page(arrive
     me = arrive()
     me.page.goto("/")
     me.page.route("**/play/bots/", lambda route: route.fulfill(**NO_ANSWER))
-    button = me("#play-bots-short")
+    button = me("#play-bots")
     size = button.bounding_box()
     with me.page.expect_request("**/play/bots/") as sent:
         button.click()
     assert sent.value.post_data_json["length"] == "3"
-    expect(me(BUSY)).to_have_id("play-bots-short")
+    expect(me(BUSY)).to_have_id("play-bots")
     expect(button).to_be_enabled()
     assert button.evaluate("(button) => getComputedStyle(button, '::after').content") == '""'
     assert (button.evaluate("(button) => button.offsetHeight")) == pytest.approx(size["height"], abs=1)

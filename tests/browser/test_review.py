@@ -1,4 +1,5 @@
 import hashlib
+import re
 
 from playwright.sync_api import expect
 
@@ -47,6 +48,41 @@ def test_stepping_through_a_game(arrive, site):
     expect(me("#position")).not_to_have_attribute("data-move", "0")
 
 
+def test_the_review_and_the_log_keep_their_place_and_fit_the_screen(arrive, site):
+    me = arrive("Relectrice", DESKTOP, locale="fr-CA")
+    seat_together(me, size=6, first_round=2)
+    finish(site, me)
+    table = me.page.url
+
+    me.page.goto(f"{table}review/?move=3")
+    me("[data-by='1']").click()
+    expect(me("#move-number")).to_have_text("4")
+    me("#share button").click()
+    expect(me("#share [name=undo]")).to_be_visible()
+    expect(me("#position")).to_have_attribute("data-move", "4")
+
+    figures = me("#analysis").get_by_role("table")
+    assert figures.evaluate("(table) => table.scrollWidth <= table.parentElement.clientWidth")
+    me.page.set_viewport_size({"width": 320, "height": 568})
+    assert me.page.evaluate("document.documentElement.scrollWidth") == 320
+
+    me.expected_errors = ["net::ERR", "htmx:"]
+    me.context.set_offline(True)
+    with me.page.expect_event("requestfailed"):
+        me("[data-by='1']").click()
+    expect(me("#move")).to_have_value("4")
+    expect(me("#move-number")).to_have_text("4")
+    me.context.set_offline(False)
+
+    me.page.goto(f"{table}log/")
+    me("select[name=seat]").select_option("1")
+    expect(me.page).to_have_url(re.compile("seat=1"))
+    lines = me(".log li").all_text_contents()
+    me.page.reload()
+    expect(me("select[name=seat]")).to_have_value("1")
+    assert me(".log li").all_text_contents() == lines
+
+
 def test_over_plain_http_a_link_is_copied_and_the_deal_is_checked_against_what_was_kept(arrive, site):
     me = arrive()
     me.page.goto(f"http://{HOME_NETWORK}:{site.port}/play/new/?private")
@@ -63,6 +99,8 @@ def test_over_plain_http_a_link_is_copied_and_the_deal_is_checked_against_what_w
     me.wait_at_table()
     finish(site, me)
     expect(me("[data-verdict=checked]")).to_be_visible()
+    me("#fairness a").click()
+    expect(me("#deal [data-verdict=checked]")).to_contain_text("This browser saw the hash")
     kept = me.page.evaluate("localStorage.shares")
     for change, verdict in [
         ("shares[0].contribution = '0'.repeat(32)", "unused"),

@@ -26,15 +26,16 @@ def test_three_people_meet_in_a_public_lobby_and_play_to_a_winner(arrive, site):
 
     play_to_the_end(people)
 
-    with ana.page.expect_download() as download:
-        ana("#fairness a[download]").click()
-    record = read_record(download.value.path().read_bytes())
+    record = read_record(ana.page.request.get(f"{ana.page.url}record.json").body())
     winner = record.players[replay(record).winner]
     for name, person in zip(["Ana", "Ben", "Cléo"], people, strict=True):
         expect(person("#verdict")).to_have_text("You win!" if name == winner else f"{winner} wins!")
         expect(person("#fairness")).to_have_attribute("data-result", "checked")
     ben.page.get_by_role("link", name="Move log").first.click()
     expect(ben(".log li").first).to_contain_text(record.players[0])
+    with ben.page.expect_download() as download:
+        ben("a[download]").click()
+    assert read_record(download.value.path().read_bytes()) == record
 
     ana("#play-again").click()
     ana.wait_in_lobby()
@@ -51,9 +52,9 @@ def test_a_visitor_plays_bots_by_keyboard_alone(arrive):
     visitor = arrive(size=LANDSCAPE)
     keys = visitor.page.keyboard
 
-    def tab_to(selector):
+    def tab_to(selector, key="Tab"):
         for _ in range(40):
-            keys.press("Tab")
+            keys.press(key)
             if visitor(f"{selector}:focus").count():
                 return
         raise AssertionError(f"Tab never reached {selector}")
@@ -64,7 +65,7 @@ def test_a_visitor_plays_bots_by_keyboard_alone(arrive):
     for menu in ("[name=level]", "[name=preset]"):
         tab_to(menu)
         keys.press("ArrowDown")
-    tab_to("#play-bots-short")
+    tab_to("#play-bots", "Shift+Tab")
     keys.press("Enter")
     visitor.wait_at_table()
     keys.press("?")
@@ -75,7 +76,7 @@ def test_a_visitor_plays_bots_by_keyboard_alone(arrive):
     play_to_the_end([visitor], by_keyboard)
 
     expect(visitor("#verdict")).to_be_focused()
-    expect(visitor("#standings tbody tr")).to_have_count(4)
+    expect(visitor("#standings li")).to_have_count(4)
     expect(visitor("#fairness")).to_have_attribute("data-result", "checked")
 
 

@@ -45,13 +45,13 @@ async def play_sending_to_both(socket, other_tab):
 
 async def test_a_full_game_is_played_across_both_and_rated_once(sites):
     first, second = sites
-    party = await party_of(first, [await newcomer(site) for site in (first, second, first)], length=8)
+    party = await party_of(first, [await newcomer(site) for site in (first, second, first)], length=5)
     other_url = {first.url: second.url, second.url: first.url}
     other_tabs = [await person.at(other_url[person.url]).socket(party.path) for person in party.people]
     await asyncio.gather(*map(play_sending_to_both, party.sockets, other_tabs))
     await party.in_step(*other_tabs)
     truth = await party.truth()
-    assert truth.states[0].rounds == (8, 8, 8)
+    assert truth.states[0].rounds == (5, 5, 5)
     for socket in (*party.sockets, *other_tabs):
         sights = list(sights_of(socket))
         assert all(truth.agrees_with(seat_of(socket), sight) for sight in sights)

@@ -6,7 +6,7 @@ import pytest
 from games.engine import read_record, replay
 from games.models import Career, Game
 from games.play import storage
-from tests.support.cast import browser, finished_game, play_out, table_of, text_of
+from tests.support.cast import HTMX, browser, finished_game, play_out, table_of, text_of
 
 
 @pytest.fixture
@@ -71,4 +71,4 @@ def test_the_winning_position_cannot_be_played_on(original, ana):
     me, url = browser(ana), original.get_absolute_url()
     assert "Play on from here" in me.get(f"{url}review/?move={original.move_count - 1}").text
     assert "Play on from here" not in me.get(f"{url}review/?move={original.move_count}").text
-    assert me.post(f"{url}retry/", {"move": original.move_count}).status_code == 409
+    assert me.post(f"{url}retry/", {"move": original.move_count}, headers=HTMX).status_code == 409

@@ -8,15 +8,28 @@ from django.views.decorators.csrf import csrf_exempt
 
 from crazy8site import urls
 from games.models import Game
+from games.views import result
+
+arranged = set()
 
 
 @csrf_exempt
 def arrange(request, slug):
     from tests.support.cast import arrange_table  # it imports pytest, which would slow every server's start
 
+    arranged.add(slug)
     table = arrange_table(Game.objects.get(lobby__slug=slug), **json.loads(request.body))
     return HttpResponse(str(table.revision))
 
 
-urlpatterns = [*urls.urlpatterns, path("arrange/<slug:slug>/", arrange)]
+def story(request, slug):
+    """An arranged game has none, since its log does not explain it."""
+    return HttpResponse() if slug in arranged else result.story(request, slug)
+
+
+urlpatterns = [
+    path("table/<slug:slug>/story/", story),
+    *urls.urlpatterns,
+    path("arrange/<slug:slug>/", arrange),
+]
 handler500 = urls.handler500
