@@ -76,10 +76,6 @@ def _better_suit(view: SeatView, made: Action, better: Action) -> bool:
     return better.do == "play" and changes_suit and cards_to_follow_with(better) > cards_to_follow_with(made)
 
 
-def _keep_suits(view: SeatView, made: Action, better: Action) -> bool:
-    return len(set(_plain_suits_kept(view, better))) > len(set(_plain_suits_kept(view, made)))
-
-
 def _rank(move: Action) -> str:
     return move.cards[0][0] if move.cards else ""
 
@@ -105,7 +101,6 @@ _CHECKS: dict[str, Callable[[SeatView, Action, Action], bool]] = {
     "keep_defence": _keep_defence,
     "block_next": _block_next,
     "better_suit": _better_suit,
-    "keep_suits": _keep_suits,
 }
 
 # Whether a missed announcement mattered depends on what came next, so the coach finds that one itself.

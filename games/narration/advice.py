@@ -14,6 +14,5 @@ SENTENCES = {
     "keep_defence": _("A 2 or a one-eyed jack is worth keeping to answer a penalty."),
     "block_next": _("The next player had drawn on that suit, so they probably had none."),
     "better_suit": _("That leaves you more cards of the suit in force, wild cards aside."),
-    "keep_suits": _("That keeps more suits in your hand, wild cards aside, so you get stuck less often."),
     "announce": _("Calling your last card would have saved you from being caught."),
 }

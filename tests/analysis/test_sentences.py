@@ -8,7 +8,7 @@ import pytest
 from games.analysis import REASONS
 from games.analysis.playouts import Note, coached_positions, gain_of, with_unseen_cards_dealt_again
 from games.engine import apply, places, seat_view
-from games.engine.cards import ONE_EYED_JACKS, wild_rank
+from games.engine.cards import ONE_EYED_JACKS, SUITS, wild_rank
 from games.narration.advice import SENTENCES
 from tests.bots.tables import arranged, play
 
@@ -39,6 +39,12 @@ def keeps_a_group(_state, made, better):
     return len({card[1] for card in better.kept if card[0] == rank}) > 1 and rank not in ("A", "4", made.wild)
 
 
+def leaves_a_suit_that_the_next_player_drew_on(state, made, better):
+    following = state.direction % len(state.hands)
+    lacking = {suit for suit, most in zip(SUITS, state.could_hold[following], strict=True) if not most}
+    return better.state.turn == following and better.state.suit in lacking and made.state.suit not in lacking
+
+
 CLAIMS = {
     "go_out": lambda state, made, better: bool(better.kinds & {"new_round", "won"}) and bool(made.kept),
     "answer_penalty": lambda state, made, better: "drew_penalty" in made.kinds and "played" in better.kinds,
@@ -52,7 +58,7 @@ CLAIMS = {
     "better_suit": lambda state, made, better: (
         better.plain_suits.count(better.state.suit) > made.plain_suits.count(made.state.suit)
     ),
-    "keep_suits": lambda state, made, better: len(set(better.plain_suits)) > len(set(made.plain_suits)),
+    "block_next": leaves_a_suit_that_the_next_player_drew_on,
     "announce": lambda state, made, better: better.state.announced[0] and not made.state.announced[0],
 }
 
