@@ -124,16 +124,14 @@ class GuestForm(forms.Form):
 
     name = _name_field()
 
-    def __init__(self, data: Any = None, taken: Iterable[str] = ()) -> None:
+    def __init__(self, data: Any = None, taken: Iterable[str] = (), guest: User | None = None) -> None:
         super().__init__(data)
-        self.taken = taken
+        self.taken, self.guest = taken, guest
 
     def clean_name(self) -> str:
-        name = clean_display_name(self.cleaned_data["name"])
+        name = clean_display_name(self.cleaned_data["name"], self.guest)
         if any(look_alike(name, other) for other in self.taken):
-            raise forms.ValidationError(
-                _("Someone at this table has that name. Add an initial or a nickname.")
-            )
+            raise forms.ValidationError(_("Someone here has that name. Add an initial or a nickname."))
         return name
 
 

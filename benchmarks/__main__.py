@@ -17,7 +17,7 @@ from .scenarios.growth import long_game, many_tables, spectators
 from .scenarios.moves import compare, cost, moves
 from .scenarios.phone import phone
 from .scenarios.restart import restart
-from .scenarios.storage import archive, stored_bytes
+from .scenarios.storage import archive, large_group, stored_bytes
 
 SCENARIOS = {
     scenario.__name__.replace("_", "-"): scenario
@@ -32,6 +32,7 @@ SCENARIOS = {
         restart,
         endurance,
         archive,
+        large_group,
         stored_bytes,
         engine,
         phone,

@@ -225,7 +225,7 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
 SESSION_ENGINE = "crazy8site.hosting.sessions"
-SESSION_COOKIE_AGE = 60 * 24 * 3600
+SESSION_COOKIE_AGE = 365 * 24 * 3600  # as long as a guest in a group is kept
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
 ACCOUNT_ADAPTER = "accounts.adapter.AccountAdapter"
@@ -256,6 +256,10 @@ ACCOUNT_RATE_LIMITS = RATE_LIMITED and {
     "guest": "60/m/ip,300/h/ip",
     "table_code": "90/m/ip",
     "new_lobby": "20/m/user",
+    "new_group": "10/h/user",
+    "group_request": "30/m/user",  # joining, asking to join, and asking for one's place back
+    "device_digits": "10/m/user",
+    "display_code": "10/m/ip,40/h/ip",
     "table_request": "100/5s/user",
     "rename": "10/h/user",
     "report": "10/h/user",

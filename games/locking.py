@@ -2,7 +2,7 @@
 
 Locks are taken in this order, and within each kind by rising id:
 
-1. the Quick game search;
+1. the Quick game search, or groups, and with each its members and displays;
 2. lobbies, and with each its members and seat links;
 3. games, and with each its seats;
 4. careers and users.
@@ -24,7 +24,7 @@ from psycopg import errors
 from accounts.models import User
 
 from .errors import LockedOut
-from .models import Game, Lobby, Member, Seat
+from .models import Game, GroupMember, Lobby, Member, PlayerGroup, Seat
 
 T = TypeVar("T")
 
@@ -36,12 +36,22 @@ logger = logging.getLogger(__name__)
 
 
 def lock_tables_of(*users: User) -> None:
-    """Lock every lobby and game that a change to these people may touch. Call it first in the transaction."""
+    """Lock every group, lobby and game that a change to these people may touch. Call it before all else."""
     seated = Seat.objects.filter(user__in=users).values("game")
     waiting = Member.objects.filter(user__in=users).values("lobby")
+    joined = GroupMember.objects.filter(user__in=users).values("group")
+    played_in = Lobby.objects.filter(pk__in=seated).values("group")
+    groups = lock(
+        PlayerGroup.objects.filter(Q(pk__in=joined) | Q(pk__in=played_in) | Q(name_author__in=users))
+    )
     theirs = Q(pk__in=seated) | Q(pk__in=waiting) | Q(host__in=users) | Q(title_author__in=users)
-    for rows in (Lobby.objects.filter(theirs), Game.objects.filter(pk__in=seated)):
-        list(rows.select_for_update(no_key=True).order_by("pk").values_list("pk"))
+    lock(Lobby.objects.filter(theirs | Q(group__in=groups)))
+    lock(Game.objects.filter(pk__in=seated))
+
+
+def lock(rows: QuerySet[Any]) -> list[int]:
+    """Lock rows by rising id, and return the ids."""
+    return list(rows.select_for_update(no_key=True).order_by("pk").values_list("pk", flat=True))
 
 
 def update_unlocked(rows: QuerySet[Any], **values: object) -> None:

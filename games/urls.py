@@ -6,10 +6,17 @@ from .views import (
     account,
     chat,
     daily,
+    display,
+    display_settings,
     front,
+    group,
+    group_history,
+    group_settings,
     history,
+    join_requests,
     lobby,
     my_data,
+    new_device,
     players,
     practice,
     preferences,
@@ -26,7 +33,13 @@ class DayConverter:
     to_url = staticmethod(str)
 
 
+class InviteConverter:
+    regex = "[-0-9a-zA-Z_]{16}"
+    to_python = to_url = staticmethod(str)
+
+
 register_converter(DayConverter, "day")
+register_converter(InviteConverter, "invite")
 
 table_urls = [
     path("", table.page, name="table"),
@@ -46,6 +59,9 @@ table_urls = [
     path("seats/<int:index>/link/", seats.make_link, name="make_seat_link"),
     path("seats/take-back/", seats.take_back, name="take_seat_back"),
     path("players/", seats.players, name="table_players"),
+    path("tv/", display_settings.page, name="table_displays"),
+    path("tv/poll/", display_settings.poll, name="table_displays_poll"),
+    path("group/", group.adopt, name="adopt"),
     path("outcome/", result.outcome, name="outcome"),
     path("story/", result.story, name="story"),
     path("retry/", practice.retry, name="retry"),
@@ -57,6 +73,27 @@ table_urls = [
     path("review/step/", review.step, name="review_step"),
     path("review/coach/", review.coach, name="review_coach"),
     path("review/analysis/", review.analysis, name="review_analysis"),
+]
+
+group_urls = [
+    path("", group.by_id, name="group_by_id"),
+    path("poll/", group.poll, name="group_poll"),
+    path("play/", group.play, name="group_play"),
+    path("leave/", group.leave, name="leave_group"),
+    path("history/", group_history.page, name="group_history"),
+    path("season/", group_history.new_season, name="new_season"),
+    path("members/", group_settings.page, name="group_settings"),
+    path("members/<int:user_id>/remove/", group_settings.remove, name="remove_from_group"),
+    path("members/<int:user_id>/readmit/", group_settings.readmit, name="readmit_to_group"),
+    path("members/<int:user_id>/organiser/", group_settings.set_organiser, name="set_organiser"),
+    path("devices/<int:member>/", new_device.confirm, name="confirm_device"),
+    path("rules/", group_settings.usual_rules, name="group_rules"),
+    path("link/", group_settings.replace_link, name="replace_group_link"),
+    path("tv/", display_settings.page, name="group_displays"),
+    path("tv/poll/", display_settings.poll, name="group_displays_poll"),
+    path("<invite:invite>/", group.page, name="group"),
+    path("<invite:invite>/device/", new_device.page, name="new_device"),
+    path("<invite:invite>/device/poll/", new_device.poll, name="new_device_poll"),
 ]
 
 urlpatterns = [
@@ -71,6 +108,14 @@ urlpatterns = [
     path("daily/<day:day>/", daily.page, name="daily_on"),
     path("join/", front.join_by_code, name="join_by_code"),
     path("table/<slug:slug>/", include(table_urls)),
+    path("groups/new/", group.create, name="new_group"),
+    path("groups/<int:group_id>/", include(group_urls)),
+    path("tv/", display.page, name="display"),
+    path("tv/poll/", display.poll, name="display_poll"),
+    path("tv/ask/<slug:token>/", join_requests.page, name="ask_to_join"),
+    path("tv/ask/<slug:token>/poll/", join_requests.poll, name="ask_to_join_poll"),
+    path("tv/requests/<int:pk>/", join_requests.answer, name="answer_join_request"),
+    path("notices/", front.notices, name="notices"),
     path("seat/<slug:token>/", seats.use_link, name="seat_link"),
     path("games/", history.my_games, name="my_games"),
     path("games/<int:pk>/log/", history.log_for_moderators, name="log_for_moderators"),

@@ -32,3 +32,12 @@ class Colour(models.TextChoices):
     ORANGE = "orange", _("Orange")
     RED = "red", _("Red")
     BLUE = "blue", _("Blue")
+
+
+# Someone who has not chosen is given a creature, since a face would be a guess at who they are.
+DEFAULT_AVATARS = (Avatar.FOX, Avatar.CAT, Avatar.BEAR, Avatar.RABBIT, Avatar.FROG, Avatar.SNOWMAN)
+
+
+def default_look(user_id: int) -> tuple[str, str]:
+    """An avatar and a colour."""
+    return DEFAULT_AVATARS[user_id % len(DEFAULT_AVATARS)], Colour.values[user_id % len(Colour)]

@@ -59,12 +59,25 @@ class Notice(models.Model):
         SEAT_FREED = "seat_freed"  # in a lobby, after a long absence
         SEAT_MOVED = "seat_moved"  # to another browser, by a seat link
         GAME_STARTED = "game_started"  # while they were away
+        TABLE_OPENED = "table_opened"  # in one of their groups
+        ASKS_TO_JOIN = "asks_to_join"  # someone has scanned a display's QR code
+        NEW_DEVICE = "new_device"  # for organisers: a member asks for their place back
+        PLACE_MOVED = "place_moved"  # their place in a group, to another browser
+        LEFT_OUT = "left_out"  # an organiser removed them from a group
+        NOW_ORGANISER = "now_organiser"
+        DISPLAY_ADDED = "display_added"
+        GROUP_RESET = "group_reset"  # a moderator removed the name that they gave a group
+
+    # These lose their point within the hour.
+    PASSING = (Kind.TABLE_OPENED, Kind.ASKS_TO_JOIN, Kind.NEW_DEVICE, Kind.DISPLAY_ADDED)
 
     user = models.ForeignKey(User, models.CASCADE, related_name="notices")
     kind = models.CharField(max_length=14, choices=Kind)
     sanction = models.ForeignKey(Sanction, models.CASCADE, null=True, blank=True, related_name="+")
     reason = models.TextField(blank=True)  # a moderator's
-    path = models.CharField(max_length=100, blank=True)  # of the table that it is about
+    path = models.CharField(max_length=100, blank=True)  # of what it is about
+    subject = models.CharField(max_length=40, blank=True)  # the name of that group or person
+    created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         ordering = ["pk"]
@@ -80,3 +93,10 @@ def apply_sanctions(user: User) -> None:
     )
     user.muted_until, user.banned_until = ends.get(Sanction.Kind.MUTE), ends.get(Sanction.Kind.BAN)
     user.save(update_fields=["muted_until", "banned_until"])
+
+
+def copy_sanctions(source: User, target: User) -> None:
+    """Changing device ends no mute or ban."""
+    for sanction in Sanction.objects.in_force().filter(user=source):
+        target.sanctions.create(kind=sanction.kind, reason=sanction.reason, until=sanction.until)
+    apply_sanctions(target)

@@ -10,7 +10,7 @@ from tests.support.visitor import Visitor
 from ..deployment import Deployment, deploy
 from ..load import Figures, rounded
 
-FINISHED, PAUSED = 100_000, 10_000
+FINISHED, PAUSED, GROUP_GAMES = 100_000, 10_000, 2000
 VISITS, IDLE_SECONDS, GAMES_WEIGHED = 25, 30, 100
 
 
@@ -24,7 +24,7 @@ async def archive(options: Namespace) -> Figures:
         few = small.prepare("archive.fill", finished=finished // 100, paused=paused // 100)
         many = large.prepare("archive.fill", finished=finished, paused=paused)
         owners = [small.visitor(few["session"]), large.visitor(many["session"])]
-        pages = {name: await _time_page(owners, path) for name, path in few["pages"].items()}
+        pages = {name: await _time_page(owners, [path, path]) for name, path in few["pages"].items()}
         idle = await asyncio.gather(
             *(_idle_cpu(site, IDLE_SECONDS * options.scale) for site in (small, large))
         )
@@ -35,6 +35,29 @@ async def archive(options: Namespace) -> Figures:
     }
 
 
+async def large_group(options: Namespace) -> Figures:
+    """A group's pages with 2,000 games, against one with 20. The first visit adds up the score."""
+    with (
+        deploy(options.processes, options.together) as small,
+        deploy(options.processes, options.together) as large,
+    ):
+        sites = (small, GROUP_GAMES // 100), (large, round(GROUP_GAMES * options.scale))
+        groups = [site.prepare("groups.fill", games=games) for site, games in sites]
+        members = [
+            site.visitor(group["session"]) for (site, _games), group in zip(sites, groups, strict=True)
+        ]
+        for member in members:
+            await member.get("/")
+        figures: Figures = {}
+        for name, page, visits in (
+            ("first_visit", "group", 1),
+            ("group", "group", VISITS),
+            ("history", "history", VISITS),
+        ):
+            figures[name] = await _time_page(members, [group["pages"][page] for group in groups], visits)
+    return figures
+
+
 async def stored_bytes(options: Namespace) -> Figures:
     """What a full-length game of four adds to the SQLite file."""
     with deploy() as deployment:
@@ -43,11 +66,11 @@ async def stored_bytes(options: Namespace) -> Figures:
     return figures
 
 
-async def _time_page(visitors: list[Visitor], path: str) -> Figures:
+async def _time_page(visitors: list[Visitor], paths: list[str], visits: int = VISITS) -> Figures:
     """The two sites take turns, so that anything else on the machine slows both alike."""
     timings: list[list[float]] = [[], []]
-    for _visit in range(VISITS):
-        for visitor, seconds in zip(visitors, timings, strict=True):
+    for _visit in range(visits):
+        for visitor, path, seconds in zip(visitors, paths, timings, strict=True):
             start = time.perf_counter()
             (await visitor.get(path)).raise_for_status()
             seconds.append(time.perf_counter() - start)

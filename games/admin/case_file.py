@@ -88,7 +88,7 @@ class Case:
         about = Report.objects.filter(accused=player)
         if report and not player:  # a deleted account is known only by its names
             about = about.filter(accused_name=report.accused_name)
-        related = about.select_related("reporter", "message__author", "lobby__game")
+        related = about.select_related("reporter", "message__author", "lobby__game", "group")
         self.reports = list(related.order_by(F("handled_at").desc(nulls_first=True), "-pk")[:REPORTS_SHOWN])
         read = [r for r in self.reports if shown is None or str(r.pk) in shown]
         self.waiting = [r for r in read if not r.handled_at]
@@ -98,6 +98,7 @@ class Case:
         self.messages = {r.message for r in at_hand if r.message and not r.message.hidden}
         lobbies = {r.lobby for r in at_hand if r.lobby}
         self.titled = {r.lobby for r in at_hand if r.lobby and r.title and r.lobby.title == r.title}
+        self.groups = {r.group for r in at_hand if r.group and r.title and r.group.name == r.title}
         self.lobbies = [lobby for lobby in lobbies if lobby.status == Lobby.Status.OPEN]
         self.games = list(Game.objects.filter(lobby__in=lobbies, status__in=Game.RUNNING))
         self.in_force = list(Sanction.objects.in_force().filter(user=player)) if player else []
@@ -112,6 +113,7 @@ class Case:
             ),
             ModeratorAction.LIFT: self.in_force,
             ModeratorAction.RESET_TITLE: self.titled,
+            ModeratorAction.RESET_GROUP: self.groups,
             ModeratorAction.CLOSE_LOBBY: self.lobbies,
             ModeratorAction.END_GAME: self.games,
         }
@@ -132,6 +134,7 @@ class Case:
             ModeratorAction.RENAME: (actions.reset_name, [self.player]),
             ModeratorAction.LIFT: (actions.lift, self.in_force),
             ModeratorAction.RESET_TITLE: (actions.reset_title, self.titled),
+            ModeratorAction.RESET_GROUP: (actions.reset_group_name, self.groups),
             ModeratorAction.CLOSE_LOBBY: (actions.close_lobby, self.lobbies),
             ModeratorAction.END_GAME: (actions.end_game, self.games),
         }

@@ -103,7 +103,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=4000, help="games to find notes in")
     parser.add_argument("--notes", type=int, default=300, help="notes to play out for each reason, at most")
-    parser.add_argument("--deals", type=int, default=16, help="deals of the unseen cards for each note")
+    parser.add_argument("--deals", type=int, default=48, help="deals of the unseen cards for each note")
     parser.add_argument("--first-round", type=int, default=3)
     parser.add_argument("--seed", default="docs")
     parser.add_argument("--reason", action="append", help="measure only this reason; may be repeated")

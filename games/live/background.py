@@ -42,6 +42,7 @@ def start(more_jobs: Iterable[Job]) -> list[asyncio.Task[None]]:
         Job(periodic.ping_connections, 1),
         Job(periodic.catch_up, periodic.CATCH_UP_SECONDS),
         Job(periodic.check_identities, periodic.IDENTITY_SECONDS),
+        Job(periodic.check_displays, periodic.DISPLAY_SECONDS),
         Job(periodic.note_presence, periodic.PRESENCE_SECONDS),
         Job(periodic.notice_absences, 2),
         Job(partial(query_workers.run, start_those_due), 1),

@@ -32,7 +32,7 @@ from .commit_queue import commit_queue
 from .connection import CloseCode, Connection
 from .handshake import read_handshake
 from .hub import hub
-from .identity import identify
+from .identity import identify, identify_display
 from .relay import relay
 from .revisions import revisions
 from .rooms import Room, TableRoom
@@ -52,6 +52,7 @@ class PageConsumer(AsyncWebsocketConsumer):
     channel_layer_alias = "none"  # no channel for each socket: the relay has one for the whole process
     connection: Connection
     room: Room | None = None
+    identify = staticmethod(identify)
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         self.next_event = receive
@@ -81,7 +82,7 @@ class PageConsumer(AsyncWebsocketConsumer):
         self.allowance, self.last_message = float(MESSAGE_BURST), time.monotonic()
         try:
             async with self.turn_to_connect():
-                identity = await query_workers.run(identify, handshake.session_key)
+                identity = await query_workers.run(self.identify, handshake.session_key)
                 self.connection = Connection(self.base_send, identity, handshake.language)
                 self.owner: int | str = identity.viewer.user_id or handshake.address
                 if identity.banned:
@@ -174,7 +175,10 @@ class TableConsumer(PageConsumer):
     room: TableRoom | None = None
 
     async def enter_room(self) -> None:
-        slug, viewer = self.scope["url_route"]["kwargs"]["slug"], self.connection.identity.viewer
+        await self.enter_table(self.scope["url_route"]["kwargs"]["slug"])
+
+    async def enter_table(self, slug: str) -> None:
+        viewer = self.connection.identity.viewer
         if not (stored := await revisions.of(slug)):
             raise NotFound("no_table", _("There is no such table."))
         room = hub.rooms.get(stored.lobby_id)
@@ -185,7 +189,7 @@ class TableConsumer(PageConsumer):
             if room := hub.rooms.get(stored.lobby_id):
                 await room.update(lobby_state, table)  # or the first frame could be older than the page
         if table:
-            access.require_may_watch(viewer, table)
+            access.require_may_watch(viewer, table, lobby_state)
         self.require_a_free_socket()
         is_first = stored.lobby_id not in hub.rooms
         room = hub.room_for(lobby_state, table)
@@ -211,3 +215,12 @@ class TableConsumer(PageConsumer):
             if newest := storage.cached(self.room.id):
                 await self.room.show_table(newest)
             await self.room.redraw(self.connection)
+
+
+class DisplayConsumer(TableConsumer):
+    """A TV's socket. It is nobody's, even in a browser where a player is logged in."""
+
+    identify = staticmethod(identify_display)
+
+    async def enter_room(self) -> None:
+        await self.enter_table(self.connection.identity.slug_shown)

@@ -12,6 +12,8 @@ from django.utils import timezone
 
 from accounts.models import Notice, User
 from games.access import Viewer, is_moderator
+from games.displays import pairing
+from games.displays.following import lobby_shown_by
 
 
 class Identity(NamedTuple):
@@ -22,6 +24,7 @@ class Identity(NamedTuple):
     password: str = ""  # its hash, which a password change replaces
     staff: bool = False
     banned: bool = False
+    slug_shown: str = ""  # by a TV
 
 
 def identify(session_key: str | None) -> Identity:
@@ -32,6 +35,22 @@ def identify(session_key: str | None) -> Identity:
     if not (session_key and user.is_authenticated):
         return Identity(Viewer())
     return Identity(Viewer.of(user), session_key, user.password, user.is_staff, user.is_banned)
+
+
+def identify_display(session_key: str | None) -> Identity:
+    """The TV that this session has connected, and what it is to show now."""
+    return _identity_of_display(SessionStore(session_key).get(pairing.SESSION_KEY))
+
+
+def outdated_displays(identities: Collection[Identity]) -> set[Identity]:
+    """Those that have been withdrawn, or should move on to another table."""
+    return {one for one in identities if one != _identity_of_display(one.viewer.display_id)}
+
+
+def _identity_of_display(display_id: int | None) -> Identity:
+    display = pairing.connected().filter(pk=display_id).first() if display_id else None
+    lobby = lobby_shown_by(display) if display else None
+    return Identity(Viewer(display_id=display_id), slug_shown=lobby.slug) if lobby else Identity(Viewer())
 
 
 def still_valid(identities: Collection[Identity]) -> dict[Identity, tuple[Notice, ...]]:

@@ -7,7 +7,9 @@ from django.conf import settings
 
 from games.lobbies import housekeeping, presence
 
+from .connection import CloseCode
 from .hub import hub
+from .identity import outdated_displays
 from .pacing import in_slices
 from .revisions import read_revisions
 from .ticker import ticker
@@ -16,7 +18,7 @@ from .workers import query_workers
 # Between runs, and so about the longest that lost news, or a logout, goes unnoticed.
 CATCH_UP_SECONDS, IDENTITY_SECONDS, FRONT_PAGE_SECONDS = 1, 5, 10
 NEWS_ARRIVES_WITHIN = 1
-PRESENCE_SECONDS = 10
+PRESENCE_SECONDS, DISPLAY_SECONDS = 10, 2
 
 
 async def ping_connections() -> None:
@@ -39,6 +41,15 @@ async def check_identities() -> None:
     """Notice logouts and password changes, which publish no news."""
     async for connections in in_slices(hub.all_connections(), 200, seconds=1.5):
         await hub.check_identities(connections)
+
+
+async def check_displays() -> None:
+    """Reload each TV that has been withdrawn, or whose group or table has moved on."""
+    if displays := [one for one in hub.all_connections() if one.identity.viewer.display_id]:
+        outdated = await query_workers.run(outdated_displays, {one.identity for one in displays})
+        for connection in displays:
+            if connection.identity in outdated:
+                await connection.close(CloseCode.RELOAD)
 
 
 async def note_arrivals() -> None:

@@ -129,15 +129,18 @@ class TableRoom(Room):
             return
         self.table = table
         public = public_regions(table, previous)
-        by_seat: dict[int | None, Regions] = {}  # spectators all share one
+        by_seat: dict[tuple[int | None, str], Regions] = {}  # spectators all share one, and so do TVs
         for connection in list(self.connections):
             viewer = connection.identity.viewer
             regions = {"phase": phase(viewer, self.lobby_state, table)}
-            if access.may_watch(viewer, table):
-                seat = table.seat_of(viewer.user_id)
-                if seat not in by_seat:
-                    by_seat[seat] = public | seat_regions(table, seat, self.lobby_state.lobby.slug, previous)
-                regions |= by_seat[seat]
+            if access.may_watch(viewer, table, self.lobby_state):
+                seat, slug = (
+                    table.seat_of(viewer.user_id),
+                    access.address_shown_to(viewer, self.lobby_state.lobby),
+                )
+                if (seat, slug) not in by_seat:
+                    by_seat[seat, slug] = public | seat_regions(table, seat, slug, previous)
+                regions |= by_seat[seat, slug]
                 if table.is_over:  # what comes next depends on who won
                     regions |= lobby_regions(viewer, self.lobby_state, table)
             await connection.show(regions)

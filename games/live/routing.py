@@ -6,7 +6,7 @@ from channels.generic.websocket import AsyncWebsocketConsumer
 from channels.routing import URLRouter
 from django.urls import path, re_path
 
-from .consumers import PageConsumer, TableConsumer
+from .consumers import DisplayConsumer, PageConsumer, TableConsumer
 
 
 class UnknownAddress(AsyncWebsocketConsumer):
@@ -25,6 +25,7 @@ def _view(consumer: type[AsyncWebsocketConsumer]) -> Any:
 routes: list[Any] = [
     path("live/", _view(PageConsumer)),
     path("table/<slug:slug>/live/", _view(TableConsumer)),
+    path("tv/live/", _view(DisplayConsumer)),
     re_path("", _view(UnknownAddress)),
 ]
 application = URLRouter(routes)

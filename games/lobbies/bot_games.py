@@ -17,7 +17,7 @@ from accounts.names import BOT_NAMES
 from games.bots import LEVELS
 from games.engine import HouseRules
 from games.engine.proof import digest
-from games.models import Game, Lobby
+from games.models import Career, Game, Lobby
 from games.models.lobby import SLUG_LENGTH
 from games.play.opening import Entrant, open_game
 from games.play.table import Table
@@ -39,8 +39,8 @@ def offer_deal(ticket: str) -> OfferedDeal:
 
 
 def usual_level(user: User) -> str:
-    """A first game is against easy bots."""
-    return "normal" if user.seats.exists() else "easy"
+    """Easy, until they have won a game."""
+    return "normal" if Career.objects.filter(user=user, wins__gt=0).exists() else "easy"
 
 
 def level_earned(table: Table, user_id: int | None) -> str | None:

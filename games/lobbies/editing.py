@@ -9,13 +9,13 @@ from django.db.models import F, Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models import User
+from accounts.models import Notice, User
 from games import news
 from games.errors import Conflict
 from games.models import Lobby, Member
 from games.models.lobby import LISTED_WHILE_SEEN
 
-from . import waiting
+from . import notices, waiting
 
 
 @contextmanager
@@ -33,6 +33,8 @@ def editing(lobby_id: int, must_be_open: bool = True) -> Iterator[Lobby]:
             lobby.starts_at = waiting.countdown_end(lobby, members, now)
             if lobby.public:
                 news.publish(news.ListingChanged())
+            if lobby.group_id and lobby.status != Lobby.Status.OPEN:
+                notices.withdraw_from_all(Notice.Kind.TABLE_OPENED, path=lobby.get_absolute_url())
             if lobby.is_rematch:
                 # After the commit, since a rematch is opened with the earlier lobby locked first.
                 transaction.on_commit(partial(_redraw_lobby_before, lobby.pk))

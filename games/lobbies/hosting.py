@@ -41,7 +41,8 @@ def readmit(lobby_id: int, user: User, removed_id: int) -> None:
             return
         lobby.removed.remove(removed)
         notices.withdraw(removed.pk, lobby.get_absolute_url())
-        if not removed.is_banned and membership.has_room(lobby, list(lobby.members.all())):
+        may_return = not removed.is_banned and access.is_in_group_of(removed.pk, lobby)
+        if may_return and membership.has_room(lobby, list(lobby.members.all())):
             membership.seat_person(lobby, removed)
 
 

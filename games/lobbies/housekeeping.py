@@ -18,6 +18,7 @@ from . import membership, waiting
 from .editing import editing
 
 LOBBY_CLOSED_AFTER = {True: timedelta(hours=1), False: timedelta(days=7)}  # by whether it is public
+GROUP_LOBBY_CLOSED_AFTER = timedelta(hours=6)  # or the next evening would find last week's people seated
 
 
 def sweep() -> None:
@@ -74,10 +75,10 @@ def _review(lobby: Lobby, now: datetime) -> None:
 
 
 def _close_idle_lobbies() -> None:
+    now = timezone.now()
+    idle = Q(group__isnull=False, seen_at__lt=now - GROUP_LOBBY_CLOSED_AFTER)
     for public, patience in LOBBY_CLOSED_AFTER.items():
-        idle = Lobby.objects.filter(
-            status=Lobby.Status.OPEN, public=public, seen_at__lt=timezone.now() - patience
-        )
-        for lobby_id in idle.values_list("pk", flat=True):
-            with suppress(RequestError), editing(lobby_id) as lobby:
-                membership.close(lobby)
+        idle |= Q(public=public, seen_at__lt=now - patience)
+    for lobby_id in Lobby.objects.filter(idle, status=Lobby.Status.OPEN).values_list("pk", flat=True):
+        with suppress(RequestError), editing(lobby_id) as lobby:
+            membership.close(lobby)

@@ -7,7 +7,7 @@ from django.db.models import Prefetch, Window
 from django.db.models.functions import RowNumber
 
 from games.engine import HouseRules
-from games.models import Game, Lobby, Member, Seat
+from games.models import Game, GroupMember, Lobby, Member, PlayerGroup, Seat
 from games.models.game import names_of
 from games.narration.duration import estimated_minutes
 from games.results import ratings
@@ -69,15 +69,16 @@ def load_listing() -> Listing:
 
 
 class OwnTables(NamedTuple):
-    """Where one user is playing or waiting, newest first."""
+    """Where one user is playing or waiting, newest first, and their groups."""
 
     seats: list[Seat]
     lobbies: list[Lobby]
+    groups: list[PlayerGroup]
 
 
 def load_own_tables(user_ids: Collection[int]) -> dict[int, OwnTables]:
-    """By user, in three queries however many they are."""
-    tables = {user_id: OwnTables([], []) for user_id in user_ids}
+    """By user, in four queries however many they are."""
+    tables = {user_id: OwnTables([], [], []) for user_id in user_ids}
     everyone = Prefetch("game__seats", Seat.objects.select_related("user"))
     running = Seat.objects.filter(user__in=user_ids, place=None).select_related("game__lobby")
     newest = running.annotate(rank=Window(RowNumber(), partition_by="user", order_by="-game")).filter(
@@ -85,6 +86,9 @@ def load_own_tables(user_ids: Collection[int]) -> dict[int, OwnTables]:
     )
     for seat in newest.defer("game__snapshot").prefetch_related(everyone).order_by("-game"):
         tables[seat.user_id or 0].seats.append(seat)
-    for member in Member.objects.filter(user__in=user_ids).select_related("lobby__host").order_by("-pk"):
+    waiting = Member.objects.filter(user__in=user_ids).select_related("lobby__host")
+    for member in waiting.order_by("-pk"):
         tables[member.user_id or 0].lobbies.append(member.lobby)
+    for membership in GroupMember.objects.filter(user__in=user_ids).select_related("group"):
+        tables[membership.user_id].groups.append(membership.group)
     return tables

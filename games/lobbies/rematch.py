@@ -22,21 +22,22 @@ def rematch(lobby_id: int, user: User, contribution: str = "", level: str = "") 
     Someone who played bots alone may ask for another ``level``.
     """
     with editing(lobby_id, must_be_open=False) as old:
-        _require_finished(old, user)
+        require_finished(old, user)
         if old.rematch and old.rematch.status != Lobby.Status.CLOSED:
             if old.rematch.status == Lobby.Status.OPEN:
                 membership.join(old.rematch.pk, user)
             return old.rematch
         seats = list(old.game.seats.all())
         bots = tuple(seat.bot for seat in seats if seat.bot)
-        options = {"is_rematch": True, **{name: getattr(old, name) for name in Lobby.OPTIONS}}
-        if len(bots) == len(seats) - 1:
+        options = {name: getattr(old, name) for name in (*Lobby.OPTIONS, "group_id")}
+        options |= {"is_rematch": True, "first_of_run_id": old.run_id}
+        if len(bots) == len(seats) - 1 and not old.group_id:  # a group's other members may want a seat
             ticket = rematch_deal(old).ticket
             levels = [level or bot for bot in bots]
             old.rematch = bot_games.play_bots(user, levels, ticket, contribution, **options).lobby
         else:
             host_played = any(seat.user_id and seat.user_id == old.host_id for seat in seats)
-            host = old.host if host_played else user
+            host = old.host if host_played and access.is_in_group_of(old.host_id, old) else user
             old.rematch = membership.create(user, bots, host=host, size=len(seats), **options)
             old.game.seats.update(declined_rematch=False)  # those were answers to an earlier offer
         old.rematch.removed.set(old.removed.all())
@@ -46,14 +47,14 @@ def rematch(lobby_id: int, user: User, contribution: str = "", level: str = "") 
 def decline(lobby_id: int, user: User) -> None:
     """Say no to the rematch on offer, so that nobody waits. If the host says no, hosting passes on."""
     with editing(lobby_id, must_be_open=False) as old:
-        _require_finished(old, user)
+        require_finished(old, user)
         if old.rematch_id:
             with editing(old.rematch_id, must_be_open=False) as offered:
                 if offered.status == Lobby.Status.OPEN:
                     membership.unseat(offered, user.pk)
 
 
-def _require_finished(lobby: Lobby, user: User) -> None:
+def require_finished(lobby: Lobby, user: User) -> None:
     access.require_present(user, lobby)
     if lobby.status != Lobby.Status.STARTED or not lobby.game.is_over:
         raise Conflict("still_running", _("Finish this game first."))

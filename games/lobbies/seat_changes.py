@@ -12,8 +12,8 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models import Notice, Sanction, User
-from accounts.models.sanction import apply_sanctions
+from accounts.models import Notice, User
+from accounts.models.sanction import copy_sanctions
 from games import access
 from games.errors import Conflict
 from games.models import Game, Lobby, Seat, SeatClaim, SeatLink
@@ -76,7 +76,7 @@ def use_link(link: SeatLink, user: User, keep_name: bool) -> None:
             user.display_name = seat.user.display_name
             user.save(update_fields=["display_name"])
         if user.is_guest:
-            _copy_mutes(seat.user, user)
+            copy_sanctions(seat.user, user)
         SeatClaim.objects.create(seat=seat, user=seat.user)
         notices.tell(seat.user.pk, Notice.Kind.SEAT_MOVED, path=lobby.get_absolute_url())
         _move_seat(lobby, seat, user)
@@ -126,10 +126,3 @@ def _sit(seat: int, user: User, event: TableEventKind, table: Table, now: float)
 def _note_arrival(lobby: Lobby, user: User) -> None:
     user.seats.filter(game=lobby.pk).update(seen_at=timezone.now())
     notices.withdraw(user.pk, lobby.get_absolute_url())
-
-
-def _copy_mutes(muted: User, user: User) -> None:
-    """Changing device does not end a mute."""
-    for mute in Sanction.objects.in_force().filter(user=muted):
-        user.sanctions.create(kind=mute.kind, reason=mute.reason, until=mute.until)
-        apply_sanctions(user)

@@ -8,7 +8,7 @@ from games.models import ChatMessage, Lobby, Member, Seat
 from games.models.game import names_of, people_at
 from games.play import storage
 from games.play.table import Table
-from games.results import ratings
+from games.results import points, ratings
 
 CHAT_SHOWN = 40
 
@@ -33,6 +33,8 @@ class LobbyState:
     # To this lobby while it is open, and afterwards to its rematch.
     rematch_answers: tuple[RematchAnswer, ...]
     prospect: ratings.Prospect
+    group_members: frozenset[int]  # user ids; empty outside a group
+    earlier_points: points.Totals | None  # the running score before this game, where one is kept
 
     def member(self, user_id: int | None) -> Member | None:
         return next((m for m in self.members if user_id is not None and m.user_id == user_id), None)
@@ -40,7 +42,7 @@ class LobbyState:
 
 def load_lobby_and_table(**lookup: object) -> tuple[LobbyState, Table | None]:
     """The lobby that matches, and its game if that has started. Raises ``Lobby.DoesNotExist``."""
-    lobby = Lobby.objects.select_related("host", "rematch").get(**lookup)
+    lobby = Lobby.objects.select_related("host", "rematch", "group").get(**lookup)
     return _state_of(lobby), storage.load(lobby.pk) if lobby.status == Lobby.Status.STARTED else None
 
 
@@ -60,7 +62,10 @@ def _state_of(lobby: Lobby) -> LobbyState:
     rematch = lobby if is_open and lobby.is_rematch else lobby.rematch
     answers = _answers_to(rematch) if rematch else ()
     prospect = ratings.prospect_of(lobby, [member.user for member in members])
-    return LobbyState(lobby, members, removed, chat, blocks, answers, prospect)
+    group_members = frozenset(lobby.group.members.values_list("user", flat=True) if lobby.group else ())
+    return LobbyState(
+        lobby, members, removed, chat, blocks, answers, prospect, group_members, points.before(lobby)
+    )
 
 
 def _answers_to(rematch: Lobby) -> tuple[RematchAnswer, ...]:

@@ -3,7 +3,9 @@ from .audit import AuditEntry
 from .career import Career
 from .chat import ChatMessage
 from .daily import DailyDeal, DailyTry
+from .display import Display, JoinRequest
 from .game import Game, Seat
+from .group import DeviceRequest, GroupMember, PlayerGroup, Season
 from .lobby import Lobby, Member
 from .move import Move
 from .report import Report
@@ -16,11 +18,17 @@ __all__ = [
     "ChatMessage",
     "DailyDeal",
     "DailyTry",
+    "DeviceRequest",
+    "Display",
     "Game",
+    "GroupMember",
+    "JoinRequest",
     "Lobby",
     "Member",
     "Move",
+    "PlayerGroup",
     "Report",
+    "Season",
     "Seat",
     "SeatClaim",
     "SeatLink",

@@ -15,6 +15,7 @@ class AuditEntry(models.Model):
         RENAME = "rename", _("Reset the name")
         LIFT = "lift", _("Lift the sanctions")
         RESET_TITLE = "reset_title", _("Reset the title")
+        RESET_GROUP = "reset_group", _("Reset the group’s name")
         CLOSE_LOBBY = "close_lobby", _("Close the lobby")
         END_GAME = "end_game", _("End the game")
 

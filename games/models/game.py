@@ -116,6 +116,9 @@ class Seat(models.Model):
     place = models.PositiveSmallIntegerField(_("place"), null=True)  # None until the game is over
     rating = models.IntegerField(_("rating"), null=True)
     rating_change = models.IntegerField(null=True)
+    # For a group's records. They are read from the log when one of its games ends.
+    biggest_penalty = models.PositiveSmallIntegerField(default=0)  # the most cards dealt to a rival at once
+    comeback = models.PositiveSmallIntegerField(default=0)  # the most rounds that the winner was behind
 
     objects = SeatQuerySet.as_manager()
 

@@ -34,6 +34,14 @@ class LobbyQuerySet(models.QuerySet["Lobby"]):
         alive = self.filter(status=Lobby.Status.OPEN, public=True, seen_at__gt=now - LISTED_WHILE_SEEN)
         return alive.exclude(is_rematch=True, created_at__gt=now - REMATCH_KEPT_FOR)
 
+    def in_run(self, run_id: int) -> Self:
+        return self.filter(models.Q(pk=run_id) | models.Q(first_of_run=run_id))
+
+    def unfinished(self) -> Self:
+        """Open, or with a game that is not over."""
+        started = models.Q(status=Lobby.Status.STARTED, game__ended_at=None)
+        return self.filter(models.Q(status=Lobby.Status.OPEN) | started)
+
 
 class Lobby(models.Model):
     """Where people gather. It lives on through its game, as the home of the chat and the invite link."""
@@ -70,6 +78,12 @@ class Lobby(models.Model):
     revision = models.PositiveIntegerField(default=0)
     secret = models.CharField(max_length=64, default=new_secret, editable=False)
     rematch = models.OneToOneField("self", models.SET_NULL, null=True, blank=True, related_name="+")
+    # For a rematch, the lobby from which the run of rematches began.
+    first_of_run = models.ForeignKey("self", models.SET_NULL, null=True, editable=False, related_name="+")
+    group = models.ForeignKey(
+        "PlayerGroup", models.SET_NULL, null=True, editable=False, related_name="lobbies"
+    )
+    adopted = models.BooleanField(default=False)  # its game was played before its group existed
     removed = models.ManyToManyField(User, related_name="+", blank=True)
     created_at = models.DateTimeField(_("created"), default=timezone.now)
     seen_at = models.DateTimeField(_("last seen"), default=timezone.now)  # when a player last had it open
@@ -98,6 +112,11 @@ class Lobby(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("table", args=[self.slug])
+
+    @property
+    def run_id(self) -> int:
+        """The same for a lobby and all the rematches that follow from it."""
+        return self.first_of_run_id or self.pk
 
     @property
     def house_rules(self) -> HouseRules:

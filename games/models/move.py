@@ -1,7 +1,10 @@
-from typing import Self
+from typing import Self, cast
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _
+
+from games.engine import Action
+from games.engine.actions import Verb
 
 from .game import Game
 
@@ -10,6 +13,19 @@ class MoveQuerySet(models.QuerySet["Move"]):
     def turns(self) -> Self:
         """One move for each turn: the play or pass that ended it."""
         return self.filter(verb__in=("play", "pass"))
+
+    def actions(self) -> list[tuple[Action, "Move.By"]]:
+        """In order, each with who made it."""
+        rows = self.order_by("sequence").values_list(
+            "seat", "verb", "cards", "suit", "announce", "target", "by"
+        )
+        return [
+            (
+                Action(seat, cast(Verb, verb), tuple(cards.split()), suit or None, announce, target),
+                Move.By(by),
+            )
+            for seat, verb, cards, suit, announce, target, by in rows
+        ]
 
 
 class Move(models.Model):

@@ -5,6 +5,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import User
 
 from .chat import ChatMessage
+from .group import PlayerGroup
 from .lobby import Lobby
 
 
@@ -15,6 +16,7 @@ class Report(models.Model):
         MESSAGE = "message", _("A message")
         NAME = "name", _("Their name")
         TITLE = "title", _("The table’s title")
+        GROUP = "group", _("The group’s name")
         CONDUCT = "conduct", _("Their conduct")
 
     reporter = models.ForeignKey(
@@ -26,7 +28,8 @@ class Report(models.Model):
     reason = models.CharField(_("reason"), max_length=500)
     message = models.ForeignKey(ChatMessage, models.SET_NULL, null=True, blank=True, related_name="+")
     lobby = models.ForeignKey(Lobby, models.SET_NULL, null=True, blank=True, related_name="+")
-    title = models.CharField(_("title"), max_length=40, blank=True)  # the lobby's
+    group = models.ForeignKey(PlayerGroup, models.SET_NULL, null=True, blank=True, related_name="+")
+    title = models.CharField(_("title"), max_length=40, blank=True)  # the lobby's, or the group's name
     evidence = models.JSONField(default=list)  # the chat around it: author, text, at, reported
     created_at = models.DateTimeField(_("date"), default=timezone.now)
     handled_at = models.DateTimeField(_("handled"), null=True, blank=True, db_index=True)

@@ -18,10 +18,11 @@ from accounts.models.sanction import FOR_GOOD, apply_sanctions
 from accounts.names import free_handle, guest_handle
 from games import access, news
 from games.errors import Conflict, Malformed
+from games.groups.editing import editing_group
 from games.lobbies import membership, names, notices
 from games.lobbies.editing import editing
 from games.locking import lock_tables_of
-from games.models import AuditEntry, ChatMessage, Game, Lobby, Report
+from games.models import AuditEntry, ChatMessage, Game, Lobby, PlayerGroup, Report
 from games.people import removal
 from games.play import commit
 from games.play.table import Table
@@ -93,6 +94,19 @@ def reset_title(moderator: User, lobby: Lobby, reason: str) -> None:
         names.clear_titles(same.values_list("pk", flat=True) if lobby.title_author else [lobby.pk])
         if author:
             notices.tell(author.pk, Notice.Kind.TITLE_RESET, reason=reason)
+
+
+def reset_group_name(moderator: User, group: PlayerGroup, reason: str) -> None:
+    """Its call link goes too, being the only other text of its own."""
+    author = group.name_author
+    subject = f"group #{group.pk} {group.name}"
+    with (
+        _audited(moderator, ModeratorAction.RESET_GROUP, subject, reason, author),
+        editing_group(group.pk) as locked,
+    ):
+        locked.name = locked.call_link = ""
+        if author:
+            notices.tell(author.pk, Notice.Kind.GROUP_RESET, reason=reason)
 
 
 def lift(moderator: User, sanction: Sanction, reason: str) -> None:

@@ -13,7 +13,7 @@ class ReportForm(forms.Form):
     block = forms.BooleanField(label=_("Also block this player"), required=False)
 
     def __init__(self, data: Any, subject: Report.About) -> None:
-        """``subject`` is what the reporter came from. A message or a title is offered only then."""
+        """``subject`` is what the reporter came from. A message, title or group is offered only then."""
         offered = (subject, Report.About.NAME, Report.About.CONDUCT)
         choices = [(about.value, about.label) for about in Report.About if about in offered]
         super().__init__(data, initial={"about": subject})

@@ -12,6 +12,7 @@ RIGHTS = (
     "view_game",
     "view_lobby",
     "view_move",
+    "view_playergroup",
     "view_report",
     "view_sanction",
     "view_user",

@@ -13,7 +13,7 @@ def lines_to_share(day: date, winning_turns: int | None, par: int, streak: int, 
         )
         lines.append("🏆 " + won % {"turns": winning_turns, "par": par})
     else:
-        lines.append("🃏 " + gettext("The bots got me. Can you do better?"))
+        lines.append("🃏 " + gettext("No win for me. Can you do better?"))
     if streak > 1:
         lines.append(
             "🔥 " + ngettext("%(days)d day in a row", "%(days)d days in a row", streak) % {"days": streak}

@@ -10,10 +10,11 @@ from accounts.models import Block, User
 from accounts.models.sanction import apply_sanctions
 from games import news
 from games.errors import Conflict
+from games.groups import upkeep
 from games.lobbies import names
 from games.lobbies.editing import editing
 from games.locking import lock_tables_of
-from games.models import Career, Lobby, Report, SeatLink
+from games.models import Career, DailyTry, Game, Lobby, Report, SeatLink
 from games.models.game import WINNING_SEAT
 from games.play import commit
 from games.play.table import Table
@@ -22,7 +23,16 @@ from . import removal
 
 
 def has_anything_to_keep(guest: User) -> bool:
-    return any(kept.exists() for kept in (guest.seats, guest.memberships, guest.sanctions, guest.seat_claims))
+    return any(
+        kept.exists()
+        for kept in (
+            guest.seats,
+            guest.memberships,
+            guest.sanctions,
+            guest.seat_claims,
+            guest.group_memberships,
+        )
+    )
 
 
 @transaction.atomic
@@ -35,10 +45,12 @@ def merge_guest(guest: User, account: User) -> None:
     lock_tables_of(guest, account)
     if not User.objects.select_for_update(no_key=True).filter(pk=guest.pk, is_guest=True).first():
         return  # another request has just merged them
+    upkeep.merge_memberships(guest, account)
     _move_places_in_lobbies(guest, account)
     Lobby.objects.filter(host=guest).update(host=account)
     Lobby.objects.filter(title_author=guest).update(title_author=account)
     SeatLink.objects.filter(seat__user=guest).delete()
+    _keep_one_try_a_day(guest, account)
     commit.change_games_of(guest.pk, partial(_move_seat, guest.pk, account.pk))
     _move_finished_games(guest, account)
     _move_standing(guest, account)
@@ -58,6 +70,20 @@ def _move_places_in_lobbies(guest: User, account: User) -> None:
                 lobby.members.filter(user=guest).update(user=account)
             if lobby.host_id == guest.pk:
                 lobby.host = account
+
+
+def _keep_one_try_a_day(guest: User, account: User) -> None:
+    """Of two tries at one daily deal, the guest's becomes practice, unless only it was on the day."""
+    own = {one.deal_id: one for one in DailyTry.objects.filter(game__seats__user=account)}
+    for tried in DailyTry.objects.filter(game__seats__user=guest, deal__in=list(own)):
+        other = own[tried.deal_id]
+        spare = other if tried.on_the_day and not other.on_the_day else tried
+        counted = account.seats.counted().filter(game=spare.game_id)
+        games, wins = counted.count(), counted.filter(WINNING_SEAT).count()
+        Career.objects.filter(user=account).update(games=F("games") - games, wins=F("wins") - wins)
+        Game.objects.filter(pk=spare.game_id).update(kind=Game.Kind.PRACTICE)
+        commit.change(spare.game_id, lambda table, _now: table._replace(kind=Game.Kind.PRACTICE))
+        spare.delete()
 
 
 def _move_seat(guest_id: int, account_id: int, table: Table, _now: float) -> Table:

@@ -7,6 +7,7 @@ from django.db import transaction
 from accounts.models import User
 from games import news
 from games.errors import RequestError
+from games.groups import upkeep
 from games.lobbies import membership, names
 from games.lobbies.editing import redraw_lobbies_of
 from games.locking import lock_tables_of
@@ -26,6 +27,8 @@ def withdraw(user: User) -> None:
         with suppress(RequestError):  # the game has just started, and the next line covers it
             membership.leave(lobby_id, user)
     commit.change_games_of(user.pk, stand_in)
+    user.displays.all().delete()
+    upkeep.replace_banned_organiser(user)
 
 
 @transaction.atomic
@@ -52,6 +55,7 @@ def delete_user(user: User) -> None:
         )
 
     redraw_lobbies_of(user)
+    upkeep.forget_member(user)
     withdraw(user)
     commit.change_games_of(user.pk, anonymise)
     names.outdate_finished_games(user)

@@ -6,8 +6,10 @@ from django.contrib.sessions.models import Session
 from django.db.models import Q
 from django.utils import timezone
 
-from accounts.models import User
-from games.models import ChatMessage, Lobby, Report
+from accounts.models import Notice, User
+from games.displays import pairing
+from games.groups import upkeep
+from games.models import ChatMessage, DeviceRequest, Display, JoinRequest, Lobby, Report
 
 from . import removal
 
@@ -16,6 +18,7 @@ DAYS_KEPT = {
     "handled_reports": 365,
     "guests": 60,
     "guests_without_a_game": 7,
+    "guests_in_a_group": 365,
     "closed_lobbies": 90,
 }
 GUESTS_A_PASS = 500
@@ -26,7 +29,14 @@ def delete_expired() -> None:
     Report.objects.filter(handled_at__lt=_cutoff("handled_reports")).delete()
     Lobby.objects.filter(status=Lobby.Status.CLOSED, seen_at__lt=_cutoff("closed_lobbies")).delete()
     Session.objects.filter(expire_date__lt=timezone.now()).delete()
+    an_hour_ago = timezone.now() - timedelta(hours=1)
+    Notice.objects.filter(kind__in=Notice.PASSING, created_at__lt=an_hour_ago).delete()
+    DeviceRequest.objects.filter(created_at__lt=an_hour_ago).delete()
+    JoinRequest.objects.filter(created_at__lt=an_hour_ago).delete()
+    Display.objects.exclude(pairing.in_force()).delete()
+    upkeep.replace_missing_organisers()
     away = User.objects.filter(is_guest=True, last_seen__lt=_cutoff("guests_without_a_game"))
+    away = away.filter(Q(group_memberships=None) | Q(last_seen__lt=_cutoff("guests_in_a_group")))
     for guest in away.filter(Q(seats=None) | Q(last_seen__lt=_cutoff("guests"))).distinct()[:GUESTS_A_PASS]:
         removal.delete_account(guest)
 

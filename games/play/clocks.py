@@ -15,6 +15,7 @@ from .table import Table
 
 DAY = 24 * 3600
 ABANDONED_AFTER = {True: DAY, False: 30 * DAY}  # by whether the table is public
+ABANDONED_IN_A_GROUP_AFTER = 365 * DAY
 CLOCKS_DIFFER_BY = 2.0  # seconds, at most, between two machines of one site
 BOT_REACTION = 0.75  # after the grace, so that people get the first chance to catch
 CATCH_WINDOW = 2.0  # after the grace, bots leave this long for a catch
@@ -85,7 +86,8 @@ def hand_over_wait(table: Table) -> float | None:
 def _upcoming(table: Table) -> tuple[float, Callable[[Table, float], Table]] | None:
     """The next thing that the table will do by itself: its time, and the transition that does it."""
     if not table.is_playing:
-        return None if table.is_over else (table.since + ABANDONED_AFTER[table.public], _abandon)
+        patience = ABANDONED_IN_A_GROUP_AFTER if table.in_group else ABANDONED_AFTER[table.public]
+        return None if table.is_over else (table.since + patience, _abandon)
     options: list[tuple[float, Callable[[Table, float], Table]]] = []
     earliest_bot_move = 0.0
     for target, since in enumerate(table.exposed):

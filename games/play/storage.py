@@ -4,13 +4,12 @@ import threading
 from collections import OrderedDict
 from functools import cache
 from itertools import chain
-from typing import Any, cast
+from typing import Any
 
 import psycopg
 from django.db import connection
 
-from games.engine import Action, Record
-from games.engine.actions import Verb
+from games.engine import Record
 from games.engine.proof import Proof, digest
 from games.engine.record import steps
 from games.models import Game, Move, Seat
@@ -68,6 +67,7 @@ def load(game_id: int) -> Table:
         id=game.pk,
         kind=Game.Kind(game.kind),
         public=game.lobby.public,
+        in_group=game.lobby.group_id is not None,
         shared=game.shared,
         turn_seconds=game.lobby.turn_seconds,
         players=players_of(game.pk, game.lobby.host_id),
@@ -195,15 +195,7 @@ def save(before: Table, after: Table, due_at: float | None, now: float) -> bool:
 
 def logged_moves(game_id: int, count: int) -> list[LoggedMove]:
     """A game's first ``count`` moves, in order."""
-    rows = Move.objects.filter(game_id=game_id, sequence__lt=count).order_by("sequence")
-    return [
-        LoggedMove(
-            Action(seat, cast(Verb, verb), tuple(cards.split()), suit or None, announce, target), Move.By(by)
-        )
-        for seat, verb, cards, suit, announce, target, by in rows.values_list(
-            "seat", "verb", "cards", "suit", "announce", "target", "by"
-        )
-    ]
+    return [LoggedMove(*move) for move in Move.objects.filter(game_id=game_id, sequence__lt=count).actions()]
 
 
 def record_of(game: Game) -> Record:

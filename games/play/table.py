@@ -69,6 +69,7 @@ class Table(NamedTuple):
     id: int
     kind: Game.Kind
     public: bool
+    in_group: bool
     shared: bool
     turn_seconds: int | None
     players: tuple[Player, ...]

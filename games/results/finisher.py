@@ -8,7 +8,7 @@ from games import news
 from games.engine import places
 from games.models import Career, DailyTry, Game, Seat, SeatClaim, SeatLink
 
-from . import ratings
+from . import highlights, ratings
 
 if TYPE_CHECKING:
     from games.play.table import Table
@@ -31,9 +31,11 @@ def finish(table: "Table") -> None:
     game.rated = game.rated and table.status == Game.Status.WON and ratings.rate(game, seats, careers)
     if table.kind is Game.Kind.DAILY and table.state.winner == 0 and not seats[0].stand_in:
         DailyTry.objects.filter(game=game).update(winning_turns=game.moves.turns().filter(seat=0).count())
+    if table.in_group:
+        highlights.note_highlights(game, seats)
 
     Career.objects.bulk_update(careers.values(), ["games", "wins", "rated_games", "mu", "sigma"])
-    Seat.objects.bulk_update(seats, ["place", "rating", "rating_change"])
+    Seat.objects.bulk_update(seats, ["place", "rating", "rating_change", *highlights.FIELDS])
     game.save(update_fields=["ended_at", "rated"])
     SeatLink.objects.filter(seat__game=game).delete()
     SeatClaim.objects.filter(seat__game=game).delete()

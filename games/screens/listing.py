@@ -12,6 +12,6 @@ def listing_regions(listing: Listing) -> Regions:
 
 def own_table_regions(tables: OwnTables) -> Regions:
     games = tuple(GameSummary.of(seat.game) for seat in tables.seats)
-    return {
-        "own_tables": region("own_tables", games=games, lobbies=tuple(map(LobbySummary.of, tables.lobbies)))
-    }
+    lobbies = tuple(map(LobbySummary.of, tables.lobbies))
+    groups = tuple((group.get_absolute_url(), group.name) for group in tables.groups)
+    return {"own_tables": region("own_tables", games=games, lobbies=lobbies, groups=groups)}

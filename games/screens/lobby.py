@@ -16,8 +16,10 @@ from games.models.game import names_of
 from games.narration.duration import estimated_minutes
 from games.play.table import Table
 
+from .display import gathering_at_table
 from .region import Region, Regions, region
 from .result import rematch_region
+from .running_score import score_regions
 from .summaries import LobbySummary
 
 
@@ -49,10 +51,16 @@ class ChatLine(NamedTuple):
 
 def phase(viewer: Viewer, lobby_state: LobbyState, table: Table | None) -> Region:
     """Which page the viewer should be on. The page reloads when this changes."""
-    if table:
-        name = f"game-{table.seat_of(viewer.user_id)}" if access.may_watch(viewer, table) else "private"
+    lobby = lobby_state.lobby
+    if not (
+        access.may_watch(viewer, table, lobby_state) if table else access.may_see_lobby(viewer, lobby_state)
+    ):
+        name = "private"
+    elif viewer.display_id:
+        name = f"{lobby.pk}-{lobby.status}"
+    elif table:
+        name = f"game-{table.seat_of(viewer.user_id)}"
     else:
-        lobby = lobby_state.lobby
         name = f"{lobby.status}-{standing_in_lobby(viewer, lobby_state)}-{lobby.phrases_only}"
     return region("phase", name=name)
 
@@ -69,8 +77,14 @@ def standing_in_lobby(
 
 def lobby_regions(viewer: Viewer, lobby_state: LobbyState, table: Table | None) -> Regions:
     lobby = lobby_state.lobby
-    regions = {}
-    if not table and lobby.status == Lobby.Status.OPEN:
+    regions: Regions = {}
+    if table:
+        regions |= (
+            score_regions(viewer, lobby_state, table) if access.may_watch(viewer, table, lobby_state) else {}
+        )
+    elif viewer.display_id:
+        regions |= gathering_at_table(lobby_state)
+    elif lobby.status == Lobby.Status.OPEN and access.may_see_lobby(viewer, lobby_state):
         regions["heading"] = _heading(viewer, lobby_state)
         regions["table_rules"] = region("table_rules", rules=lobby.house_rules)
         regions["lobby"] = _waiting_room(viewer, lobby_state)

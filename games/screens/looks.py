@@ -4,11 +4,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from accounts.models.looks import Avatar, Colour
+from accounts.models import User
+from accounts.models.looks import DEFAULT_AVATARS, Colour, default_look
 from games.play.table import Player
-
-# Someone who has not chosen is given a creature, since a face would be a guess at who they are.
-DEFAULT_AVATARS = (Avatar.FOX, Avatar.CAT, Avatar.BEAR, Avatar.RABBIT, Avatar.FROG, Avatar.SNOWMAN)
 
 
 class Look(NamedTuple):
@@ -44,8 +42,13 @@ def looks_of(players: tuple[Player, ...]) -> tuple[Look, ...]:
 def _usual_look(player: Player) -> Look:
     if player.bot and player.name in BOT_LOOKS:
         return BOT_LOOKS[player.name]
-    number = player.user_id or 0
-    return Look(DEFAULT_AVATARS[number % len(DEFAULT_AVATARS)], Colour.values[number % len(Colour)])
+    return Look(*default_look(player.user_id or 0))
+
+
+def look_of(user: User) -> Look:
+    """Away from a table, where two people may look alike."""
+    usual = Look(*default_look(user.pk))
+    return Look(user.avatar or usual.avatar, user.colour or usual.colour)
 
 
 def _first_free(choices: Sequence[str], wanted: str, taken: list[str]) -> str:

@@ -37,7 +37,10 @@ class Region(NamedTuple):
 Regions: TypeAlias = dict[str, Region]  # by the id of the element that each renders
 
 # These are large and seldom come round again, so few of them are kept.
-_PASSING = frozenset({"chat", "heading", "listing", "lobby", "next_alone", "own_tables", "rematch", "result"})
+_PASSING = frozenset(
+    {"chat", "heading", "listing", "lobby", "next_alone", "own_tables", "rematch", "result"}
+    | {"gathering", "here", "score_after", "standings", "tonight"}
+)
 _MARK = "\0"  # on either side of a blank's name, where its text will go
 
 

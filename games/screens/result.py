@@ -2,6 +2,9 @@
 
 from typing import NamedTuple
 
+from django.utils.translation import gettext_lazy as _
+
+from games import access
 from games.access import Viewer
 from games.engine import places
 from games.lobbies.bot_games import level_earned
@@ -36,16 +39,22 @@ def result_region(table: Table, seat: int | None, slug: str) -> Region:
     return region(
         "result",
         slug=slug,
-        ending=table.status.label,
+        ending=_("You ended the game") if _ended_alone(table, seat) else table.status.label,
         won=state.winner is not None,
         standings=tuple(sorted(standings, key=lambda standing: standing.place)),
     )
+
+
+def _ended_alone(table: Table, seat: int | None) -> bool:
+    return table.status is Game.Status.AGREED and table.against_bots_alone and seat is not None
 
 
 def rematch_region(viewer: Viewer, lobby_state: LobbyState, table: Table) -> Region:
     lobby, answers = lobby_state.lobby, lobby_state.rematch_answers
     if table.kind is not Game.Kind.REGULAR:
         return region("next_alone", slug=lobby.slug, kind=table.kind)
+    if not access.may_see_lobby(viewer, lobby_state):
+        return region("rematch", slug=lobby.slug, my_answer="removed")
     if lobby.rematch and lobby.rematch.status != Lobby.Status.CLOSED:
         return region(
             "rematch",
@@ -58,11 +67,12 @@ def rematch_region(viewer: Viewer, lobby_state: LobbyState, table: Table) -> Reg
     rules, seats = table.state.rules, len(table.players)
     levels = [player.bot for player in table.players if player.bot]
     level = "easy" if levels.count("easy") == seats - 1 else "normal"
+    starts_at_once = table.against_bots_alone and not lobby.group_id
     return region(
         "rematch",
         slug=lobby.slug,
-        deal=rematch_deal(lobby) if table.against_bots_alone else None,
+        deal=rematch_deal(lobby) if starts_at_once else None,
         minutes=estimated_minutes(rules, seats, len(levels), level),
-        next_level=level_earned(table, viewer.user_id),
+        next_level=level_earned(table, viewer.user_id) if starts_at_once else None,
         next_minutes=estimated_minutes(rules, seats, len(levels)),
     )

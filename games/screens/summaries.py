@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from games.engine import HouseRules
-from games.models import Game, Lobby, Seat
+from games.models import Game, Lobby, PlayerGroup, Seat
 from games.models.game import names_of
 from games.narration.events import shown_name
 
@@ -32,14 +32,27 @@ class LobbySummary(NamedTuple):
         )
 
 
+class GroupSummary(NamedTuple):
+    """For its members."""
+
+    id: int
+    name: str
+    url: str
+    call_link: str
+
+    @classmethod
+    def of(cls, group: PlayerGroup) -> "GroupSummary":
+        return cls(group.pk, str(group), group.get_absolute_url(), group.call_link)
+
+
 class GameSummary(NamedTuple):
     id: int
     slug: str
     url: str
     names: tuple[str, ...]
     started_at: datetime
-    status_name: str
-    kind_name: str  # empty for a regular game
+    status: Game.Status
+    kind: Game.Kind
     rules: HouseRules
 
     @classmethod
@@ -51,8 +64,8 @@ class GameSummary(NamedTuple):
             url=game.get_absolute_url(),
             names=tuple(map(shown_name, names_of(list(game.seats.all())))),
             started_at=game.started_at,
-            status_name=game.get_status_display(),
-            kind_name="" if game.kind == Game.Kind.REGULAR else game.get_kind_display(),
+            status=Game.Status(game.status),
+            kind=Game.Kind(game.kind),
             rules=game.house_rules,
         )
 

@@ -29,10 +29,9 @@ def is_playable(day: date) -> bool:
     )
 
 
-def first_try(user: User, day: date) -> DailyTry | None:
-    """A merged guest can bring a second one, which does not count."""
+def try_of(user: User, day: date) -> DailyTry | None:
     tries = DailyTry.objects.filter(deal__day=day, game__seats__user=user)
-    return tries.select_related("deal__expert_game__lobby", "game__lobby").order_by("pk").first()
+    return tries.select_related("deal__expert_game__lobby", "game__lobby").first()
 
 
 def play(user: User, day: date) -> Game:
@@ -40,7 +39,7 @@ def play(user: User, day: date) -> Game:
     deal = deal_of(day)
     with transaction.atomic():
         User.objects.select_for_update(no_key=True).get(pk=user.pk)  # two tabs must not each get a try
-        if tried := first_try(user, day):
+        if tried := try_of(user, day):
             return tried.game
         model = deal.expert_game
         bots = [Entrant(bot=seat.bot, bot_name=seat.bot_name) for seat in model.seats.exclude(index=0)]

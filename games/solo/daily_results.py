@@ -3,7 +3,7 @@
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from django.db.models import Count, Exists, OuterRef, Q
+from django.db.models import Count, Q
 from django.utils import timezone
 
 from accounts.models import User
@@ -11,18 +11,18 @@ from games.models import DailyTry
 
 
 class Field(NamedTuple):
-    """The first tries that were dealt on a deal's own day."""
+    """The tries that were dealt on a deal's own day, and have ended."""
 
     players: int
     under_par: int
     at_par: int
     over_par: int
-    not_won: int  # those who are still playing too
+    not_won: int
     behind_me: int
 
 
 class Day(NamedTuple):
-    """One person's first try at one day's deal, if they have had it."""
+    """One person's try at one day's deal, if they have had it."""
 
     day: date
     is_tried: bool = False
@@ -31,10 +31,7 @@ class Day(NamedTuple):
 
 
 def field_of(mine: DailyTry) -> Field:
-    earlier = DailyTry.objects.filter(
-        deal=mine.deal_id, pk__lt=OuterRef("pk"), game__seats__user=OuterRef("game__seats__user")
-    )
-    tries = mine.deal.tries.filter(~Exists(earlier), on_the_day=True, game__seats__index=0)
+    tries = mine.deal.tries.filter(on_the_day=True, game__ended_at__isnull=False)
     par, no_win = mine.deal.par, Q(winning_turns=None)
     behind = no_win | Q(winning_turns__gt=mine.winning_turns) if mine.winning_turns else Q(pk=None)
     return Field(
@@ -66,6 +63,6 @@ def days_of(user_id: int | None, days: list[date]) -> list[Day]:
     found = {}
     if user_id:
         tries = DailyTry.objects.filter(game__seats__user=user_id, deal__day__in=days)
-        rows = tries.order_by("-pk").values_list("deal__day", "game__ended_at", "winning_turns")
-        found = {day: Day(day, True, bool(ended), turns) for day, ended, turns in rows}  # the first try stays
+        rows = tries.values_list("deal__day", "game__ended_at", "winning_turns")
+        found = {day: Day(day, True, bool(ended), turns) for day, ended, turns in rows}
     return [found.get(day, Day(day)) for day in days]

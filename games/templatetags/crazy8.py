@@ -14,7 +14,7 @@ from django.utils.translation import get_language, gettext, gettext_lazy
 from accounts.person_keys import person_key
 from games.engine import PRESETS, Event, HouseRules
 from games.engine.cards import Card
-from games.models import ChatMessage
+from games.models import ChatMessage, PlayerGroup
 from games.narration import advice, cards, events, feed, house_rules
 from games.narration.duration import estimated_minutes
 from games.play.table import TableEvent
@@ -87,6 +87,23 @@ def notices_for(user: Any) -> SafeString:
     signed_in = getattr(user, "is_authenticated", False)  # an error page has no user at all
     notices = tuple(user.notices.select_related("sanction")) if signed_in else ()
     return SafeString(render(region("notices", notices=notices), get_language()))
+
+
+@register.filter
+def is_in_a_group(user: Any) -> bool:
+    return bool(getattr(user, "is_authenticated", False) and user.group_memberships.exists())
+
+
+@register.filter
+def group_name(name: str) -> str:
+    """A group has no name once its author has gone, or a moderator has removed it."""
+    return name or str(PlayerGroup())
+
+
+@register.filter
+def points(value: float) -> str:
+    """Only a tie at a table of five gives half a point. It is written alike in every language."""
+    return f"{int(value) or ''}½" if value % 1 else str(int(value))
 
 
 @register.simple_tag

@@ -3,17 +3,19 @@
 from datetime import date, timedelta
 from typing import Any
 
+from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
 from accounts.links import absolute_url
 from accounts.requests import SiteRequest
 from games.lobbies.bot_games import BOTS, SHORT_GAME
-from games.models import DailyTry
+from games.models import DailyDeal, DailyTry
 from games.narration.daily import lines_to_share
 from games.narration.duration import estimated_minutes
 from games.solo import daily
@@ -32,6 +34,9 @@ def page(request: SiteRequest, day: date | None = None) -> HttpResponse:
     if not daily.is_playable(day):
         raise Http404
     if request.method == "POST":
+        if request.POST.get("day", str(day)) != str(day):
+            messages.info(request, _("It is past midnight, so here is the new day’s deal."))
+            return redirect(request.path)
         if login := needs_an_account(request, request.path):
             return login
         user = user_or_new_guest(request)
@@ -40,13 +45,14 @@ def page(request: SiteRequest, day: date | None = None) -> HttpResponse:
     earlier = [day - timedelta(days=days) for days in range(1, DAYS_LISTED + 1)]
     context = {
         "day": day,
+        "par": DailyDeal.objects.filter(day=day).values_list("par", flat=True).first(),
         "is_today": day == today,
         "minutes": estimated_minutes(SHORT_GAME, bots=BOTS),
         "earlier": days_of(request.user.pk, [one for one in earlier if daily.is_playable(one)]),
     }
     if request.user.is_authenticated:
         context["streak"] = streak = streak_of(request.user)
-        if tried := daily.first_try(request.user, day):
+        if tried := daily.try_of(request.user, day):
             context |= _about_my_try(request, tried, streak)
     return render(request, "games/daily.html", context)
 
@@ -66,7 +72,6 @@ def _about_my_try(request: SiteRequest, tried: DailyTry, streak: int) -> dict[st
         "expert_slug": deal.expert_game.lobby.slug,
         "turns": tried.winning_turns,
         "place": place,
-        "par": deal.par,
         "from_par": abs((tried.winning_turns or 0) - deal.par),
         "on_the_day": tried.on_the_day,
         "field": field,

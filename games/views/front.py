@@ -16,7 +16,8 @@ from games.engine import HouseRules
 from games.lobbies.bot_games import BOTS, SHORT_GAME, offer_deal, usual_level
 from games.lobbies.listing import OwnTables, load_listing, load_own_tables
 from games.lobbies.quick_game import QUICK_RULES
-from games.models import Game, Lobby
+from games.models import Game, Lobby, PlayerGroup
+from games.models.group import GROUP_CODE_LENGTH
 from games.models.lobby import CODE_ALPHABET, CODE_LENGTH
 from games.narration.duration import estimated_minutes
 from games.screens.listing import listing_regions, own_table_regions
@@ -24,10 +25,10 @@ from games.screens.poll_tags import PollTag
 from games.screens.region import Regions, render_all
 from games.solo.daily_results import days_of, streak_of
 
-from .shortcuts import limit, regions_response
+from .shortcuts import limit, notices_region, regions_response
 
 LONGEST_CODE_BOX, MOST_CODES_TRIED = 2000, 3  # a phone number can look like a code
-_CODE_IN_TEXT = re.compile(rf"\b([{CODE_ALPHABET}]{{3}})[ -]*([{CODE_ALPHABET}]{{3}})\b")
+_CODE_IN_TEXT = re.compile(rf"\b([{CODE_ALPHABET}]{{3,4}})[ -]*([{CODE_ALPHABET}]{{3,4}})\b")
 
 
 @require_safe
@@ -49,13 +50,19 @@ def home(request: SiteRequest) -> HttpResponse:
 @require_safe
 def poll(request: SiteRequest) -> HttpResponse:
     tag = PollTag(time.time())  # before reading, so that a change made meanwhile is newer
-    return regions_response(_regions(request), tag)
+    return regions_response(_regions(request) | notices_region(request), tag)
+
+
+@require_safe
+def notices(request: SiteRequest) -> HttpResponse:
+    """For a group's members, on the pages that have no other way of hearing that a table has opened."""
+    return regions_response(notices_region(request))
 
 
 def _regions(request: SiteRequest) -> Regions:
     """A visitor gets an empty list of their own, which fills if they come Back to this page as a guest."""
     user_id = request.user.pk
-    own = load_own_tables([user_id])[user_id] if user_id else OwnTables([], [])
+    own = load_own_tables([user_id])[user_id] if user_id else OwnTables([], [], [])
     return listing_regions(load_listing()) | own_table_regions(own)
 
 
@@ -77,6 +84,8 @@ def join_by_code(request: SiteRequest) -> HttpResponse:
         joinable = Lobby.objects.filter(Q(status=Lobby.Status.OPEN) | Q(game__status__in=Game.RUNNING))
         if lobby := joinable.filter(code__in=codes).first():
             return redirect(lobby)
-        message = _("No table has that code. A code has %(length)d letters and digits.")
-        error = message % {"length": CODE_LENGTH}
+        if group := PlayerGroup.objects.filter(code__in=codes).first():
+            return redirect(group.invitation_path)
+        message = _("No table or group has that code. A code has %(table)d or %(group)d letters and digits.")
+        error = message % {"table": CODE_LENGTH, "group": GROUP_CODE_LENGTH}
     return render(request, "games/join_by_code.html", {"typed": typed, "error": error})

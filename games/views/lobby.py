@@ -14,6 +14,7 @@ from games import access
 from games.engine import PRESETS
 from games.engine.state import MAX_PLAYERS
 from games.errors import Conflict, Malformed
+from games.groups import tables
 from games.lobbies import bot_games, hosting, membership, rematch, seat_changes, start
 from games.lobbies.forms import BotGameForm, LobbyForm, contribution_in, without_custom_switch
 from games.lobbies.quick_game import quick_game
@@ -101,6 +102,7 @@ def join(request: SiteRequest, slug: str) -> HttpResponse:
         return login
     if access.has_place(request.user.pk, lobby_state, running):
         return redirect(lobby)
+    access.require_in_group_of(request.user.pk, lobby)
     if not table.offers_a_seat(lobby_state, running):
         messages.error(request, _("Sorry, there is no seat left at this table."))
         return redirect(lobby)
@@ -170,7 +172,10 @@ def play_again(request: SiteRequest, slug: str) -> HttpResponse:
     user = access.require_login(request.user)
     limit(request, "new_lobby")
     level = _bot_game_choices(request)["level"]
-    lobby = rematch.rematch(lobby_at(slug).pk, user, contribution_in(request.POST), level)
+    old, contribution = lobby_at(slug), contribution_in(request.POST)
+    lobby = (
+        tables.play_again(old, user) if old.group_id else rematch.rematch(old.pk, user, contribution, level)
+    )
     return go_to(request, lobby.get_absolute_url())
 
 

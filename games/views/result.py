@@ -5,6 +5,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from accounts.requests import SiteRequest
+from games.models import DailyTry
 from games.play import storage
 from games.results import ratings
 from games.review.analysis import analysis_of
@@ -41,6 +42,7 @@ def story(request: SiteRequest, slug: str) -> HttpResponse:
     authorship, seat = Authorship(history.steps, table.players), table.seat_of(request.user.pk)
     context = {
         "slug": slug,
+        "tried": DailyTry.objects.filter(game=game).values("winning_turns", "deal__par").first(),
         "turning_point": turning_point_of(analysis, history, authorship),
         "coaching": None if seat is None else coaching_of(seat, analysis, history, authorship),
     }

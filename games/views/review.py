@@ -42,6 +42,7 @@ def page(request: SiteRequest, slug: str) -> HttpResponse:
     ]
     context = {
         "lobby": LobbySummary.of(game.lobby),
+        "in_group": table.in_group and not game.lobby.adopted,
         "started_at": game.started_at,
         "status_name": table.status.label,
         "shared": table.shared,

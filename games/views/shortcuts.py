@@ -1,26 +1,45 @@
+from collections.abc import Collection, Iterable
+
+import segno
 from allauth.core import ratelimit
 from django.contrib.auth.views import redirect_to_login
 from django.http import Http404, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 from django_htmx.http import HttpResponseClientRedirect
 
+from accounts.forms import GuestForm
 from accounts.guests import log_in_as_guest
-from accounts.models import User
+from accounts.links import absolute_url
+from accounts.models import Notice, User
 from accounts.person_keys import user_id_in
 from accounts.requests import SiteRequest
 from accounts.text import fold
 from games import access
+from games.access.groups import no_such_group, require_member
 from games.errors import Malformed, TooFast
-from games.models import Game, Lobby
+from games.lobbies import names
+from games.models import Game, GroupMember, Lobby, PlayerGroup
 from games.play import storage
 from games.play.table import Table
 from games.screens.poll_tags import PollTag
-from games.screens.region import Regions, render_all
+from games.screens.region import Regions, region, render_all
 
 
 def lobby_at(slug: str) -> Lobby:
     return get_object_or_404(Lobby, slug=slug)
+
+
+def group_at(group_id: int) -> PlayerGroup:
+    if not (group := PlayerGroup.objects.filter(pk=group_id).first()):
+        raise no_such_group()
+    return group
+
+
+def group_of_member(request: SiteRequest, group_id: int) -> tuple[PlayerGroup, GroupMember]:
+    group = group_at(group_id)
+    return group, require_member(request.user, group)
 
 
 def player_named(name: str) -> User:
@@ -56,6 +75,45 @@ def user_or_new_guest(request: SiteRequest, name: str = "") -> User:
         return request.user
     limit(request, "guest")
     return log_in_as_guest(request, name)
+
+
+def name_form(request: SiteRequest, taken: Iterable[str] = ()) -> GuestForm | None:
+    """For a form that lets someone in among friends. A guest is asked too, who may still be "Guest 1234"."""
+    user = request.user
+    if user.is_authenticated and (not user.is_guest or user.is_muted):
+        return None
+    form = GuestForm(
+        request.POST if request.method == "POST" else None, taken, user if user.is_authenticated else None
+    )
+    form.initial["name"] = user.display_name if user.is_authenticated else ""
+    return form
+
+
+def named_user(request: SiteRequest, form: GuestForm | None) -> User:
+    """The user, made or renamed as a valid ``name_form`` says."""
+    user = user_or_new_guest(request, form.cleaned_data["name"] if form else "")
+    if form and user.display_name != form.cleaned_data["name"]:
+        limit(request, "rename")
+        names.rename(user, form.cleaned_data["name"])
+    return user
+
+
+def invitation(request: SiteRequest, path: str, code: str | None = None) -> dict[str, str]:
+    """What ``parts/invitation.html`` shows: a link, its QR code, and a code in two halves."""
+    link, letters = absolute_url(request, path), code or ""
+    qr_code = segno.make(link, error="m").svg_inline(omitsize=True, light="#fff", border=2)
+    half = len(letters) // 2
+    return {"link": link, "qr_code": SafeString(qr_code), "code": f"{letters[:half]} {letters[half:]}"}
+
+
+def notices_region(request: SiteRequest, besides: Collection[str] = ()) -> Regions:
+    """``besides`` holds the paths of what the page itself already tells of."""
+    if not request.user.is_authenticated:
+        return {}
+    notices = request.user.notices.select_related("sanction").exclude(
+        kind__in=Notice.PASSING, path__in=besides
+    )
+    return {"notices": region("notices", notices=tuple(notices))}
 
 
 def limit(request: SiteRequest, action: str) -> None:

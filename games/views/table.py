@@ -3,11 +3,9 @@
 import time
 from functools import partial
 
-import segno
 from django.conf import settings
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
-from django.utils.safestring import SafeString
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
@@ -17,22 +15,23 @@ from accounts.preferences import PreferencesForm
 from accounts.requests import SiteRequest
 from games import access
 from games.access import Viewer
+from games.access.displays import may_display
 from games.lobbies import presence
 from games.lobbies.membership import has_room
 from games.lobbies.seat_changes import claim_of
 from games.lobbies.state import LobbyState, load_lobby_and_table
-from games.models import ChatMessage, Lobby
+from games.models import ChatMessage, DailyTry, Game, Lobby
 from games.play import commit, handlers
 from games.play.commands import parse_command
 from games.play.table import Table
 from games.screens.lobby import standing_in_lobby
 from games.screens.poll_tags import PollTag
-from games.screens.region import region, render_all
+from games.screens.region import render_all
 from games.screens.room import all_regions
-from games.screens.summaries import LobbySummary
+from games.screens.summaries import GroupSummary, LobbySummary
 from games.screens.table import seating
 
-from .shortcuts import limit, lobby_at, regions_response
+from .shortcuts import invitation, limit, lobby_at, notices_region, regions_response
 
 
 @require_safe
@@ -47,29 +46,35 @@ def show(request: SiteRequest, slug: str, guest_form: GuestForm) -> HttpResponse
     lobby = lobby_state.lobby
     if lobby.status == Lobby.Status.CLOSED:
         return render(request, "games/lobby_closed.html", status=410)
-    if table and not access.may_watch(viewer, table):
+    is_watchable = table and access.may_watch(viewer, table, lobby_state)
+    if not (is_watchable or access.may_see_lobby(viewer, lobby_state)):
+        return render(request, "games/groups/members_only.html", status=403)
+    if table and not is_watchable:
         open_seat, has_claim = offers_a_seat(lobby_state, table), bool(claim_of(viewer.user_id, lobby.pk))
         context = {
             "lobby": LobbySummary.of(lobby),
             "open_seat": open_seat,
+            "is_solo": table.kind is not Game.Kind.REGULAR,
             "has_claim": has_claim,
             "guest_form": guest_form,
         }
         return render(request, "games/private.html", context, status=200 if open_seat or has_claim else 403)
     regions = render_all(all_regions(viewer, lobby_state, table))
-    link = absolute_url(request, lobby.get_absolute_url())
+    group = lobby.group if viewer.user_id in lobby_state.group_members else None
+    invited_to = group.invitation_path if group else lobby.get_absolute_url()
     context = {
         "lobby": LobbySummary.of(lobby),
         "rules": lobby.house_rules,
         "regions": regions,
-        "link": link,
+        "link": absolute_url(request, invited_to),
+        "group": GroupSummary.of(group) if group else None,
+        "may_display": may_display(lobby, table.kind if table else Game.Kind.REGULAR),
         "has_place": access.has_place(viewer.user_id, lobby_state, table),
         "may_type": access.may_type(viewer.guest, lobby),
         "phrases": ChatMessage.Phrase.choices,
         "guest_form": guest_form,
     }
     if not table:
-        qr_code = segno.make(link, error="m").svg_inline(omitsize=True, light="#fff", border=2)
         return render(
             request,
             "games/lobby.html",
@@ -77,15 +82,16 @@ def show(request: SiteRequest, slug: str, guest_form: GuestForm) -> HttpResponse
                 **context,
                 "standing": standing_in_lobby(viewer, lobby_state),
                 "hosting": access.is_host(viewer.user_id, lobby),
-                "code": lobby.code,
-                "qr_code": SafeString(qr_code),
+                **invitation(request, invited_to, (group or lobby).code),
             },
         )
     seat = table.seat_of(viewer.user_id)
     context |= {
         "seat": seat,
         "kind": table.kind,
+        "par": _par_of(table),
         "admits_latecomers": access.admits_latecomers(table),
+        "offers_a_seat": bool(group) and seat is None and offers_a_seat(lobby_state, table),
         "alone": table.against_bots_alone,
         "is_over": table.is_over,
         "time_to_see": settings.TIME_TO_SEE,
@@ -101,9 +107,7 @@ def poll(request: SiteRequest, slug: str) -> HttpResponse:
     lobby_state, table = lobby_and_table_at(slug)
     if viewer.user_id and access.has_place(viewer.user_id, lobby_state, table):
         presence.mark_seen_by_poll(lobby_state.lobby.pk, viewer.user_id)
-    regions = all_regions(viewer, lobby_state, table)
-    if request.user.is_authenticated:
-        regions["notices"] = region("notices", notices=tuple(request.user.notices.select_related("sanction")))
+    regions = all_regions(viewer, lobby_state, table) | notices_region(request)
     return regions_response(
         regions, PollTag(time.time(), lobby_state.lobby.revision, table.revision if table else 0)
     )
@@ -118,6 +122,12 @@ def command(request: SiteRequest, slug: str) -> HttpResponse:
         raise Http404
     commit.change(lobby.pk, partial(handlers.apply_command, user.pk, parse_command(request.POST.urlencode())))
     return regions_response(all_regions(Viewer.of(user), *lobby_and_table_at(slug)))
+
+
+def _par_of(table: Table) -> int | None:
+    if table.kind is not Game.Kind.DAILY:
+        return None
+    return DailyTry.objects.filter(game=table.id).values_list("deal__par", flat=True).first()
 
 
 def offers_a_seat(lobby_state: LobbyState, table: Table | None) -> bool:

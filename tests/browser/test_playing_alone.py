@@ -6,7 +6,7 @@ from pprint import pformat
 from playwright.sync_api import expect
 
 from tests.browser.inspector import Inspector
-from tests.browser.person import arrange, play_to_the_end, seat_together
+from tests.browser.person import DESKTOP, arrange, play_to_the_end, seat_together
 
 
 def test_a_phones_first_screen_offers_bots_friends_and_a_code(arrive):
@@ -41,7 +41,10 @@ def test_a_guest_plays_the_daily_deal_once_and_then_practises_on_it(arrive):
     me("#expert-game").click()
     me.page.get_by_role("button", name="Play on from here").click()
     me.wait_at_table()
+    me.page.set_viewport_size(DESKTOP)
     expect(me(".bar .kind")).to_have_text("Practice")
+    mark, track = me(".bar .kind").bounding_box(), me("#track").bounding_box()
+    assert mark["x"] + mark["width"] < track["x"]
     assert (me.page.url != table, me.hand) == (True, hand)
 
 

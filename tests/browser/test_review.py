@@ -41,6 +41,7 @@ def test_stepping_through_a_game(arrive, site):
     expect(me("#position :is(.shown-hand, .laid-out) [data-card]")).to_have_count(len(states[5].hands[1]))
     expect(me.page).to_have_url(f"{table}review/?move=5&seat=1")
     expect(me("#coach h2")).to_contain_text(record.players[1])
+    me("aside summary").click()
     me(".jumps a").last.click()
     expect_move(len(record.moves))
     me("[data-go='0']").first.click()

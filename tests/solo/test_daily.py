@@ -4,7 +4,7 @@ from zoneinfo import ZoneInfo
 import pytest
 from django.utils import timezone
 
-from games.models import DailyDeal, DailyTry, Game
+from games.models import Career, DailyDeal, DailyTry, Game
 from games.people.merging import merge_guest
 from games.play import storage
 from games.solo import daily
@@ -160,19 +160,40 @@ def test_other_days_have_no_deal(ana, it_is, day):
     assert browser(ana).post(f"/daily/{day}/").status_code == 404
 
 
-def test_my_result_stands_against_the_first_tries_of_that_day(ana, ben, cleo, guest, stranger, it_is):
+def test_my_result_stands_against_the_first_tries_of_that_day(ana, ben, cleo, guest, stranger, owner, it_is):
     par = daily.deal_of(CHRISTMAS).par
     for user, turns in [(ana, par + 2), (ben, par - 1), (cleo, None), (guest, par)]:
         DailyTry.objects.filter(game=give_up(play_today(user))).update(winning_turns=turns)
-    merge_guest(guest, cleo)  # whose own try came first
+    merge_guest(guest, cleo)
+    play_today(owner)  # who is still playing
     it_is("2026-12-26 12:00")
     give_up(daily.play(stranger, CHRISTMAS))
-    assert field_of(daily.first_try(ana, CHRISTMAS)) == (3, 1, 0, 1, 1, 1)
-    assert daily.first_try(cleo, CHRISTMAS).winning_turns is None
+    assert field_of(daily.try_of(ana, CHRISTMAS)) == (3, 1, 0, 1, 1, 1)
+    assert daily.try_of(cleo, CHRISTMAS).winning_turns is None
     page = text_of(browser(ana).get("/daily/2026-12-25/"))
     assert "2 over par." in page
     assert "3 players You did better than 50% of the others." in page
     assert "Ben" not in page
+
+
+@pytest.mark.parametrize("guest_is_first", [True, False])
+def test_a_guests_try_becomes_practice_when_the_account_has_its_own(ana, guest, it_is, guest_is_first):
+    games = {user: play_today(user) for user in ((guest, ana) if guest_is_first else (ana, guest))}
+    mine, spare = games[ana], games[guest]
+    play_out(spare if guest_is_first else mine, level="expert")
+    merge_guest(guest, ana)
+    assert (daily.try_of(ana, CHRISTMAS).game, table_of(spare).kind) == (mine, "practice")
+    experts = browser(ana).get(address(mine.daily_try.deal.expert_game, "record.json"))
+    assert experts.status_code == (403 if guest_is_first else 200)
+    play_out(mine if guest_is_first else spare, level="expert")
+    assert Career.objects.values_list("games", "wins").get(user=ana) == (1, 1)
+
+
+def test_a_page_left_open_past_midnight_spends_no_try(ana, it_is):
+    it_is("2026-12-26 00:01")
+    page = browser(ana).post("/daily/", {"day": "2026-12-25"}, follow=True)
+    assert "It is past midnight" in text_of(page)
+    assert not DailyTry.objects.exists()
 
 
 def test_a_guests_streak_follows_them_into_an_account(ana, guest, it_is):

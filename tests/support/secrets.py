@@ -7,11 +7,26 @@ from django.db.models import QuerySet
 from django.test.utils import ContextList
 
 from games.engine import Record, State
+from games.groups.state import GroupState
 from games.lobbies.state import LobbyState
-from games.models import ChatMessage, Game, Lobby, Member, Move, Report, Seat, SeatLink
+from games.models import (
+    ChatMessage,
+    DeviceRequest,
+    Display,
+    Game,
+    GroupMember,
+    Lobby,
+    Member,
+    Move,
+    PlayerGroup,
+    Report,
+    Seat,
+    SeatLink,
+)
 from games.play.table import Table
 
 HOLDERS = (Lobby, Game, Seat, Member, Move, ChatMessage, Report, SeatLink, LobbyState, Table, State, Record)
+HOLDERS += (PlayerGroup, GroupMember, GroupState, DeviceRequest, Display)
 
 
 def secret_holders(response):

@@ -10,7 +10,8 @@ from django.db import transaction
 from django.urls import URLResolver, get_resolver, reverse
 from django.utils import timezone
 
-from accounts.models import Invitation
+from accounts.models import Invitation, User
+from games.displays import join_requests
 from games.lobbies import chat, seat_changes
 from games.models import Lobby
 from tests.support.cast import (
@@ -23,6 +24,7 @@ from tests.support.cast import (
     start_game,
     table_of,
 )
+from tests.support.groups import connect_tv, group_of
 
 EVERYONE = "200 200 200 200 200"
 ALL_MOVE_ON = "302 302 302 302 302"
@@ -33,6 +35,8 @@ NO_GAME = "404 404 404 404 404"
 TOO_LATE = "403 409 409 409 409"
 HOST = "403 403 204 403 403"
 PLAYERS = "403 403 204 204 403"
+MEMBERS = "403 403 200 200 403"
+ORGANISER = "403 403 200 403 403"
 
 
 class Route(NamedTuple):
@@ -49,6 +53,10 @@ class Route(NamedTuple):
 WATCHING = {"open": NO_GAME, "running": EVERYONE, "finished": EVERYONE}
 WATCHING |= {"private running": INSIDERS, "private finished": INSIDERS}
 AFTERWARDS = {"open": NO_GAME, "running": NOBODY, "finished": EVERYONE, "private finished": INSIDERS}
+
+
+def _if_private(statuses):
+    return {f"private {stage}": statuses for stage in ("open", "running", "finished")}
 
 
 def _before_the_start(statuses):
@@ -102,6 +110,18 @@ TABLE_ROUTES = {
         "post", {**dict.fromkeys(WATCHING, NOBODY), "private running": "403 403 200 403 403"}
     ),
     "table_players": Route("get", WATCHING),
+    "table_displays": Route(
+        "post", {**dict.fromkeys(WATCHING, NOBODY), **_if_private("403 403 302 302 403")}
+    ),
+    "table_displays_poll": Route("get", {**dict.fromkeys(WATCHING, NOBODY), **_if_private(MEMBERS)}),
+    "adopt": Route(
+        "post",
+        {
+            **dict.fromkeys(["open", "running"], "403 403 409 409 403"),
+            "finished": NOBODY,
+            "private finished": MEMBERS,
+        },
+    ),
     "log": Route("get", WATCHING, {"seat": "0", "kind": "play", "page": "1"}),
     "outcome": Route("get", AFTERWARDS),
     "story": Route("get", AFTERWARDS),
@@ -161,6 +181,28 @@ SITE_ROUTES = {
     "account_reset_password_from_key": Route("get", EVERYONE),
     "account_reset_password_from_key_done": Route("get", EVERYONE),
 }
+# The host organises a group of those three people. The host's browser is also its TV.
+SITE_ROUTES |= {
+    **dict.fromkeys(["group_poll", "group_history", "group_displays_poll"], Route("get", MEMBERS)),
+    **dict.fromkeys(["group_play", "leave_group"], Route("post", MEMBERS)),
+    **dict.fromkeys(
+        ["new_season", "remove_from_group", "readmit_to_group", "set_organiser", "replace_group_link"],
+        Route("post", ORGANISER),
+    ),
+    **dict.fromkeys(["notices", "new_device_poll", "ask_to_join_poll"], Route("get", EVERYONE)),
+    "new_group": Route("post", ALL_MOVE_ON, {"group_name": "Chez nous", "name": "Mamie"}),
+    "group": Route("post", ALL_MOVE_ON, {"name": "Mamie"}),
+    "group_by_id": Route("get", "403 403 302 302 403"),
+    "group_settings": Route("post", "403 403 302 403 403", {"group_name": "Chez eux", "call_link": ""}),
+    "group_rules": Route("post", "403 403 302 403 403", {"preset": "suit-only", "length": "5"}),
+    "group_displays": Route("post", "403 403 302 302 403"),
+    "new_device": Route("post", "409 409 409 409 409", {"member": "0"}),
+    "confirm_device": Route("post", "403 403 400 403 403", {"digits": "1234"}),
+    "display": Route("post", EVERYONE, {"code": "000000"}),
+    "display_poll": Route("get", ORGANISER),
+    "ask_to_join": Route("post", ALL_MOVE_ON, {"name": "Mamie"}),
+    "answer_join_request": Route("post", ORGANISER),
+}
 ROUTES = TABLE_ROUTES | SITE_ROUTES
 
 
@@ -200,9 +242,20 @@ class Scene:
         if name == "private running":
             go_away(self.game, _guest)
             self.tokens["seat_link"] = seat_changes.make_link(self.lobby, ana, 2).token
+        self._add_group(*people)
         self.parameters = dict(site_patterns())
 
+    def _add_group(self, *people):
+        group = group_of(*people)
+        display = connect_tv(self.browsers[2], group, people[0])
+        self.values |= {"group_id": group.pk, "invite": group.invite}
+        self.tokens |= dict.fromkeys(["ask_to_join", "ask_to_join_poll"], display.token)
+        join_requests.ask(display, User.objects.create_user("Voisine"))
+        self.join_request = display.join_requests.get()
+
     def path(self, route, **values):
+        if route == "answer_join_request":
+            values["pk"] = self.join_request.pk
         values = {"token": self.tokens.get(route, "none")} | self.values | values
         return reverse(route, kwargs={name: values[name] for name in self.parameters[route]})
 

@@ -56,7 +56,7 @@ def test_every_form_renders(scene, settings):
     for route in (name for name, entry in SITE_ROUTES.items() if entry.method == "post"):
         for client in (scene.browsers[0], scene.browsers[2]):
             answer = client.get(scene.path(route))
-            assert answer.status_code in (200, 302, 405), route
+            assert answer.status_code in (200, 302, 403, 405), route
             assert_strict(answer)
 
 

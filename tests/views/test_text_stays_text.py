@@ -2,9 +2,9 @@ import pytest
 from django.contrib import admin
 from django.urls import reverse
 
-from accounts.models import BlockedWord, Invitation, User
+from accounts.models import BlockedWord, Invitation, Notice, User
 from games.lobbies import chat
-from games.models import Lobby
+from games.models import Lobby, PlayerGroup
 from games.moderation import actions, reports
 from tests.support.cast import browser
 from tests.views.routes import ROUTES
@@ -20,6 +20,9 @@ def test_what_people_type_never_becomes_markup(scene, owner):
         user.save()
     scene.values["name"] += MARKUP
     Lobby.objects.update(title=MARKUP)
+    PlayerGroup.objects.update(name=MARKUP, call_link=f"https://example.org/{MARKUP}")
+    Notice.objects.update(subject=MARKUP)
+    User.objects.update(display_name=MARKUP)
     message = chat.say(scene.lobby.pk, ben, MARKUP)
     reports.file_report(ana, ben, "message", MARKUP, message, None)
     actions.warn(moderator, ana, MARKUP)

@@ -17,7 +17,8 @@ const WAIT_AFTER_CLOSE_MS = { [TOO_MANY]: 30_000, [BUSY]: 2000 };
 
 const root = $("[data-live]");
 const address = root.dataset.live;
-const POLL_MS = address?.startsWith("/table/") ? 1000 : 4000; // nobody waits on the front page
+const pollsOnly = "pollsOnly" in root.dataset; // a page that changes too seldom to need a socket
+const POLL_MS = pollsOnly ? 3000 : address === "/" ? 4000 : 1000;
 const poller = makePoller();
 
 /** @type {WebSocket | null} */
@@ -162,7 +163,8 @@ function retryLater(wait = 0) {
 function check() {
   const now = Date.now();
   if (now > giveUpAt) drop();
-  if (!socket && now >= nextAttempt) connect();
+  if (pollsOnly && document.hidden) return;
+  if (!pollsOnly && !socket && now >= nextAttempt) connect();
   if (!live && now >= nextPoll) {
     nextPoll = now + POLL_MS;
     const headers = { "X-Poll-Tag": pollTag };
@@ -182,4 +184,4 @@ setInterval(check, 250);
 addEventListener("online", wake);
 addEventListener("offline", () => drop());
 document.addEventListener("visibilitychange", () => document.hidden || wake());
-connect();
+check();

@@ -27,7 +27,7 @@ function showPosition() {
   if ($("#share")) [$("#share [name=move]").value, $("#share [name=seat]").value] = [move, viewpoint];
   const url = new URL(location);
   url.search = new URLSearchParams({ move, ...(viewpoint && { seat: viewpoint }) });
-  $(".copy-link input").value = url;
+  if ($(".copy-link")) $(".copy-link input").value = url;
   try {
     history.replaceState(null, "", url);
   } catch {} // Safari allows only so many of these a minute

@@ -11,5 +11,6 @@ import "./table/hand.js";
 import "./table/hints.js";
 import "./table/keys.js";
 import "./table/last-card.js";
+import "./table/only-my-hand.js";
 import "./table/sheets.js";
 import "./table/stage.js";

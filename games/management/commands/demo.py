@@ -11,17 +11,21 @@ from accounts.links import absolute_url
 from accounts.models import User
 from games.bots import LEVELS
 from games.engine import PRESETS, seat_view
+from games.groups import membership as groups
+from games.groups import organising
+from games.groups.tables import go_to_table
 from games.lobbies import chat, membership, start
-from games.models import ChatMessage, Lobby, Move, Report
+from games.models import ChatMessage, Lobby, Move, PlayerGroup, Report
 from games.moderation import reports
 from games.play import commit, turns
 from games.play.table import Table
 
 NAMES = ("Demo Alice", "Demo Benoît", "Demo Chloé", "Demo David")
+GAMES_IN_THE_GROUP = 4
 
 
 class Command(BaseCommand):
-    help = "Fill an empty site with sample players, finished games and a report. Nobody can log in as them."
+    help = "Fill an empty site with sample players, games, a group and a report. Nobody can log in as them."
 
     def handle(self, *args: Any, **options: Any) -> None:
         with transaction.atomic():
@@ -35,16 +39,20 @@ class Command(BaseCommand):
                 _play([benoit, chloe, alice], "suit-or-rank", first_round=5),
                 _play([chloe, david], "suit-only", first_round=3, bots=("expert",)),
             ]
+            group = _play_in_a_group(players)
             chat.say(played[0].pk, alice, phrase=ChatMessage.Phrase.GOOD_GAME)
             rude = chat.say(played[0].pk, david, _("You only ever win by luck. (A sample message.)"))
             reason = _("A sample report: a sore loser.")
             reports.file_report(alice, david, Report.About.MESSAGE, reason, rude, None)
 
-        self.stdout.write(_("Added sample players, games and a report. With the site running, open:"))
+        self.stdout.write(
+            _("Added sample players, games, a group and a report. With the site running, open:")
+        )
         for path in (
             alice.get_absolute_url(),
             reverse("review", args=[played[0].slug]),
             reverse("leaderboard"),
+            group.invitation_path,
             reverse("admin:games_report_changelist"),
         ):
             self.stdout.write(f"  {absolute_url(None, path)}")
@@ -64,6 +72,18 @@ def _play(players: list[User], preset: str, first_round: int, bots: tuple[str, .
         membership.join(lobby.pk, player)
     commit.change(start.start(lobby.pk, host).pk, _to_the_end)
     return lobby
+
+
+def _play_in_a_group(players: list[User]) -> PlayerGroup:
+    organiser, *others = players
+    group = groups.create(organiser, _("Sample group"))
+    organising.change(group.pk, organiser, rules=asdict(replace(PRESETS["suit-or-rank"], first_round=3)))
+    for player in others:
+        groups.join(group.pk, player, group.invite)
+    for _game in range(GAMES_IN_THE_GROUP):
+        *_same, lobby = [go_to_table(group.pk, player) for player in players]
+        commit.change(start.start(lobby.pk, organiser).pk, _to_the_end)
+    return group
 
 
 def _to_the_end(table: Table, now: float) -> Table:

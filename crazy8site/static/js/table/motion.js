@@ -12,7 +12,7 @@ const CONFETTI_COLOURS = ["#f6c453", "#e2504c", "#fffdf8", "#58b58a"];
 let ahead = [];
 let hasJustLanded = false;
 
-const isStill = () => calm.matches || document.hidden;
+const isStill = () => calm.matches || document.hidden || !$("#pile").offsetWidth; // a TV may have the felt
 
 /** @param {string} seat */
 function placeOf(seat) {

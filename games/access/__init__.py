@@ -1,6 +1,7 @@
 """The one place that decides who may see or do what.
 
-Knowing a lobby's address, which cannot be guessed, is what it means to be invited to it.
+Knowing a lobby's address, which cannot be guessed, is what it means to be invited to it. A group's tables
+are for its members alone; ``access.groups`` has the rest about groups, and ``access.displays`` about TVs.
 Nobody, staff included, may see another seat's hand, the stock or the seed until the game is over.
 """
 
@@ -13,14 +14,13 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Block, User
-
-from .errors import Forbidden
-from .models import ChatMessage, DailyTry, Game, Lobby, Seat, SeatClaim, SeatLink
-from .models.game import people_at
+from games.errors import Forbidden
+from games.models import ChatMessage, DailyTry, Game, GroupMember, Lobby, Seat, SeatClaim, SeatLink
+from games.models.game import people_at
 
 if TYPE_CHECKING:
-    from .lobbies.state import LobbyState
-    from .play.table import Table
+    from games.lobbies.state import LobbyState
+    from games.play.table import Table
 
 MODERATE = "games.moderate"
 ANYONE_MAY_LINK_AFTER = 120  # seconds
@@ -32,6 +32,7 @@ class Viewer(NamedTuple):
     user_id: int | None = None
     guest: bool = False
     moderator: bool = False
+    display_id: int | None = None  # for a TV, which is given this only for the lobby that it is to show
 
     @classmethod
     def of(cls, user: User | AnonymousUser) -> "Viewer":
@@ -67,6 +68,16 @@ def has_place(user_id: int | None, lobby_state: "LobbyState", table: "Table | No
     return lobby_state.member(user_id) is not None
 
 
+def is_in_group_of(user_id: int | None, lobby: Lobby) -> bool:
+    """True of everyone if the lobby belongs to no group."""
+    return not lobby.group_id or GroupMember.objects.filter(group=lobby.group_id, user=user_id).exists()
+
+
+def require_in_group_of(user_id: int | None, lobby: Lobby) -> None:
+    if not is_in_group_of(user_id, lobby):
+        raise Forbidden("not_member", _("This table is for the members of its group."))
+
+
 def require_present(user: User, lobby: Lobby) -> None:
     """``has_place``, asked of the database."""
     if not people_at(lobby).filter(user=user).exists():
@@ -76,24 +87,40 @@ def require_present(user: User, lobby: Lobby) -> None:
 # Seeing
 
 
-def may_watch(viewer: Viewer, table: "Table") -> bool:
-    """The table and its log, and once it is over its review and record.
+def may_see_lobby(viewer: Viewer, lobby_state: "LobbyState") -> bool:
+    """Who is waiting in it, and that it offers a seat."""
+    is_member = viewer.user_id in lobby_state.group_members
+    return not lobby_state.lobby.group_id or is_member or viewer.display_id is not None
 
-    A daily deal or a practice game holds nothing to moderate, and would show a moderator the day's cards.
-    """
+
+def address_shown_to(viewer: Viewer, lobby: Lobby) -> str:
+    """A TV is told no slug, since it would let anyone in the room take a seat unasked."""
+    return "" if viewer.display_id else lobby.slug
+
+
+def may_watch(viewer: Viewer, table: "Table", lobby_state: "LobbyState") -> bool:
+    """The table and its log, and once it is over its review and record. A TV gets only the table."""
+    is_member = viewer.user_id in lobby_state.group_members and not lobby_state.lobby.adopted
+    return is_member or viewer.display_id is not None or _may_watch_outside_a_group(viewer, table)
+
+
+def _may_watch_outside_a_group(viewer: Viewer, table: "Table") -> bool:
+    """A daily deal or a practice game holds nothing to moderate, and would show the day's cards."""
     moderates = viewer.moderator and table.kind is Game.Kind.REGULAR
     return table.public or table.shared or moderates or table.seat_of(viewer.user_id) is not None
 
 
-def require_may_watch(viewer: Viewer, table: "Table") -> None:
-    if not may_watch(viewer, table):
+def require_may_watch(viewer: Viewer, table: "Table", lobby_state: "LobbyState") -> None:
+    if not may_watch(viewer, table, lobby_state):
         raise Forbidden("private", _("This game is private."))
 
 
 def require_may_review(user: User | AnonymousUser, table: "Table") -> None:
-    """``require_may_watch``, which the expert's game of a daily deal passes once one's own try has ended."""
+    """``may_watch``, asked of the database. The expert's game opens once one's own try has ended."""
     if table.kind is not Game.Kind.EXPERT:
-        require_may_watch(Viewer.of(user), table)
+        fellows = GroupMember.objects.filter(group__lobbies=table.id, group__lobbies__adopted=False)
+        if not (_may_watch_outside_a_group(Viewer.of(user), table) or fellows.filter(user=user.pk).exists()):
+            raise Forbidden("private", _("This game is private."))
         return
     tries = Seat.objects.filter(game__daily_try__deal__expert_game=table.id, place__isnull=False)
     if not (user.is_authenticated and tries.filter(user=user).exists()):
@@ -135,6 +162,7 @@ def require_may_start(user: User, lobby: Lobby) -> None:
 
 
 def require_welcome(user: User, lobby: Lobby) -> None:
+    require_in_group_of(user.pk, lobby)
     blocked = Block.objects.filter(blocker=lobby.host_id, blocked=user).exists()
     # One sentence for both, so that nobody learns who blocked them.
     if blocked or lobby.removed.filter(pk=user.pk).exists():
@@ -161,9 +189,12 @@ def may_link_seat(user_id: int | None, table: "Table", seat: int, now: float) ->
     """Whether this player may make a link back to the seat of a guest who is away from a private game.
 
     The host may. So may anyone else, once both the guest and the host have been away for a while.
+    Nobody may in a group, where anyone with its link can host: there, an organiser moves the member.
     """
     own_seat = table.seat_of(user_id)
-    if own_seat in (None, seat) or seat >= len(table.players) or table.public or table.is_over:
+    if own_seat in (None, seat) or seat >= len(table.players):
+        return False
+    if table.public or table.in_group or table.is_over:
         return False
     guest = table.players[seat]
     if not (guest.guest and guest.away):

@@ -1,0 +1,68 @@
+"""Who may do what in a group. Its link lets someone join as a new member, and no more."""
+
+from django.contrib.auth.models import AnonymousUser
+from django.utils.crypto import constant_time_compare
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import User
+from games.errors import Forbidden
+from games.models import Game, GroupMember, Lobby, PlayerGroup
+
+
+def no_such_group() -> Forbidden:
+    """One answer for a wrong link and for a group that does not exist, so that none can be found."""
+    return Forbidden(
+        "not_member",
+        _("This group is private, or its link has been replaced. Ask one of its members for the link."),
+    )
+
+
+def membership_of(user: User | AnonymousUser, group: PlayerGroup) -> GroupMember | None:
+    return group.members.filter(user=user).first() if user.is_authenticated else None
+
+
+def require_member(user: User | AnonymousUser, group: PlayerGroup) -> GroupMember:
+    if not (member := membership_of(user, group)):
+        raise no_such_group()
+    return member
+
+
+def require_organiser(user: User | AnonymousUser, group: PlayerGroup) -> None:
+    if not require_member(user, group).is_organiser:
+        raise Forbidden("not_organiser", _("Only an organiser of the group can do that."))
+
+
+def require_link(group: PlayerGroup, invite: str) -> None:
+    if not constant_time_compare(invite, group.invite):
+        raise no_such_group()
+
+
+def require_not_removed(user: User | AnonymousUser, group: PlayerGroup) -> None:
+    if user.is_authenticated and group.removed.filter(pk=user.pk).exists():
+        raise Forbidden("unwelcome", _("You cannot join this group."))
+
+
+def require_may_move(member: GroupMember) -> None:
+    """Whether a member's place may go to another browser. Someone with an account logs in instead."""
+    if not member.user.is_guest:
+        raise Forbidden("has_account", _("That member has an account, and can log in."))
+
+
+def may_adopt(lobby: Lobby, kind: str, people: int) -> bool:
+    """Whether a player of this lobby's finished game may make it the first game of a new group."""
+    return not lobby.public and not lobby.group_id and kind == Game.Kind.REGULAR and people > 1
+
+
+def require_may_adopt(lobby: Lobby, kind: str, people: int) -> None:
+    if not may_adopt(lobby, kind, people):
+        raise Forbidden("not_adoptable", _("A group starts from a private game between two or more people."))
+
+
+def require_may_name(user: User | AnonymousUser) -> None:
+    if user.is_authenticated and user.is_muted:
+        raise Forbidden("muted", _("A moderator has muted you, so you cannot name a group for now."))
+
+
+def may_open_from_list(user_id: int, game: Game) -> bool:
+    """Whether the group's list links to this game, loaded with its lobby and seats. See ``may_watch``."""
+    return not game.lobby.adopted or game.shared or any(seat.user_id == user_id for seat in game.seats.all())

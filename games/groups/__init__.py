@@ -1,0 +1,1 @@
+"""Groups that play together again and again: their members, tables, score and new devices."""

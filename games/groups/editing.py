@@ -1,0 +1,38 @@
+"""The one way to change a group."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import transaction
+from django.db.models import F
+
+from games import news
+from games.access.groups import no_such_group
+from games.locking import lock
+from games.models import PlayerGroup
+
+
+def locked_group(group_id: int) -> PlayerGroup:
+    """Call it inside a transaction, before any lobby is locked."""
+    if not (group := PlayerGroup.objects.select_for_update(no_key=True).filter(pk=group_id).first()):
+        raise no_such_group()
+    return group
+
+
+@contextmanager
+def editing_group(group_id: int) -> Iterator[PlayerGroup]:
+    """Lock a group for a change. Afterwards save it, or delete it if nobody is left.
+
+    Its lobbies all get a new revision, since their pages show its name and are open to its members.
+    """
+    with transaction.atomic():
+        group = locked_group(group_id)
+        lock(group.lobbies.all())
+        yield group
+        group.lobbies.update(revision=F("revision") + 1)
+        for lobby_id in group.lobbies.unfinished().values_list("pk", flat=True):
+            news.publish(news.LobbyChanged(lobby_id))
+        if group.members.exists():
+            group.save()
+        else:
+            group.delete()

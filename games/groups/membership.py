@@ -1,0 +1,149 @@
+"""Making, joining and leaving groups. Asking twice for any of these does no more than asking once."""
+
+from dataclasses import asdict
+from datetime import timedelta
+from functools import partial
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import Block, Notice, User
+from accounts.names import BOT_NAMES
+from games import access, news
+from games.access.groups import require_link, require_may_adopt, require_not_removed
+from games.engine import HouseRules
+from games.errors import Conflict, lazy_format
+from games.lobbies import membership as lobby_membership
+from games.lobbies import notices
+from games.lobbies.editing import editing
+from games.lobbies.rematch import require_finished
+from games.models import DeviceRequest, Display, Lobby, PlayerGroup, Seat
+from games.play import commit, turns
+from games.play.table import Player, Table
+from games.results import highlights
+
+from .editing import editing_group
+
+MOST_MEMBERS, GROUPS_A_PERSON = 50, 20
+SAME_GROUP_WITHIN = timedelta(minutes=10)
+
+
+@transaction.atomic
+def create(user: User, name: str) -> PlayerGroup:
+    """A new group with this user as its organiser, or the one that they made just before going Back."""
+    recent = user.group_memberships.filter(group__created_at__gt=timezone.now() - SAME_GROUP_WITHIN)
+    if made := recent.filter(group__name=name, group__name_author=user).first():
+        return made.group
+    group = PlayerGroup.objects.create(name=name, name_author=user, rules=asdict(HouseRules()))
+    admit(group, user, is_organiser=True)
+    return group
+
+
+def adopt(lobby_id: int, user: User, name: str) -> PlayerGroup:
+    """Make a group of a finished private game's players, with its rules, and count that game as its first.
+
+    A rematch that is on offer becomes the group's table, and a TV that showed the game follows the group.
+    """
+    with editing(lobby_id, must_be_open=False) as lobby:
+        require_finished(lobby, user)
+        if lobby.group:  # another player was quicker
+            access.require_in_group_of(user.pk, lobby)
+            return lobby.group
+        seats = list(lobby.game.seats.select_related("user"))
+        require_may_adopt(lobby, lobby.game.kind, people=sum(not seat.bot for seat in seats))
+        options = {option: getattr(lobby, option) for option in PlayerGroup.TABLE_OPTIONS}
+        group = PlayerGroup.objects.create(name=name, name_author=user, **options)
+        lobby.group, lobby.adopted = group, True
+        admit(group, user, is_organiser=True)
+        for seat in seats:
+            if seat.user and _would_come(seat.user, user):
+                admit(group, seat.user)
+        highlights.note_highlights(lobby.game, seats)
+        Seat.objects.bulk_update(seats, highlights.FIELDS)
+        if lobby.rematch_id:
+            _adopt_rematch(group, lobby.rematch_id, user)
+        members = group.members.values("user")
+        Display.objects.filter(lobby=lobby.run_id, added_by__in=members).update(group=group, lobby=None)
+        return group
+
+
+def _would_come(player: User, organiser: User) -> bool:
+    pair = (player, organiser)
+    is_blocked = Block.objects.filter(blocker__in=pair, blocked__in=pair).exists()
+    return not (is_blocked or player.is_banned) and player.group_memberships.count() < GROUPS_A_PERSON
+
+
+def _adopt_rematch(group: PlayerGroup, rematch_id: int, organiser: User) -> None:
+    with editing(rematch_id, must_be_open=False) as rematch:
+        waiting = [member.user for member in rematch.members.select_related("user") if member.user]
+        if rematch.status == Lobby.Status.OPEN and all(_would_come(user, organiser) for user in waiting):
+            rematch.group = group
+            for user in waiting:
+                admit(group, user)
+
+
+def join(group_id: int, user: User, invite: str) -> None:
+    with editing_group(group_id) as group:
+        require_link(group, invite)
+        admit(group, user)
+
+
+def leave(group_id: int, user: User) -> None:
+    with editing_group(group_id) as group:
+        take_out(group, user)
+
+
+# The steps below are for a group that is being edited.
+
+
+def admit(group: PlayerGroup, user: User, is_organiser: bool = False) -> None:
+    if group.members.filter(user=user).exists():
+        return
+    require_not_removed(user, group)
+    if group.members.count() >= MOST_MEMBERS:
+        raise Conflict("full", lazy_format(_("A group has at most %(limit)d members."), limit=MOST_MEMBERS))
+    if user.group_memberships.count() >= GROUPS_A_PERSON:
+        message = _("A person can belong to at most %(limit)d groups.")
+        raise Conflict("too_many_groups", lazy_format(message, limit=GROUPS_A_PERSON))
+    group.members.create(user=user, is_organiser=is_organiser)
+    DeviceRequest.objects.filter(user=user, member__group=group).delete()
+    notices.withdraw(user.pk, group.get_absolute_url())
+
+
+def take_out(group: PlayerGroup, user: User) -> None:
+    """They lose their places at its tables and their TVs. Their score comes back if they do."""
+    group.members.filter(user=user).delete()
+    group.displays.filter(added_by=user).delete()
+    for lobby_id in group.lobbies.unfinished().order_by("pk").values_list("pk", flat=True):
+        with editing(lobby_id, must_be_open=False) as lobby:
+            if lobby.status == Lobby.Status.STARTED:
+                commit.change(lobby_id, partial(_replace_with_a_bot, user.pk))
+                lobby.host_id = None if lobby.host_id == user.pk else lobby.host_id
+            elif lobby.host_id == user.pk or lobby.members.filter(user=user).exists():
+                lobby_membership.unseat(lobby, user.pk)
+            notices.withdraw(user.pk, lobby.get_absolute_url())
+    notices.withdraw(user.pk, group.get_absolute_url())
+    keep_an_organiser(group)
+    news.publish(news.UserChanged(user.pk))
+
+
+def _replace_with_a_bot(user_id: int, table: Table, _now: float) -> Table:
+    """Not a stand-in, from whom they could take the seat back."""
+    if (seat := table.seat_of(user_id)) is None or table.is_over:
+        return table
+    name = next(name for name in BOT_NAMES if name not in [player.name for player in table.players])
+    table = table.with_player(seat, **Player(None, name, bot=turns.STAND_IN_LEVEL)._asdict())
+    return turns.end_if_agreed(turns.after_handover(table, seat))
+
+
+def keep_an_organiser(group: PlayerGroup) -> None:
+    """If none is left who can act, the longest-standing member becomes one."""
+    able = group.members.exclude(user__banned_until__gt=timezone.now())
+    if not able.filter(is_organiser=True).exists() and (successor := able.first()):
+        appoint(group, successor.user_id)
+
+
+def appoint(group: PlayerGroup, user_id: int) -> None:
+    if group.members.filter(user=user_id, is_organiser=False).update(is_organiser=True):
+        notices.tell(user_id, Notice.Kind.NOW_ORGANISER, group.get_absolute_url(), subject=group.name)

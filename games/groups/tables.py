@@ -1,0 +1,132 @@
+"""A group's unfinished tables, and the one button that leads to the right one."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Literal, NamedTuple
+
+from django.db import transaction
+from django.db.models import Prefetch
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import Notice, User
+from games import access
+from games.access.groups import require_member
+from games.errors import Conflict, lazy_format
+from games.lobbies import membership, notices, rematch, seat_changes
+from games.lobbies.editing import editing
+from games.models import Game, Lobby, Member, PlayerGroup, Seat
+from games.models.game import names_of
+from games.models.group import HERE_WITHIN
+
+from .editing import locked_group
+
+MOST_TABLES = 12  # open or unfinished
+
+
+class GroupTable(NamedTuple):
+    id: int
+    url: str
+    stage: Literal["open", "playing", "paused"]
+    names: tuple[str, ...]
+    user_ids: frozenset[int]
+    has_room: bool  # in its lobby, or in a bot's place
+    last_played: datetime
+
+
+def tables_of(group: PlayerGroup) -> list[GroupTable]:
+    """Oldest first."""
+    lobbies = group.lobbies.unfinished().select_related("game").defer("game__snapshot").order_by("pk")
+    members = Prefetch("members", Member.objects.select_related("user"))
+    seats = Prefetch("game__seats", Seat.objects.select_related("user"))
+    return [_as_table(lobby) for lobby in lobbies.prefetch_related(members, seats)]
+
+
+def _as_table(lobby: Lobby) -> GroupTable:
+    places: list[Member] | list[Seat]
+    stage: Literal["open", "playing", "paused"]
+    if lobby.status == Lobby.Status.OPEN:
+        stage, places = "open", list(lobby.members.all())
+        has_room = membership.has_room(lobby, list(lobby.members.all()))
+    else:
+        stage = "playing" if lobby.game.status == Game.Status.PLAYING else "paused"
+        places = list(lobby.game.seats.all())
+        has_room = any(seat.bot for seat in places)
+    user_ids = frozenset(place.user_id for place in places if place.user_id)
+    return GroupTable(
+        lobby.pk, lobby.get_absolute_url(), stage, tuple(names_of(places)), user_ids, has_room, lobby.seen_at
+    )
+
+
+def table_for(user_id: int, tables: Sequence[GroupTable]) -> GroupTable | None:
+    """Where this member belongs now, if anywhere. What is going on tonight comes before a paused game."""
+    mine = [table for table in tables if user_id in table.user_ids]
+    free = [table for table in tables if table.has_room]
+    choices = (mine, "playing"), (mine, "open"), (free, "open"), (free, "playing"), (mine[::-1], "paused")
+    return next((table for among, stage in choices for table in among if table.stage == stage), None)
+
+
+@transaction.atomic
+def go_to_table(group_id: int, user: User, new_game: bool = False) -> Lobby:
+    """Seat a member at ``table_for``, or open a table. With ``new_game``, started games are passed over.
+
+    The group's lock makes two people who press together end up at one table.
+    """
+    group = locked_group(group_id)
+    require_member(user, group)
+    tables = _welcoming(group, user)
+    if table := table_for(user.pk, [one for one in tables if one.stage == "open" or not new_game]):
+        lobby = Lobby.objects.select_for_update(no_key=True).get(pk=table.id)  # it may just have started
+        if lobby.status == Lobby.Status.OPEN:
+            membership.join(lobby.pk, user)
+        elif table.stage == "playing" and user.pk not in table.user_ids:
+            seat_changes.take_bot_seat(lobby, user)
+        return lobby
+    _require_a_free_table(group)
+    options = {name: getattr(group, name) for name in PlayerGroup.TABLE_OPTIONS}
+    lobby = membership.create(user, group=group, public=False, **options)
+    _tell_of_new_table(group, lobby)
+    return lobby
+
+
+@transaction.atomic
+def play_again(old: Lobby, user: User) -> Lobby:
+    """A rematch of one of a group's games. A table that someone has just opened serves as the rematch."""
+    assert old.group_id
+    group = locked_group(old.group_id)
+    with editing(old.pk, must_be_open=False) as locked:
+        rematch.require_finished(locked, user)
+        access.require_in_group_of(user.pk, locked)
+        is_offered = bool(locked.rematch and locked.rematch.status != Lobby.Status.CLOSED)
+        players = list(locked.game.seats.exclude(user=None).values_list("user", flat=True))
+    if not is_offered:
+        waiting = [
+            one for one in _welcoming(group, user) if one.stage == "open" and one.user_ids & {*players}
+        ]
+        if table := table_for(user.pk, waiting):
+            membership.join(table.id, user)
+            return Lobby.objects.get(pk=table.id)
+        _require_a_free_table(group)
+    lobby = rematch.rematch(old.pk, user)
+    if not is_offered:
+        _tell_of_new_table(group, lobby)
+    return lobby
+
+
+def _welcoming(group: PlayerGroup, user: User) -> list[GroupTable]:
+    refusing = set(group.lobbies.unfinished().filter(access.unwelcoming(user)).values_list("pk", flat=True))
+    return [table for table in tables_of(group) if table.id not in refusing or user.pk in table.user_ids]
+
+
+def _require_a_free_table(group: PlayerGroup) -> None:
+    if group.lobbies.unfinished().count() >= MOST_TABLES:
+        message = _("This group already has %(limit)d unfinished games. Finish or end one first.")
+        raise Conflict("too_many_tables", lazy_format(message, limit=MOST_TABLES))
+
+
+def _tell_of_new_table(group: PlayerGroup, lobby: Lobby) -> None:
+    """Tell those who have a page open, unless they already sit at one of the group's tables."""
+    busy = [user_id for table in tables_of(group) if table.stage != "paused" for user_id in table.user_ids]
+    here = group.members.filter(user__last_seen__gt=timezone.now() - HERE_WITHIN)
+    for user_id in here.exclude(user__in=busy).values_list("user", flat=True):
+        notices.tell(user_id, Notice.Kind.TABLE_OPENED, lobby.get_absolute_url(), subject=group.name)

@@ -1,0 +1,102 @@
+"""Points by place, and the running score of a group's evening or of a run of rematches.
+
+Nothing here is stored: every total is read from the seats of finished games.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime, timedelta
+from typing import NamedTuple, TypeAlias
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from games.models import Game, Lobby, Seat
+
+FIRST_PLACE = 60  # it divides evenly at every size of table
+EVENING_ENDS_AFTER = timedelta(hours=6)  # without a game, so that midnight does not cut an evening in two
+LONGEST_EVENING = timedelta(hours=24)
+
+Totals: TypeAlias = Mapping[int | str, float]  # by user id, or by a bot's name
+
+
+class SeatResult(NamedTuple):
+    user_id: int | None
+    bot_name: str
+    place: int
+    stand_in: bool
+    biggest_penalty: int
+    comeback: int
+
+
+class GameResult(NamedTuple):
+    id: int
+    ended_at: datetime
+    has_winner: bool
+    seats: list[SeatResult]
+
+    def points_of(self, seat: SeatResult) -> float:
+        return 0 if seat.stand_in else points_for(seat.place, [one.place for one in self.seats])
+
+
+def points_for(place: int, places: Sequence[int]) -> float:
+    """In proportion to the rivals beaten, a tie being half. The mean is the same at any size of table."""
+    beaten = sum(other > place for other in places) + (places.count(place) - 1) / 2
+    return FIRST_PLACE * beaten / (len(places) - 1)
+
+
+def counts_for_a_group(bot_names: Iterable[str]) -> bool:
+    """Given each seat's bot, if any. Nobody can pull ahead by playing alone."""
+    return sum(not name for name in bot_names) >= 2
+
+
+def results_of(games: QuerySet[Game]) -> list[GameResult]:
+    """Those that ended with a winner or by agreement, in the order in which they ended."""
+    counted = games.filter(status__in=Game.COUNTED)
+    results = {
+        pk: GameResult(pk, ended_at, status == Game.Status.WON, [])
+        for pk, ended_at, status in counted.order_by("ended_at", "pk").values_list("pk", "ended_at", "status")
+        if ended_at
+    }
+    seats = Seat.objects.filter(game__in=counted.values("pk")).order_by() if results else Seat.objects.none()
+    for game_id, *fields in seats.values_list("game", *SeatResult._fields):
+        if game_id in results:  # unless it ended between the two queries
+            results[game_id].seats.append(SeatResult(*fields))
+    return list(results.values())
+
+
+def group_results_of(games: QuerySet[Game]) -> list[GameResult]:
+    return [one for one in results_of(games) if counts_for_a_group(seat.bot_name for seat in one.seats)]
+
+
+def evening_up_to(moment: datetime, results: Sequence[GameResult]) -> Sequence[GameResult]:
+    """The last of these games, back to the latest long break."""
+    first, later = len(results), moment
+    while first:
+        ended_at = results[first - 1].ended_at
+        if later - ended_at > EVENING_ENDS_AFTER or moment - ended_at > LONGEST_EVENING:
+            break
+        first, later = first - 1, ended_at
+    return results[first:]
+
+
+def before(lobby: Lobby) -> Totals | None:
+    """The running score before this lobby's game, or None if it is in no group and follows no other."""
+    if lobby.group_id:
+        own_end = Game.objects.filter(pk=lobby.pk).values_list("ended_at", flat=True).first()
+        moment = own_end or timezone.now()
+        recent = Game.objects.filter(
+            lobby__group=lobby.group_id, ended_at__gt=moment - LONGEST_EVENING, ended_at__lt=moment
+        )
+        results = evening_up_to(moment, group_results_of(recent.exclude(pk=lobby.pk)))
+    elif lobby.first_of_run_id:
+        earlier = Lobby.objects.in_run(lobby.first_of_run_id).filter(pk__lt=lobby.pk)
+        results = results_of(Game.objects.filter(lobby__in=earlier))
+    else:
+        return None
+    totals: dict[int | str, float] = defaultdict(float)
+    for result in results:
+        for seat in result.seats:
+            if scorer := seat.user_id or seat.bot_name:
+                totals[scorer] += result.points_of(seat)
+    return dict(totals)

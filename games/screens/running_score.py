@@ -1,0 +1,59 @@
+"""The running score of a group's evening or a run of rematches, at the table and under its result."""
+
+from typing import NamedTuple
+
+from games.access import Viewer
+from games.access.groups import may_adopt
+from games.engine import places
+from games.lobbies.state import LobbyState
+from games.models import Game
+from games.play.table import Table
+from games.results.points import counts_for_a_group, points_for
+
+from .looks import Look, looks_of
+from .region import Regions, region
+
+
+class ScoreRow(NamedTuple):
+    name: str
+    look: Look
+    points: float
+    gained: float  # in this game, once it is over
+    is_me: bool
+
+
+def score_regions(viewer: Viewer, lobby_state: LobbyState, table: Table) -> Regions:
+    lobby, rows = lobby_state.lobby, _rows(viewer, lobby_state, table)
+    if not table.is_over:
+        return {"score": region("score", rows=rows), "score_after": region("score_after")}
+    is_member = viewer.user_id in lobby_state.group_members
+    is_player = table.seat_of(viewer.user_id) is not None
+    people = sum(not player.bot for player in table.players)
+    after = region(
+        "score_after",
+        rows=rows,
+        in_group=bool(lobby.group),
+        group_name=lobby.group.name if lobby.group else "",
+        group_url=lobby.group.get_absolute_url() if lobby.group and is_member else "",
+        adoptable=lobby.slug if is_player and may_adopt(lobby, table.kind, people) else "",
+    )
+    return {"score": region("score", rows=()), "score_after": after}
+
+
+def _rows(viewer: Viewer, lobby_state: LobbyState, table: Table) -> tuple[ScoreRow, ...]:
+    """Best first, and none until someone has a point. A group keeps no score for bots."""
+    earlier, in_group = lobby_state.earlier_points, bool(lobby_state.lobby.group_id)
+    if earlier is None:
+        return ()
+    counts = table.status in Game.COUNTED and (
+        not in_group or counts_for_a_group(player.bot for player in table.players)
+    )
+    final = places(table.state)
+    rows = []
+    for player, look, place in zip(table.players, looks_of(table.players), final, strict=True):
+        if player.user_id or (player.bot and not in_group):
+            gained = points_for(place, final) if counts and not player.stand_in else 0
+            total = earlier.get(player.user_id or player.name, 0) + gained
+            is_me = player.user_id is not None and player.user_id == viewer.user_id
+            rows.append(ScoreRow(player.name, look, total, gained, is_me))
+    return tuple(sorted(rows, key=lambda row: -row.points)) if any(row.points for row in rows) else ()

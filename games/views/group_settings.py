@@ -1,0 +1,108 @@
+"""A group's members and settings. Members may look, and organisers may change them."""
+
+from typing import NamedTuple
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_http_methods, require_POST
+
+from accounts.requests import SiteRequest
+from games.access.groups import require_may_name, require_organiser
+from games.groups import organising
+from games.groups.forms import GroupForm
+from games.groups.state import members_of
+from games.lobbies.forms import LobbyForm
+from games.models import PlayerGroup
+from games.screens.looks import Look, look_of
+from games.screens.summaries import GroupSummary
+
+from .shortcuts import go_to, group_of_member
+
+
+class MemberRow(NamedTuple):
+    user_id: int
+    name: str
+    look: Look
+    is_organiser: bool
+    is_me: bool
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def page(request: SiteRequest, group_id: int) -> HttpResponse:
+    group, me = group_of_member(request, group_id)
+    initial = {"group_name": str(group), "call_link": group.call_link}
+    form = GroupForm(request.POST if request.method == "POST" else None, initial=initial)
+    if request.method == "POST":
+        require_organiser(request.user, group)
+        require_may_name(request.user)
+    if form.is_valid():
+        chosen = form.cleaned_data
+        organising.change(group.pk, me.user, name=chosen["group_name"], call_link=chosen["call_link"])
+        return redirect(group)
+    members, names = members_of(group)
+    organisers = [one for one in members if one.is_organiser]
+    context = {
+        "group": GroupSummary.of(group),
+        "is_organiser": me.is_organiser,
+        "is_only_organiser": organisers == [me],
+        "members": [
+            MemberRow(one.user_id, names[one.user_id], look_of(one.user), one.is_organiser, one == me)
+            for one in members
+        ],
+        "removed": list(group.removed.values_list("pk", "display_name")) if me.is_organiser else [],
+        "just_removed": "removed" in request.GET,
+        "named_by": group.name_author_id if group.name and group.name_author_id != me.user_id else None,
+        "code": group.code,
+        "form": form,
+    }
+    return render(request, "games/groups/settings.html", context)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def usual_rules(request: SiteRequest, group_id: int) -> HttpResponse:
+    group, me = group_of_member(request, group_id)
+    require_organiser(request.user, group)
+    form = LobbyForm(request.POST if request.method == "POST" else None, {}, group.usual_table())
+    form.fields["size"].disabled = form.fields["title"].disabled = True
+    if form.is_valid():
+        options = form.lobby_options()
+        organising.change(group.pk, me.user, **{name: options[name] for name in PlayerGroup.TABLE_OPTIONS})
+        return redirect(group)
+    context = {"form": form, "back": group.get_absolute_url(), "for_group": True}
+    return render(request, "games/new_lobby.html", context)
+
+
+@require_POST
+def remove(request: SiteRequest, group_id: int, user_id: int) -> HttpResponse:
+    group, me = group_of_member(request, group_id)
+    organising.remove(group.pk, me.user, user_id)
+    return go_to(request, f"{_settings_of(group)}?removed")
+
+
+@require_POST
+def readmit(request: SiteRequest, group_id: int, user_id: int) -> HttpResponse:
+    group, me = group_of_member(request, group_id)
+    organising.readmit(group.pk, me.user, user_id)
+    return go_to(request, _settings_of(group))
+
+
+@require_POST
+def set_organiser(request: SiteRequest, group_id: int, user_id: int) -> HttpResponse:
+    group, me = group_of_member(request, group_id)
+    organising.set_organiser(group.pk, me.user, user_id, is_organiser="undo" not in request.POST)
+    return go_to(request, _settings_of(group))
+
+
+@require_POST
+def replace_link(request: SiteRequest, group_id: int) -> HttpResponse:
+    group, me = group_of_member(request, group_id)
+    organising.replace_link(group.pk, me.user, request.POST.get("code", ""))
+    messages.success(request, _("The group has a new link and code. Its members need not do anything."))
+    return go_to(request, group.get_absolute_url())
+
+
+def _settings_of(group: PlayerGroup) -> str:
+    return reverse("group_settings", args=[group.pk])
