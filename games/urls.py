@@ -1,6 +1,7 @@
 from datetime import date
 
 from django.urls import include, path, register_converter
+from django.urls.converters import IntConverter
 
 from .views import (
     account,
@@ -33,12 +34,20 @@ class DayConverter:
     to_url = staticmethod(str)
 
 
+class IdConverter(IntConverter):
+    def to_python(self, value: str) -> int:
+        if len(value) > 18:
+            raise ValueError("too large for a database")
+        return int(value)
+
+
 class InviteConverter:
     regex = "[-0-9a-zA-Z_]{16}"
     to_python = to_url = staticmethod(str)
 
 
 register_converter(DayConverter, "day")
+register_converter(IdConverter, "id")
 register_converter(InviteConverter, "invite")
 
 table_urls = [
@@ -83,10 +92,10 @@ group_urls = [
     path("history/", group_history.page, name="group_history"),
     path("season/", group_history.new_season, name="new_season"),
     path("members/", group_settings.page, name="group_settings"),
-    path("members/<int:user_id>/remove/", group_settings.remove, name="remove_from_group"),
-    path("members/<int:user_id>/readmit/", group_settings.readmit, name="readmit_to_group"),
-    path("members/<int:user_id>/organiser/", group_settings.set_organiser, name="set_organiser"),
-    path("devices/<int:member>/", new_device.confirm, name="confirm_device"),
+    path("members/<id:user_id>/remove/", group_settings.remove, name="remove_from_group"),
+    path("members/<id:user_id>/readmit/", group_settings.readmit, name="readmit_to_group"),
+    path("members/<id:user_id>/organiser/", group_settings.set_organiser, name="set_organiser"),
+    path("devices/<id:member>/", new_device.confirm, name="confirm_device"),
     path("rules/", group_settings.usual_rules, name="group_rules"),
     path("link/", group_settings.replace_link, name="replace_group_link"),
     path("tv/", display_settings.page, name="group_displays"),

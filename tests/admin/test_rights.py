@@ -11,9 +11,11 @@ from games.moderation import actions
 from games.moderation.rights import ensure_moderators_group
 from tests.admin.test_lists import MODELS, list_of
 from tests.support.cast import browser, finished_game, go_away, refused, text_of
+from tests.support.groups import group_of
 
 READABLE = {"accounts.user", "accounts.sanction"}
 READABLE |= {f"games.{name}" for name in ("auditentry", "chatmessage", "game", "lobby", "move", "report")}
+READABLE.add("games.playergroup")
 
 
 def test_the_group_has_exactly_these_rights_after_every_start(moderator):
@@ -42,6 +44,7 @@ def test_staff_who_are_not_moderators_see_nothing(report, ana, ben):
 def test_a_moderator_reads_and_changes_no_row(report, game, ben, moderator):
     actions.warn(moderator, ben, "Rude")
     User.objects.update(email="someone@example.org")
+    group_of(ben)
     client = browser(moderator)
     assert {label for label in MODELS if client.get(list_of(label)).status_code == 200} == READABLE
     for label in READABLE:

@@ -23,9 +23,6 @@ Game.objects.update(ended_at=F("ended_at") - week)
 """
 
 
-    p.page.wait_for_timeout(400)
-
-
 @pytest.fixture
 def site():
     with Site(CRAZY8_RATE_LIMITS="off") as server:
@@ -36,7 +33,6 @@ def site():
 def put_on_tv(person, tv):
     person("#show-on-tv").click()
     tv.page.goto("/tv/")
-    shot(person, "tvcode")
     tv("#tv-code").fill(person("#digits").text_content())
     tv.page.keyboard.press("Enter")
     expect(person("#connected li")).to_have_count(1)
@@ -109,7 +105,6 @@ def test_two_evenings(chromium, site):
         play_to_the_end(family)
         expect(tv("#score_after li")).to_have_count(4)
         assert julie.slug not in tv.page.content()
-        shot(tv, "TVpodium")
         inspect(tv)
 
         # They start another, and leave it paused.
@@ -125,8 +120,6 @@ def test_two_evenings(chromium, site):
             expect(person("#score li")).to_have_count(4)
         expect(tv("#score li")).to_have_count(4)
         assert not covered(tv, ".seat .name, #pile, #force, #status, #track, .join-qr svg")
-        for _ in range(3):
-        shot(tv, "TVgame")
         julie.command("pause")
         hand = mamie.hand
         julie.page.goto(link)
@@ -149,7 +142,6 @@ def test_two_evenings(chromium, site):
         inspect(mamie)
         mamie.page.get_by_role("button", name="Grand-maman").click()
         julie(".digits input").fill(mamie("#digits").text_content())
-        shot(mamie, "digits")
         inspect(julie)
         julie(".digits button").click()
         expect(mamie("#play")).to_contain_text("Reprendre la partie du")
@@ -173,7 +165,6 @@ def test_two_evenings(chromium, site):
         mamie("[for=period-all]").click()
         expect(mamie("[data-period=all]")).to_be_visible()
         julie.page.goto(link)
-        shot(mamie, "page")
         inspect(julie)
         julie("#history").click()
         expect(julie("#games a")).to_have_count(2)

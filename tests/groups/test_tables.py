@@ -62,7 +62,8 @@ def test_a_paused_game_waits_a_year_and_a_bot_can_play_for_someone_absent(group,
 
 
 def test_what_is_going_on_tonight_comes_before_a_paused_game(group, ana, ben):
-    send(start_in(group, ana, ben), 0, "pause")
+    game = start_in(group, ana, ben)
+    send(game, table_of(game).seat_of(ana.pk), "pause")
     tonight = tables.go_to_table(group.pk, ana, new_game=True)
     assert tables.go_to_table(group.pk, ben) == tonight
 

@@ -30,7 +30,8 @@ def held(work):
         return work(*args)
     return run
 
-front.HouseRules, consumers.identify = held(front.HouseRules), held(consumers.identify)
+front.HouseRules = held(front.HouseRules)
+consumers.PageConsumer.identify = staticmethod(held(consumers.identify))
 adapter.release_connection = held(adapter.release_connection)
 """
 POLL = {"HX-Request": "true", "X-Page-Version": PAGE_VERSION}

@@ -2,7 +2,7 @@ import re
 
 from games.engine.proof import digest, flaw
 from games.lobbies.bot_games import offer_deal
-from games.models import Game, Lobby
+from games.models import Career, Game, Lobby
 from games.play import storage
 from tests.support.cast import browser, play_out, send, table_of
 
@@ -33,14 +33,16 @@ def test_a_ticket_never_deals_a_second_game(ana, ben):
     assert second.lobby.secret != first.lobby.secret
 
 
-def test_only_a_newcomer_gets_easy_bots_and_the_pace_is_remembered(ana):
+def test_bots_are_easy_until_a_first_win_and_the_pace_is_remembered(ana):
     levels = []
     for pace in ("normal", "fast"):
         game = play_bots(browser(ana))
         assert table_of(game).pace == pace
         send(game, table_of(game).seat_of(ana.pk), "pace", pace=Game.Pace.FAST)
         levels.append({seat.bot for seat in game.seats.all()} - {""})
-    assert levels == [{"easy"}, {"normal"}]
+    Career.objects.create(user=ana, games=1, wins=1)
+    levels.append({seat.bot for seat in play_bots(browser(ana)).seats.all()} - {""})
+    assert levels == [{"easy"}, {"easy"}, {"normal"}]
 
 
 def test_a_rematch_against_bots_opens_at_once_and_only_once(ana):

@@ -59,7 +59,8 @@ def test_the_host_changes_the_table_under_the_same_link_and_the_others_see_it(lo
         match_rank=True, wild_after_request=True, first_round=3, catch_penalty=4
     )
     page = text_of(browser(ben).get(answer.url))
-    assert "House rules · 3 rounds · 60 s a turn The host has changed this table’s options." in page
+    assert "House rules · 3 rounds · 60 s a turn" in page
+    assert "The host has changed this table’s options." in page
     form = browser(ana).get(f"{answer.url}options/").context["form"]
     assert [form[name].value() for name in ("preset", "length", "catch_penalty", "wild_after_request")] == [
         "suit-or-rank",

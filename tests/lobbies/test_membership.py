@@ -160,7 +160,7 @@ def test_a_name_is_distinct_only_at_its_table(ana, ben):
         assert browser().post(f"{address}join/", {"name": "Grand-maman"}).url == address
     assert [str(member) for member in Member.objects.filter(user__is_guest=True)] == ["Grand-maman"] * 2
     for imitation in ("grand maman", "Grand-rnaman!", "Аna"):
-        assert "Someone at this table has that name" in text_of(
+        assert "Someone here has that name" in text_of(
             browser().post(f"{tables[0]}join/", {"name": imitation})
         )
 

@@ -124,8 +124,11 @@ def test_every_way_that_a_row_can_point_to_a_user_has_been_thought_of():
     moved = "Block.blocked Block.blocker Career.user ChatMessage.author Lobby.host Lobby.removed"
     moved += " Lobby.title_author Lobby_removed.user Member.user Notice.user Report.accused"
     moved += " Report.reporter Sanction.user Seat.user SeatClaim.user"
+    moved += " Display.added_by GroupMember.user PlayerGroup.name_author"
+    moved += " PlayerGroup.removed PlayerGroup_removed.user"
+    asked_again = "DeviceRequest.user JoinRequest.user"  # they last only minutes
     no_guest_has = "EmailAddress.user LogEntry.user User_groups.user User_user_permissions.user"
-    assert pointing == {*moved.split(), *no_guest_has.split()}
+    assert pointing == {*moved.split(), *asked_again.split(), *no_guest_has.split()}
 
 
 def test_a_guest_set_aside_comes_back_however_the_login_ends(guest, ana, ben):

@@ -9,8 +9,8 @@ from games.play import storage
 from games.play.commands import Command
 from tests.support.cast import arrange_table, browser, open_lobby, start_game, submit
 
-# The session, the user and their notices are among these.
-MOST_QUERIES = {"home": 10, "my_games": 5, "profile": 10, "leaderboard": 4, "admin:index": 12}
+# The session, the user their notices and whether they are in a group are among these.
+MOST_QUERIES = {"home": 15, "my_games": 6, "profile": 12, "leaderboard": 5, "admin:index": 12}
 MOST_QUERIES_AN_ADMIN_LIST = 6
 
 

@@ -43,7 +43,9 @@ def test_the_version_changes_with_the_stored_fields():
 def test_every_field_of_a_table_is_stored_somewhere():
     columns = {
         "id",
+        "kind",
         "public",
+        "in_group",
         "shared",
         "turn_seconds",
         "players",

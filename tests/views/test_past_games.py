@@ -52,14 +52,15 @@ def test_the_review_shows_any_move_with_every_hand_or_one(game):
         assert all(f'data-card="{card}"' in page.text for hand in hands.values() for card in hand)
     last = get(game, "review/", move=10**9)
     assert last.context["move"] == game.move_count
-    for number, _event in last.context["rounds"]:
-        assert re.search(rf'move="?{number}\b', last.text)
+    for start in last.context["rounds"]:
+        assert re.search(rf'move="?{start["number"]}\b', last.text)
 
 
 def test_the_analysis_has_charts_swings_and_figures(game, ben):
     page = get(game, "review/analysis/", ben)
     assert page.text.count("<polyline") == 6
-    assert (len(page.context["swings"]), page.context["coached_name"]) == (3, "Ben")
+    assert len(page.context["swings"]) == 3
+    assert get(game, "review/coach/", ben).context["coaching"].name == "Ben"
     assert [player["name"] for player in page.context["players"]] == ["Ana", "Ben", "Castor"]
     assert max(player["at_marks"][-1][1] for player in page.context["players"]) == 1
 

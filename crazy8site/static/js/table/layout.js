@@ -12,6 +12,7 @@ const LARGEST_CARD = 128;
 const NARROWEST_STEP = 33;
 const TILE = { narrowest: 29, widest: 50, flattest: 1.15 };
 const EASY_TO_HIT = 40;
+const TALL_ROOM = 260; // only a hand that has the whole screen gets this much
 const MOST_TILT = 4; // degrees
 
 /** @typedef {{ card: number, height: number, step: number, columns: number }} Fit */
@@ -44,7 +45,7 @@ export function layOut(room, cards) {
 }
 
 /**
- * The largest cards that one or two overlapping rows allow, unless they would be too narrow to tap.
+ * The largest cards that a few overlapping rows allow, unless they would be too narrow to tap.
  * @param {number} width
  * @param {number} height
  * @param {number} count
@@ -53,9 +54,9 @@ export function layOut(room, cards) {
  */
 function asHeld(width, height, count, isLarge) {
   const [shown, aspect] = isLarge ? [1, TILE.flattest] : [SHOWN, ASPECT];
-  const fits = [1, 2].map((rows) => {
+  const fits = (height > TALL_ROOM ? [1, 2, 3, 4] : [1, 2]).map((rows) => {
     const columns = Math.ceil(count / rows);
-    const tallest = rows === 1 ? height + MARGIN.rows - MARGIN.oneRow : (height - GAP) / 2;
+    const tallest = rows === 1 ? height + MARGIN.rows - MARGIN.oneRow : (height + GAP) / rows - GAP;
     const card = Math.min(
       LARGEST_CARD,
       tallest / aspect,
