@@ -15,9 +15,12 @@ def wrong_results(stored, final_state, log, is_rated):
         return
     seats, place_of = stored["seats"], places(final_state)
     people = [index for index, seat in enumerate(seats) if seat["is_person"]]
-    last = len(seats) + 1
-    ranks = {i: last if seats[i]["stand_in"] or _was_mostly_absent(i, log) else place_of[i] for i in people}
-    ratings = _first_ratings(ranks) if is_rated else {}
+    leavers = [i for i in people if seats[i]["stand_in"] or _was_mostly_absent(i, log)]
+    ratings = {}
+    for rated in people if is_rated else ():
+        in_order = sorted(leavers, key=lambda leaver: leaver != rated)[::-1]  # a leaver is last of all
+        ranks = {i: len(seats) + 1 + in_order.index(i) if i in leavers else place_of[i] for i in people}
+        ratings[rated] = _first_ratings(ranks)[rated]
     for index, seat in enumerate(seats):
         rating = ratings.get(index)
         expected = {
@@ -25,7 +28,7 @@ def wrong_results(stored, final_state, log, is_rated):
             "rating": rating,
             "rating change": rating and rating - STARTING_RATING,
             "career games": int(index in people),
-            "career wins": int(index in people and index == final_state.winner),
+            "career wins": int(index in people and index == final_state.winner and not seat["stand_in"]),
             "career rated games": int(index in ratings),
             "career rating": rating or STARTING_RATING,
         }
