@@ -63,7 +63,7 @@ def clean_handle(typed: str, owner: User | None = None) -> str:
 def free_handle(stem: str, digits: int = 1) -> str:
     """A handle that nobody has, made of the stem and a number of at least this many digits."""
     while True:
-        name = _numbered(stem, max(2, random_number(digits)))
+        name = numbered(stem, max(2, random_number(digits)))
         taken = User.objects.filter(name_skeleton=skeleton(name))
         if not (taken.exists() or Sanction.objects.filter(former_name=fold(name)).exists()):
             return name
@@ -90,12 +90,12 @@ def distinct_names(people: Iterable[User | None]) -> dict[int, str]:
     for user in sorted(filter(None, people), key=lambda user: (user.is_guest, user.pk)):
         name, numbers = user.display_name, count(2)
         while any(look_alike(name, other) for other in shown.values()):
-            name = _numbered(user.display_name, next(numbers))
+            name = numbered(user.display_name, next(numbers))
         shown[user.pk] = name
     return shown
 
 
-def _numbered(stem: str, number: int) -> str:
+def numbered(stem: str, number: int) -> str:
     return f"{stem[: NAME_LENGTH - len(str(number)) - 1].rstrip()} {number}"
 
 

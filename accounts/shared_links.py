@@ -19,8 +19,8 @@ LONGEST_PATH, LONGEST_PASTE = 200, 2000
 _ENDS_IN_A_KEY = re.compile(
     r"""
     (?: /table/[\w-]{16}
-      | /(?:groups/[0-9]+|tv/ask)/[\w-]{16}
-      | /(?:seat|accounts/invitation)/[\w-]{22}
+      | /(?:groups/[0-9]+|events|tv/ask)/[\w-]{16}
+      | /(?:seat|events/place|accounts/invitation)/[\w-]{22}
       | /accounts/confirm-email/\w+:\w+:[\w-]{43}
       | /accounts/password/reset/key/\w+-\w+-[0-9a-f]{32}
     ) (?![/a-zA-Z0-9])

@@ -13,6 +13,7 @@ from .load import Figures
 from .scenarios.disturbances import disturbances
 from .scenarios.endurance import endurance
 from .scenarios.engine import engine
+from .scenarios.event import event
 from .scenarios.growth import long_game, many_tables, spectators
 from .scenarios.moves import compare, cost, moves
 from .scenarios.phone import phone
@@ -30,6 +31,7 @@ SCENARIOS = {
         spectators,
         disturbances,
         restart,
+        event,
         endurance,
         archive,
         large_group,

@@ -257,7 +257,7 @@ ACCOUNT_RATE_LIMITS = RATE_LIMITED and {
     "table_code": "90/m/ip",
     "new_lobby": "20/m/user",
     "new_group": "10/h/user",
-    "group_request": "30/m/user",  # joining, asking to join, and asking for one's place back
+    "group_request": "30/m/user",  # joining a group or an event, and asking to
     "device_digits": "10/m/user",
     "display_code": "10/m/ip,40/h/ip",
     "table_request": "100/5s/user",
@@ -276,3 +276,4 @@ TIME_TO_SEE = 0.3  # a control that is newer than this takes no tap
 AWAY_AFTER = 30.0
 QUICK_GAME_COUNTDOWN = 10.0
 PAUSE_WHEN_UNSEEN = 60.0
+BREAK_BETWEEN_HEATS = 30.0

@@ -3,9 +3,10 @@
 Locks are taken in this order, and within each kind by rising id:
 
 1. the Quick game search, or groups, and with each its members and displays;
-2. lobbies, and with each its members and seat links;
-3. games, and with each its seats;
-4. careers and users.
+2. events, and with each its entries;
+3. lobbies, and with each its members and seat links;
+4. games, and with each its seats;
+5. careers and users.
 
 So work on a person, which touches many tables, begins with ``lock_tables_of``. Bots, timers and the presence
 update skip what is locked. A transaction that still meets a deadlock, or waits too long, is run again.
@@ -24,7 +25,7 @@ from psycopg import errors
 from accounts.models import User
 
 from .errors import LockedOut
-from .models import Game, GroupMember, Lobby, Member, PlayerGroup, Seat
+from .models import Entry, Game, GroupMember, Lobby, Member, PlayerGroup, Seat, Tournament
 
 T = TypeVar("T")
 
@@ -36,7 +37,7 @@ logger = logging.getLogger(__name__)
 
 
 def lock_tables_of(*users: User) -> None:
-    """Lock every group, lobby and game that a change to these people may touch. Call it before all else."""
+    """Lock every group, event, lobby and game that a change to these people may touch. Call it first."""
     seated = Seat.objects.filter(user__in=users).values("game")
     waiting = Member.objects.filter(user__in=users).values("lobby")
     joined = GroupMember.objects.filter(user__in=users).values("group")
@@ -44,8 +45,10 @@ def lock_tables_of(*users: User) -> None:
     groups = lock(
         PlayerGroup.objects.filter(Q(pk__in=joined) | Q(pk__in=played_in) | Q(name_author__in=users))
     )
+    entered = Entry.objects.filter(user__in=users).values("tournament")
+    events = lock(Tournament.objects.filter(Q(pk__in=entered) | Q(organiser__in=users)))
     theirs = Q(pk__in=seated) | Q(pk__in=waiting) | Q(host__in=users) | Q(title_author__in=users)
-    lock(Lobby.objects.filter(theirs | Q(group__in=groups)))
+    lock(Lobby.objects.filter(theirs | Q(group__in=groups) | Q(tournament__in=events)))
     lock(Game.objects.filter(pk__in=seated))
 
 

@@ -51,7 +51,14 @@ class UserChanged:
     user_id: int
 
 
-News: TypeAlias = TableChanged | LobbyChanged | ListingChanged | UserChanged
+@dataclass(frozen=True, slots=True)
+class TournamentChanged:
+    """An event's players, clock or heat have changed."""
+
+    tournament_id: int
+
+
+News: TypeAlias = TableChanged | LobbyChanged | ListingChanged | UserChanged | TournamentChanged
 
 
 def publish(news: News) -> None:
@@ -128,6 +135,8 @@ def as_message(news: News) -> tuple[str, dict[str, Any]]:
             return site_group(), {"type": "listing"}
         case UserChanged():
             return site_group(), {"type": "user", "id": news.user_id}
+        case TournamentChanged():
+            return site_group(), {"type": "tournament", "id": news.tournament_id}
 
 
 def from_message(message: dict[str, Any]) -> News:
@@ -138,4 +147,6 @@ def from_message(message: dict[str, Any]) -> News:
             return LobbyChanged(message["id"])
         case "user":
             return UserChanged(message["id"])
+        case "tournament":
+            return TournamentChanged(message["id"])
     return ListingChanged()

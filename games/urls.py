@@ -25,6 +25,8 @@ from .views import (
     review,
     seats,
     table,
+    tournament,
+    tournament_organising,
 )
 
 
@@ -105,6 +107,20 @@ group_urls = [
     path("<invite:invite>/device/poll/", new_device.poll, name="new_device_poll"),
 ]
 
+tournament_urls = [
+    path("", tournament.page, name="tournament"),
+    path("poll/", tournament.poll, name="tournament_poll"),
+    path("withdraw/", tournament.withdraw, name="withdraw"),
+    path("projector/", tournament.projector, name="projector"),
+    path("projector/poll/", tournament.projector_poll, name="projector_poll"),
+    path("standings/", tournament.standings, name="standings"),
+    path("standings.csv", tournament.standings_file, name="standings_file"),
+    path("event.ics", tournament.calendar_file, name="calendar_file"),
+    path("options/", tournament_organising.edit, name="tournament_options"),
+    path("control/", tournament_organising.control, name="tournament_control"),
+    path("players/", tournament_organising.players, name="tournament_players"),
+]
+
 urlpatterns = [
     path("", front.home, name="home"),
     path("poll/", front.poll, name="front_poll"),
@@ -119,6 +135,11 @@ urlpatterns = [
     path("table/<slug:slug>/", include(table_urls)),
     path("groups/new/", group.create, name="new_group"),
     path("groups/<int:group_id>/", include(group_urls)),
+    path("events/new/", tournament_organising.edit, name="new_tournament"),
+    path("events/place/<slug:token>/", tournament_organising.use_entry_link, name="entry_link"),
+    path("events/<invite:slug>/", include(tournament_urls)),
+    path("events/<invite:event>/tv/", display_settings.page, name="tournament_displays"),
+    path("events/<invite:event>/tv/poll/", display_settings.poll, name="tournament_displays_poll"),
     path("tv/", display.page, name="display"),
     path("tv/poll/", display.poll, name="display_poll"),
     path("tv/ask/<slug:token>/", join_requests.page, name="ask_to_join"),

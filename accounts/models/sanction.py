@@ -63,10 +63,11 @@ class Notice(models.Model):
         ASKS_TO_JOIN = "asks_to_join"  # someone has scanned a display's QR code
         NEW_DEVICE = "new_device"  # for organisers: a member asks for their place back
         PLACE_MOVED = "place_moved"  # their place in a group, to another browser
-        LEFT_OUT = "left_out"  # an organiser removed them from a group
+        ENTRY_MOVED = "entry_moved"  # their place in an event, likewise
+        LEFT_OUT = "left_out"  # an organiser removed them from a group or an event
         NOW_ORGANISER = "now_organiser"
         DISPLAY_ADDED = "display_added"
-        GROUP_RESET = "group_reset"  # a moderator removed the name that they gave a group
+        GROUP_RESET = "group_reset"  # a moderator removed the name that they gave a group or an event
 
     # These lose their point within the hour.
     PASSING = (Kind.TABLE_OPENED, Kind.ASKS_TO_JOIN, Kind.NEW_DEVICE, Kind.DISPLAY_ADDED)

@@ -20,7 +20,8 @@ Application: TypeAlias = Callable[[Any, Any, Any], Awaitable[None]]
 RETRY_AFTER = (2, 8)  # seconds, chosen at random so that those refused do not all come back together
 # Slow work has its own gates, so that it takes no place from a page. With the workers' threads, these keep
 # within PostgreSQL's pool of 20 connections.
-pages = Gate(at_once=7, patience=Patience(longest_queue=100, seconds=4))
+# At the start of a heat, an event's 200 players all ask for a page at once.
+pages = Gate(at_once=7, patience=Patience(longest_queue=250, seconds=4))
 passwords_and_mail = Gate(at_once=3, patience=Patience(longest_queue=200, seconds=60))
 analyses = Gate(at_once=2, patience=Patience(longest_queue=200, seconds=110))
 static_files = Gate(

@@ -1,7 +1,7 @@
 """The one place that decides who may see or do what.
 
-Knowing a lobby's address, which cannot be guessed, is what it means to be invited to it. A group's tables
-are for its members alone; ``access.groups`` has the rest about groups, and ``access.displays`` about TVs.
+Knowing a lobby's address, which cannot be guessed, is what it means to be invited to it, unless it is a
+group's or an event's. The modules beside this one decide the rest about groups, events and TVs.
 Nobody, staff included, may see another seat's hand, the stock or the seed until the game is over.
 """
 
@@ -15,7 +15,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Block, User
 from games.errors import Forbidden
-from games.models import ChatMessage, DailyTry, Game, GroupMember, Lobby, Seat, SeatClaim, SeatLink
+from games.models import ChatMessage, DailyTry, Entry, Game, GroupMember, Lobby, Seat, SeatClaim, SeatLink
 from games.models.game import people_at
 
 if TYPE_CHECKING:
@@ -94,19 +94,23 @@ def may_see_lobby(viewer: Viewer, lobby_state: "LobbyState") -> bool:
 
 
 def address_shown_to(viewer: Viewer, lobby: Lobby) -> str:
-    """A TV is told no slug, since it would let anyone in the room take a seat unasked."""
-    return "" if viewer.display_id else lobby.slug
+    """For the links under a result. A TV is told none, since it would let anyone take a seat unasked.
+
+    Nor are an event's players until it ends: whoever went to a review would miss the next heat.
+    """
+    return "" if viewer.display_id or (lobby.tournament and not lobby.tournament.is_over) else lobby.slug
 
 
 def may_watch(viewer: Viewer, table: "Table", lobby_state: "LobbyState") -> bool:
     """The table and its log, and once it is over its review and record. A TV gets only the table."""
     is_member = viewer.user_id in lobby_state.group_members and not lobby_state.lobby.adopted
-    return is_member or viewer.display_id is not None or _may_watch_outside_a_group(viewer, table)
+    is_insider = is_member or viewer.user_id in lobby_state.entrants or viewer.display_id is not None
+    return is_insider or _may_watch_outside_a_group(viewer, table)
 
 
 def _may_watch_outside_a_group(viewer: Viewer, table: "Table") -> bool:
     """A daily deal or a practice game holds nothing to moderate, and would show the day's cards."""
-    moderates = viewer.moderator and table.kind is Game.Kind.REGULAR
+    moderates = viewer.moderator and table.kind in Game.WITH_OTHERS
     return table.public or table.shared or moderates or table.seat_of(viewer.user_id) is not None
 
 
@@ -118,13 +122,22 @@ def require_may_watch(viewer: Viewer, table: "Table", lobby_state: "LobbyState")
 def require_may_review(user: User | AnonymousUser, table: "Table") -> None:
     """``may_watch``, asked of the database. The expert's game opens once one's own try has ended."""
     if table.kind is not Game.Kind.EXPERT:
-        fellows = GroupMember.objects.filter(group__lobbies=table.id, group__lobbies__adopted=False)
-        if not (_may_watch_outside_a_group(Viewer.of(user), table) or fellows.filter(user=user.pk).exists()):
+        if not (_may_watch_outside_a_group(Viewer.of(user), table) or _is_insider(user, table)):
             raise Forbidden("private", _("This game is private."))
         return
     tries = Seat.objects.filter(game__daily_try__deal__expert_game=table.id, place__isnull=False)
     if not (user.is_authenticated and tries.filter(user=user).exists()):
         raise Forbidden("try_first", _("The expert’s game opens once you have played that day’s deal."))
+
+
+def _is_insider(user: User | AnonymousUser, table: "Table") -> bool:
+    """Whether they belong to the game's group, or have entered or organised its event."""
+    if not user.is_authenticated:
+        return False
+    entered = Entry.objects.filter(user=user, removed=False).values("tournament")
+    in_group = Q(adopted=False, group__in=user.group_memberships.values("group"))
+    theirs = in_group | Q(tournament__in=entered) | Q(tournament__organiser=user)
+    return Lobby.objects.filter(theirs, pk=table.id).exists()
 
 
 def require_secrets_revealed(table: "Table") -> None:
@@ -194,7 +207,7 @@ def may_link_seat(user_id: int | None, table: "Table", seat: int, now: float) ->
     own_seat = table.seat_of(user_id)
     if own_seat in (None, seat) or seat >= len(table.players):
         return False
-    if table.public or table.in_group or table.is_over:
+    if table.public or table.in_group or table.kind is Game.Kind.EVENT or table.is_over:
         return False
     guest = table.players[seat]
     if not (guest.guest and guest.away):
@@ -248,17 +261,25 @@ def require_may_leave(table: "Table") -> None:
 
 def may_pause_or_end(table: "Table") -> bool:
     """Strangers could hold each other hostage with these."""
-    return not table.public or table.against_bots_alone
+    return table.kind is not Game.Kind.EVENT and (not table.public or table.against_bots_alone)
+
+
+def require_outside_an_event(lobby: Lobby) -> None:
+    if lobby.tournament_id:
+        raise Forbidden("event", _("The event deals the next game itself."))
 
 
 def require_may_pause_or_end(table: "Table") -> None:
+    if table.kind is Game.Kind.EVENT:
+        raise Forbidden("event", _("Only the organiser can pause or end an event’s games."))
     if not may_pause_or_end(table):
         raise Forbidden("public", _("Only a private game can be paused or ended early."))
 
 
 def may_set_pace(table: "Table", seat: int) -> bool:
     """A person alone with bots sets their pace, and so does the host of a private table."""
-    return table.against_bots_alone or (not table.public and table.players[seat].host)
+    is_alone = table.against_bots_alone and table.kind is not Game.Kind.EVENT
+    return is_alone or (not table.public and table.players[seat].host)
 
 
 def require_may_set_pace(table: "Table", seat: int) -> None:
@@ -318,6 +339,12 @@ def may_give_a_title(user: User | AnonymousUser) -> bool:
     return not (user.is_authenticated and user.is_muted)
 
 
+def require_may_name(user: User | AnonymousUser) -> None:
+    """A group, an event, or one of its players."""
+    if not may_give_a_title(user):
+        raise Forbidden("muted", _("A moderator has muted you, so you cannot name anything for now."))
+
+
 def require_may_rename(user: User) -> None:
     if user.is_muted:
         raise Forbidden("muted", _("A moderator has muted you, so you cannot change your name for now."))
@@ -355,7 +382,7 @@ def require_moderator(user: User, over: User | None = None) -> None:
 
 def games_in_admin() -> Q:
     """The admin leaves out the games that ``may_watch`` keeps from moderators."""
-    return Q(kind=Game.Kind.REGULAR)
+    return Q(kind__in=Game.WITH_OTHERS)
 
 
 def may_be_told_address(game: Game) -> bool:

@@ -6,12 +6,13 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from games.errors import Forbidden
-from games.models import Display, Game, Lobby, PlayerGroup, Seat
+from games.models import Display, Game, Lobby, PlayerGroup, Seat, Tournament
 from games.models.game import people_at
 from games.models.lobby import LobbyQuerySet
 
 from . import require_login, require_present
 from .groups import require_member
+from .tournaments import require_organiser
 
 
 def may_display(lobby: Lobby, kind: str = Game.Kind.REGULAR) -> bool:
@@ -19,8 +20,11 @@ def may_display(lobby: Lobby, kind: str = Game.Kind.REGULAR) -> bool:
     return not lobby.public and kind == Game.Kind.REGULAR
 
 
-def require_may_manage(user: User | AnonymousUser, shown: Lobby | PlayerGroup) -> None:
-    """Any player or member may add a display, and withdraw any."""
+def require_may_manage(user: User | AnonymousUser, shown: Lobby | PlayerGroup | Tournament) -> None:
+    """Any player or member may add a display, and withdraw any. An event's are its organiser's."""
+    if isinstance(shown, Tournament):
+        require_organiser(user, shown)
+        return
     if isinstance(shown, PlayerGroup):
         require_member(user, shown)
         return
@@ -38,8 +42,9 @@ def require_display(display: Display | None) -> Display:
 def lobbies_open_to(display: Display) -> LobbyQuerySet:
     """A display sees no table that the person who added it could not."""
     if display.group_id:
-        return Lobby.objects.filter(group=display.group_id, adopted=False)
-    assert display.lobby_id
+        return Lobby.objects.filter(group=display.group_id, adopted=False, tournament=None)
+    if not display.lobby_id:  # an event's shows its standings
+        return Lobby.objects.none()
     seated = Seat.objects.filter(user=display.added_by_id).values("game")
     waiting = Q(status=Lobby.Status.OPEN) & ~Q(removed=display.added_by_id)
     return Lobby.objects.in_run(display.lobby_id).filter(waiting | Q(pk__in=seated))

@@ -27,9 +27,10 @@ def require_member(user: User | AnonymousUser, group: PlayerGroup) -> GroupMembe
     return member
 
 
-def require_organiser(user: User | AnonymousUser, group: PlayerGroup) -> None:
-    if not require_member(user, group).is_organiser:
+def require_organiser(user: User | AnonymousUser, group: PlayerGroup) -> GroupMember:
+    if not (member := require_member(user, group)).is_organiser:
         raise Forbidden("not_organiser", _("Only an organiser of the group can do that."))
+    return member
 
 
 def require_link(group: PlayerGroup, invite: str) -> None:
@@ -48,6 +49,20 @@ def require_may_move(member: GroupMember) -> None:
         raise Forbidden("has_account", _("That member has an account, and can log in."))
 
 
+def require_may_vouch(organiser: GroupMember, member: GroupMember) -> None:
+    """Anyone with the link might inherit the role, so an heir vouches only for fellow players."""
+    theirs = member.user.seats.filter(game__lobby__group=member.group_id).values("game")
+    if (
+        organiser.role_inherited
+        and theirs.exists()
+        and not organiser.user.seats.counted().filter(game__in=theirs).exists()
+    ):
+        raise Forbidden(
+            "stranger",
+            _("You inherited this role, so you can confirm only people whom you have played with."),
+        )
+
+
 def may_adopt(lobby: Lobby, kind: str, people: int) -> bool:
     """Whether a player of this lobby's finished game may make it the first game of a new group."""
     return not lobby.public and not lobby.group_id and kind == Game.Kind.REGULAR and people > 1
@@ -56,11 +71,6 @@ def may_adopt(lobby: Lobby, kind: str, people: int) -> bool:
 def require_may_adopt(lobby: Lobby, kind: str, people: int) -> None:
     if not may_adopt(lobby, kind, people):
         raise Forbidden("not_adoptable", _("A group starts from a private game between two or more people."))
-
-
-def require_may_name(user: User | AnonymousUser) -> None:
-    if user.is_authenticated and user.is_muted:
-        raise Forbidden("muted", _("A moderator has muted you, so you cannot name a group for now."))
 
 
 def may_open_from_list(user_id: int, game: Game) -> bool:

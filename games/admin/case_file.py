@@ -88,7 +88,7 @@ class Case:
         about = Report.objects.filter(accused=player)
         if report and not player:  # a deleted account is known only by its names
             about = about.filter(accused_name=report.accused_name)
-        related = about.select_related("reporter", "message__author", "lobby__game", "group")
+        related = about.select_related("reporter", "message__author", "lobby__game", "group", "tournament")
         self.reports = list(related.order_by(F("handled_at").desc(nulls_first=True), "-pk")[:REPORTS_SHOWN])
         read = [r for r in self.reports if shown is None or str(r.pk) in shown]
         self.waiting = [r for r in read if not r.handled_at]
@@ -99,6 +99,7 @@ class Case:
         lobbies = {r.lobby for r in at_hand if r.lobby}
         self.titled = {r.lobby for r in at_hand if r.lobby and r.title and r.lobby.title == r.title}
         self.groups = {r.group for r in at_hand if r.group and r.title and r.group.name == r.title}
+        self.events = {r.tournament for r in at_hand if r.tournament and r.title == r.tournament.name != ""}
         self.lobbies = [lobby for lobby in lobbies if lobby.status == Lobby.Status.OPEN]
         self.games = list(Game.objects.filter(lobby__in=lobbies, status__in=Game.RUNNING))
         self.in_force = list(Sanction.objects.in_force().filter(user=player)) if player else []
@@ -114,6 +115,7 @@ class Case:
             ModeratorAction.LIFT: self.in_force,
             ModeratorAction.RESET_TITLE: self.titled,
             ModeratorAction.RESET_GROUP: self.groups,
+            ModeratorAction.RESET_EVENT: self.events,
             ModeratorAction.CLOSE_LOBBY: self.lobbies,
             ModeratorAction.END_GAME: self.games,
         }
@@ -135,6 +137,7 @@ class Case:
             ModeratorAction.LIFT: (actions.lift, self.in_force),
             ModeratorAction.RESET_TITLE: (actions.reset_title, self.titled),
             ModeratorAction.RESET_GROUP: (actions.reset_group_name, self.groups),
+            ModeratorAction.RESET_EVENT: (actions.reset_event_name, self.events),
             ModeratorAction.CLOSE_LOBBY: (actions.close_lobby, self.lobbies),
             ModeratorAction.END_GAME: (actions.end_game, self.games),
         }

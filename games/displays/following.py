@@ -30,7 +30,7 @@ def lobby_shown_by(display: Display) -> Lobby | None:
     if podium_age < PODIUM_SHOWN_AT_LEAST:
         return podium
     if attended := [lobby for lobby in unfinished if now - lobby.seen_at < LISTED_WHILE_SEEN]:
-        return attended[-1]
+        return min(attended, key=lambda lobby: lobby.status != Lobby.Status.OPEN)  # the oldest, if several
     if display.group_id:
         return podium if podium_age < PODIUM_SHOWN_AT_MOST else None
     return unfinished[-1] if unfinished else podium

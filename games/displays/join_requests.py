@@ -13,7 +13,7 @@ from games.access.displays import require_may_admit, who_may_admit
 from games.access.groups import require_not_removed
 from games.errors import TooFast
 from games.groups import membership as group_membership
-from games.groups.editing import editing_group
+from games.groups.editing import editing_group, locked_group
 from games.lobbies import membership, notices
 from games.models import Display, JoinRequest, Lobby
 
@@ -49,6 +49,8 @@ def ask(display: Display, user: User) -> None:
 def answer(request: JoinRequest, user: User, admitted: bool) -> None:
     """The first answer stands. Outside a group, being admitted is being told the table's address."""
     display, lobby = request.display, lobby_shown_by(request.display)
+    if display.group_id:
+        locked_group(display.group_id)
     require_may_admit(user, display, lobby)
     notices.withdraw_from_all(Notice.Kind.ASKS_TO_JOIN, path=request.answer_path)
     given = JoinRequest.Answer.ADMITTED if admitted else JoinRequest.Answer.REFUSED

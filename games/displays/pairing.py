@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Iterable
 from datetime import timedelta
+from typing import TypeAlias
 
 from django.db import IntegrityError, transaction
 from django.db.models import Q, QuerySet
@@ -14,10 +15,12 @@ from accounts.models import Notice, User
 from games.access.displays import require_may_manage
 from games.errors import Conflict, lazy_format
 from games.lobbies import notices
-from games.models import Display, Lobby, PlayerGroup
+from games.models import Display, Lobby, PlayerGroup, Tournament
 from games.models.display import DISPLAY_CODE_LENGTH
 
 from .following import lobby_shown_by
+
+Shown: TypeAlias = Lobby | PlayerGroup | Tournament
 
 CODE_LASTS = timedelta(minutes=10)
 FORGOTTEN_AFTER = {"group": timedelta(days=60), "lobby": timedelta(days=1)}  # since it last loaded a page
@@ -36,12 +39,12 @@ def connected() -> QuerySet[Display]:
     return Display.objects.filter(in_force(), code=None)
 
 
-def displays_of(shown: Lobby | PlayerGroup) -> QuerySet[Display]:
+def displays_of(shown: Shown) -> QuerySet[Display]:
     """Those that are connected, and those whose code has yet to be typed."""
     return Display.objects.filter(in_force(), **_target(shown))
 
 
-def make_code(shown: Lobby | PlayerGroup, user: User) -> None:
+def make_code(shown: Shown, user: User) -> None:
     """Asking again keeps the code, which may be half typed, and gives it its ten minutes again."""
     require_may_manage(user, shown)
     if displays_of(shown).filter(added_by=user).exclude(code=None).update(created_at=timezone.now()):
@@ -74,7 +77,7 @@ def connect(code: str) -> Display | None:
     return display
 
 
-def withdraw(shown: Lobby | PlayerGroup, user: User, display_id: int) -> None:
+def withdraw(shown: Shown, user: User, display_id: int) -> None:
     require_may_manage(user, shown)
     displays_of(shown).filter(pk=display_id).delete()
 
@@ -84,5 +87,7 @@ def _tell_of(display: Display, user_ids: Iterable[int], path: str) -> None:
         notices.tell(user_id, Notice.Kind.DISPLAY_ADDED, path, subject=str(display.added_by))
 
 
-def _target(shown: Lobby | PlayerGroup) -> dict[str, int]:
+def _target(shown: Shown) -> dict[str, int]:
+    if isinstance(shown, Tournament):
+        return {"tournament_id": shown.pk}
     return {"group_id": shown.pk} if isinstance(shown, PlayerGroup) else {"lobby_id": shown.run_id}

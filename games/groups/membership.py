@@ -5,6 +5,7 @@ from datetime import timedelta
 from functools import partial
 
 from django.db import transaction
+from django.db.models import Count, Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -18,7 +19,8 @@ from games.lobbies import membership as lobby_membership
 from games.lobbies import notices
 from games.lobbies.editing import editing
 from games.lobbies.rematch import require_finished
-from games.models import DeviceRequest, Display, Lobby, PlayerGroup, Seat
+from games.locking import lock
+from games.models import DeviceRequest, Display, Game, Lobby, PlayerGroup, Seat
 from games.play import commit, turns
 from games.play.table import Player, Table
 from games.results import highlights
@@ -26,6 +28,7 @@ from games.results import highlights
 from .editing import editing_group
 
 MOST_MEMBERS, GROUPS_A_PERSON = 50, 20
+EARLIER_GAMES_ADOPTED = 20
 SAME_GROUP_WITHIN = timedelta(minutes=10)
 
 
@@ -40,11 +43,15 @@ def create(user: User, name: str) -> PlayerGroup:
     return group
 
 
+@transaction.atomic
 def adopt(lobby_id: int, user: User, name: str) -> PlayerGroup:
     """Make a group of a finished private game's players, with its rules, and count that game as its first.
 
-    A rematch that is on offer becomes the group's table, and a TV that showed the game follows the group.
+    Earlier games of the same run of rematches come too, since the result shows their score. A rematch that is
+    on offer becomes the group's table, and a TV that showed the game follows the group.
     """
+    run = Lobby.objects.in_run(Lobby.objects.get(pk=lobby_id).run_id)
+    lock(run)
     with editing(lobby_id, must_be_open=False) as lobby:
         require_finished(lobby, user)
         if lobby.group:  # another player was quicker
@@ -59,13 +66,24 @@ def adopt(lobby_id: int, user: User, name: str) -> PlayerGroup:
         for seat in seats:
             if seat.user and _would_come(seat.user, user):
                 admit(group, seat.user)
-        highlights.note_highlights(lobby.game, seats)
-        Seat.objects.bulk_update(seats, highlights.FIELDS)
+        earlier = run.filter(pk__lt=lobby.pk, group=None, pk__in=user.seats.values("game"))
+        for game in [
+            *Game.objects.filter(lobby__in=earlier).order_by("-pk")[:EARLIER_GAMES_ADOPTED],
+            lobby.game,
+        ]:
+            _adopt_game(group, game)
         if lobby.rematch_id:
             _adopt_rematch(group, lobby.rematch_id, user)
         members = group.members.values("user")
         Display.objects.filter(lobby=lobby.run_id, added_by__in=members).update(group=group, lobby=None)
         return group
+
+
+def _adopt_game(group: PlayerGroup, game: Game) -> None:
+    seats = list(game.seats.all())
+    highlights.note_highlights(game, seats)
+    Seat.objects.bulk_update(seats, highlights.FIELDS)
+    Lobby.objects.filter(pk=game.pk).update(group=group, adopted=True)
 
 
 def _would_come(player: User, organiser: User) -> bool:
@@ -115,7 +133,9 @@ def take_out(group: PlayerGroup, user: User) -> None:
     """They lose their places at its tables and their TVs. Their score comes back if they do."""
     group.members.filter(user=user).delete()
     group.displays.filter(added_by=user).delete()
-    for lobby_id in group.lobbies.unfinished().order_by("pk").values_list("pk", flat=True):
+    for lobby_id in (
+        group.lobbies.unfinished().filter(tournament=None).order_by("pk").values_list("pk", flat=True)
+    ):
         with editing(lobby_id, must_be_open=False) as lobby:
             if lobby.status == Lobby.Status.STARTED:
                 commit.change(lobby_id, partial(_replace_with_a_bot, user.pk))
@@ -138,12 +158,16 @@ def _replace_with_a_bot(user_id: int, table: Table, _now: float) -> Table:
 
 
 def keep_an_organiser(group: PlayerGroup) -> None:
-    """If none is left who can act, the longest-standing member becomes one."""
+    """If none is left who can act, the member who has played most becomes one."""
     able = group.members.exclude(user__banned_until__gt=timezone.now())
-    if not able.filter(is_organiser=True).exists() and (successor := able.first()):
-        appoint(group, successor.user_id)
+    if not able.filter(is_organiser=True).exists():
+        games = Count("user__seats", filter=Q(user__seats__game__lobby__group=group))
+        if successor := able.annotate(games=games).order_by("-games", "pk").first():
+            appoint(group, successor.user_id, inherited=True)
 
 
-def appoint(group: PlayerGroup, user_id: int) -> None:
-    if group.members.filter(user=user_id, is_organiser=False).update(is_organiser=True):
+def appoint(group: PlayerGroup, user_id: int, inherited: bool) -> None:
+    if group.members.filter(user=user_id, is_organiser=False).update(
+        is_organiser=True, role_inherited=inherited
+    ):
         notices.tell(user_id, Notice.Kind.NOW_ORGANISER, group.get_absolute_url(), subject=group.name)

@@ -55,7 +55,7 @@ def readmit(group_id: int, user: User, removed_id: int) -> None:
 def set_organiser(group_id: int, user: User, member_id: int, is_organiser: bool) -> None:
     with organising(group_id, user) as group:
         if is_organiser:
-            membership.appoint(group, member_id)
+            membership.appoint(group, member_id, inherited=group.members.get(user=user).role_inherited)
         elif group.members.filter(is_organiser=True).exclude(user=member_id).exists():
             group.members.filter(user=member_id).update(is_organiser=False)
             Notice.objects.filter(user=member_id, path=group.get_absolute_url()).delete()
@@ -75,5 +75,10 @@ def replace_link(group_id: int, user: User, code_seen: str) -> None:
 def start_new_season(group_id: int, user: User) -> None:
     """A season in which nobody has played yet simply goes on."""
     with organising(group_id, user) as group:
-        if standings := scoreboard.scoreboard_of(group).season:
-            group.past_seasons.create(winning_points=standings[0].points)
+        members, lines = (
+            set(group.members.values_list("user", flat=True)),
+            scoreboard.scoreboard_of(group).season,
+        )
+        if points := [line.points for line in lines if line.user_id in members]:
+            gone = [line.user_id for line in lines if line.user_id not in members]
+            group.past_seasons.create(winning_points=max(points), left_before_end=gone)

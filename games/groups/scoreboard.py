@@ -72,7 +72,10 @@ def _tally(results: list[GameResult], seasons: list[Season]) -> Scoreboard:
     past, first = [], 0
     for number, season in enumerate(seasons, 1):
         end = bisect_right(results, season.ended_at, key=lambda result: result.ended_at)
-        lines, first = _standings(results[first:end]), end
+        lines = [
+            line for line in _standings(results[first:end]) if line.user_id not in season.left_before_end
+        ]
+        first = end
         best = max([season.winning_points, *(line.points for line in lines)])
         champions = tuple(line.user_id for line in lines if line.points == best)
         past.append(PastSeason(number, season.ended_at, champions, best))

@@ -35,8 +35,14 @@ class GroupTable(NamedTuple):
 
 
 def tables_of(group: PlayerGroup) -> list[GroupTable]:
-    """Oldest first."""
-    lobbies = group.lobbies.unfinished().select_related("game").defer("game__snapshot").order_by("pk")
+    """Oldest first. An event seats its own tables."""
+    lobbies = (
+        group.lobbies.unfinished()
+        .filter(tournament=None)
+        .select_related("game")
+        .defer("game__snapshot")
+        .order_by("pk")
+    )
     members = Prefetch("members", Member.objects.select_related("user"))
     seats = Prefetch("game__seats", Seat.objects.select_related("user"))
     return [_as_table(lobby) for lobby in lobbies.prefetch_related(members, seats)]
@@ -61,7 +67,7 @@ def _as_table(lobby: Lobby) -> GroupTable:
 def table_for(user_id: int, tables: Sequence[GroupTable]) -> GroupTable | None:
     """Where this member belongs now, if anywhere. What is going on tonight comes before a paused game."""
     mine = [table for table in tables if user_id in table.user_ids]
-    free = [table for table in tables if table.has_room]
+    free = sorted((table for table in tables if table.has_room), key=lambda table: len(table.user_ids))
     choices = (mine, "playing"), (mine, "open"), (free, "open"), (free, "playing"), (mine[::-1], "paused")
     return next((table for among, stage in choices for table in among if table.stage == stage), None)
 
@@ -119,7 +125,7 @@ def _welcoming(group: PlayerGroup, user: User) -> list[GroupTable]:
 
 
 def _require_a_free_table(group: PlayerGroup) -> None:
-    if group.lobbies.unfinished().count() >= MOST_TABLES:
+    if group.lobbies.unfinished().filter(tournament=None).count() >= MOST_TABLES:
         message = _("This group already has %(limit)d unfinished games. Finish or end one first.")
         raise Conflict("too_many_tables", lazy_format(message, limit=MOST_TABLES))
 

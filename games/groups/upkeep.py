@@ -66,5 +66,5 @@ def replace_missing_organisers() -> None:
         together = member.user.seats.counted().filter(game__in=theirs.filter(ended_at__lte=since))
         if member.group_id not in appointed and together.exists():
             with editing_group(member.group_id) as group:
-                membership.appoint(group, member.user_id)
+                membership.appoint(group, member.user_id, inherited=True)
             appointed.add(member.group_id)

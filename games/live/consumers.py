@@ -22,6 +22,7 @@ from django.utils.translation import gettext_lazy as _
 from games import access, news
 from games.errors import DATABASE_TROUBLE, Conflict, LockedOut, Malformed, NotFound, RequestError, TooFast
 from games.lobbies.state import load_lobby_and_table
+from games.models import Tournament
 from games.play import storage
 from games.play.commands import Command, parse_command
 from games.play.commit import Change
@@ -36,6 +37,7 @@ from .identity import identify, identify_display
 from .relay import relay
 from .revisions import revisions
 from .rooms import Room, TableRoom
+from .tournament_room import TournamentRoom
 from .workers import query_workers
 
 SOCKETS_A_USER, SOCKETS_AN_ADDRESS = 12, 200  # on each process; addresses count only for visitors
@@ -215,6 +217,17 @@ class TableConsumer(PageConsumer):
             if newest := storage.cached(self.room.id):
                 await self.room.show_table(newest)
             await self.room.redraw(self.connection)
+
+
+class TournamentConsumer(PageConsumer):
+    """The socket of an event's page. Its room decides what each viewer is sent."""
+
+    async def enter_room(self) -> None:
+        found = Tournament.objects.filter(slug=self.scope["url_route"]["kwargs"]["slug"])
+        if not (tournament_id := await query_workers.run(found.values_list("pk", flat=True).first)):
+            raise NotFound("no_table", _("There is no such table."))
+        self.require_a_free_socket()
+        await self.join(hub.tournament_rooms.setdefault(tournament_id, TournamentRoom(tournament_id)))
 
 
 class DisplayConsumer(TableConsumer):

@@ -11,6 +11,7 @@ from games.screens.region import region
 from .connection import CloseCode, Connection
 from .identity import still_valid
 from .rooms import FrontPage, Room, TableRoom
+from .tournament_room import TournamentRoom
 from .workers import query_workers
 
 
@@ -24,6 +25,7 @@ class Hub:
     def __init__(self) -> None:
         self.front_page = FrontPage()
         self.rooms: dict[int, TableRoom] = {}  # by lobby id
+        self.tournament_rooms: dict[int, TournamentRoom] = {}  # by its id
         self.connections_by_owner: dict[int | str, set[Connection]] = defaultdict(set)
         self._changed_users: asyncio.Queue[int] = asyncio.Queue()
         self.arrivals: asyncio.Queue[tuple[int, int]] = asyncio.Queue()  # (lobby, user), not yet stored
@@ -45,6 +47,8 @@ class Hub:
             del self.connections_by_owner[owner]
         if isinstance(room, TableRoom) and not room.connections:
             del self.rooms[room.id]
+        elif isinstance(room, TournamentRoom) and not room.connections:
+            del self.tournament_rooms[room.id]
 
     def all_connections(self) -> list[Connection]:
         return [connection for owned in self.connections_by_owner.values() for connection in owned]

@@ -6,6 +6,7 @@ import time
 from django.conf import settings
 
 from games.lobbies import housekeeping, presence
+from games.tournaments import conductor, entrants
 
 from .connection import CloseCode
 from .hub import hub
@@ -67,6 +68,33 @@ async def note_presence() -> None:
     }
     if online := [owner for owner in hub.connections_by_owner if isinstance(owner, int)]:
         await query_workers.run(presence.mark_seen, at_tables, online)
+
+
+async def note_entrants() -> None:
+    """Store who has an event's page or one of its tables open."""
+    rooms = [(room.id, room.connections) for room in hub.tournament_rooms.values()]
+    rooms += [
+        (id_, room.connections)
+        for room in hub.rooms.values()
+        if (id_ := room.lobby_state.lobby.tournament_id)
+    ]
+    if at_events := {
+        (tournament_id, user_id)
+        for tournament_id, connections in rooms
+        for connection in connections
+        if connection.open and (user_id := connection.identity.viewer.user_id)
+    }:
+        await query_workers.run(entrants.mark_seen, at_events)
+
+
+async def advance_tournaments() -> None:
+    await query_workers.run(conductor.advance_all, _pages_have_had_time_to_reconnect())
+
+
+async def refresh_tournaments() -> None:
+    """Moves publish no news of their event, and any other news may have been lost."""
+    for room in hub.tournament_rooms.values():
+        room.reload_soon()
 
 
 async def notice_absences() -> None:

@@ -3,7 +3,15 @@
 import time
 from typing import assert_never
 
-from games.news import ListingChanged, LobbyChanged, News, TableChanged, UserChanged, outbox
+from games.news import (
+    ListingChanged,
+    LobbyChanged,
+    News,
+    TableChanged,
+    TournamentChanged,
+    UserChanged,
+    outbox,
+)
 from games.play import clocks, storage
 from games.play.table import Table
 
@@ -52,5 +60,8 @@ async def _show(news: News) -> None:
             hub.front_page.reload_soon()
         case UserChanged():
             hub.check_user_soon(news.user_id)
+        case TournamentChanged():
+            if event_room := hub.tournament_rooms.get(news.tournament_id):
+                event_room.reload_soon()
         case _:
             assert_never(news)

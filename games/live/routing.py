@@ -6,7 +6,7 @@ from channels.generic.websocket import AsyncWebsocketConsumer
 from channels.routing import URLRouter
 from django.urls import path, re_path
 
-from .consumers import DisplayConsumer, PageConsumer, TableConsumer
+from .consumers import DisplayConsumer, PageConsumer, TableConsumer, TournamentConsumer
 
 
 class UnknownAddress(AsyncWebsocketConsumer):
@@ -25,6 +25,7 @@ def _view(consumer: type[AsyncWebsocketConsumer]) -> Any:
 routes: list[Any] = [
     path("live/", _view(PageConsumer)),
     path("table/<slug:slug>/live/", _view(TableConsumer)),
+    path("events/<slug:slug>/live/", _view(TournamentConsumer)),
     path("tv/live/", _view(DisplayConsumer)),
     re_path("", _view(UnknownAddress)),
 ]

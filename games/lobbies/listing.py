@@ -1,18 +1,21 @@
 """The tables that the front page lists: the public ones, and the reader's own."""
 
 from collections.abc import Collection
+from datetime import timedelta
 from typing import NamedTuple
 
-from django.db.models import Prefetch, Window
+from django.db.models import Prefetch, Q, Window
 from django.db.models.functions import RowNumber
+from django.utils import timezone
 
 from games.engine import HouseRules
-from games.models import Game, GroupMember, Lobby, Member, PlayerGroup, Seat
+from games.models import Entry, Game, GroupMember, Lobby, Member, PlayerGroup, Seat, Tournament
 from games.models.game import names_of
 from games.narration.duration import estimated_minutes
 from games.results import ratings
 
 LOBBIES_SHOWN, GAMES_SHOWN, OWN_GAMES_SHOWN = 30, 6, 10
+EVENT_LISTED_FOR = timedelta(days=2)  # after its end
 
 
 class ListedLobby(NamedTuple):
@@ -69,16 +72,17 @@ def load_listing() -> Listing:
 
 
 class OwnTables(NamedTuple):
-    """Where one user is playing or waiting, newest first, and their groups."""
+    """Where one user is playing or waiting, newest first, and their groups and events."""
 
     seats: list[Seat]
     lobbies: list[Lobby]
     groups: list[PlayerGroup]
+    tournaments: list[Tournament]
 
 
 def load_own_tables(user_ids: Collection[int]) -> dict[int, OwnTables]:
-    """By user, in four queries however many they are."""
-    tables = {user_id: OwnTables([], [], []) for user_id in user_ids}
+    """By user, in six queries however many they are."""
+    tables = {user_id: OwnTables([], [], [], []) for user_id in user_ids}
     everyone = Prefetch("game__seats", Seat.objects.select_related("user"))
     running = Seat.objects.filter(user__in=user_ids, place=None).select_related("game__lobby")
     newest = running.annotate(rank=Window(RowNumber(), partition_by="user", order_by="-game")).filter(
@@ -91,4 +95,10 @@ def load_own_tables(user_ids: Collection[int]) -> dict[int, OwnTables]:
         tables[member.user_id or 0].lobbies.append(member.lobby)
     for membership in GroupMember.objects.filter(user__in=user_ids).select_related("group"):
         tables[membership.user_id].groups.append(membership.group)
+    current = Tournament.objects.filter(Q(ended_at=None) | Q(ended_at__gt=timezone.now() - EVENT_LISTED_FOR))
+    entries = Entry.objects.filter(user__in=user_ids, removed=False, tournament__in=current)
+    entered = [(entry.user_id, entry.tournament) for entry in entries.select_related("tournament")]
+    organised = [(one.organiser_id, one) for one in current.filter(organiser__in=user_ids, public=False)]
+    for user_id, tournament in dict.fromkeys([*organised, *entered]):
+        tables[user_id or 0].tournaments.append(tournament)
     return tables

@@ -10,7 +10,7 @@ from accounts.names import distinct_names
 from accounts.text import words
 from games import access
 from games.locking import lock_tables_of
-from games.models import Game, Lobby
+from games.models import Game, Lobby, Seat
 from games.play import commit
 from games.play.table import Table
 
@@ -67,6 +67,9 @@ def with_current_names(table: Table) -> Table:
     """Name everyone again, since a change to one name can add or remove a number on another."""
     users = User.objects.in_bulk([player.user_id for player in table.players if player.user_id])
     names = distinct_names(users.values())
+    if table.kind is Game.Kind.EVENT:
+        aliases = dict(Seat.objects.filter(game=table.id).exclude(alias="").values_list("index", "alias"))
+        names |= {table.players[seat].user_id or 0: alias for seat, alias in aliases.items()}
     return table._replace(
         players=tuple(
             player._replace(name=names[user.pk], guest=user.is_guest, avatar=user.avatar, colour=user.colour)

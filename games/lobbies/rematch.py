@@ -56,5 +56,6 @@ def decline(lobby_id: int, user: User) -> None:
 
 def require_finished(lobby: Lobby, user: User) -> None:
     access.require_present(user, lobby)
+    access.require_outside_an_event(lobby)
     if lobby.status != Lobby.Status.STARTED or not lobby.game.is_over:
         raise Conflict("still_running", _("Finish this game first."))

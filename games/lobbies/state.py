@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from accounts.models import Block, User
+from games.access.tournaments import entrants_of
 from games.models import ChatMessage, Lobby, Member, Seat
 from games.models.game import names_of, people_at
 from games.play import storage
@@ -34,6 +35,7 @@ class LobbyState:
     rematch_answers: tuple[RematchAnswer, ...]
     prospect: ratings.Prospect
     group_members: frozenset[int]  # user ids; empty outside a group
+    entrants: frozenset[int]  # likewise for an event, with its organiser
     earlier_points: points.Totals | None  # the running score before this game, where one is kept
 
     def member(self, user_id: int | None) -> Member | None:
@@ -42,7 +44,7 @@ class LobbyState:
 
 def load_lobby_and_table(**lookup: object) -> tuple[LobbyState, Table | None]:
     """The lobby that matches, and its game if that has started. Raises ``Lobby.DoesNotExist``."""
-    lobby = Lobby.objects.select_related("host", "rematch", "group").get(**lookup)
+    lobby = Lobby.objects.select_related("host", "rematch", "group", "tournament").get(**lookup)
     return _state_of(lobby), storage.load(lobby.pk) if lobby.status == Lobby.Status.STARTED else None
 
 
@@ -63,8 +65,18 @@ def _state_of(lobby: Lobby) -> LobbyState:
     answers = _answers_to(rematch) if rematch else ()
     prospect = ratings.prospect_of(lobby, [member.user for member in members])
     group_members = frozenset(lobby.group.members.values_list("user", flat=True) if lobby.group else ())
+    entrants = entrants_of(lobby.tournament) if lobby.tournament else frozenset()
     return LobbyState(
-        lobby, members, removed, chat, blocks, answers, prospect, group_members, points.before(lobby)
+        lobby,
+        members,
+        removed,
+        chat,
+        blocks,
+        answers,
+        prospect,
+        group_members,
+        entrants,
+        points.before(lobby),
     )
 
 

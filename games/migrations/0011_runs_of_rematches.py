@@ -13,5 +13,5 @@ def link_to_first_of_run(apps: Any, schema_editor: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("games", "0010_groups_and_displays")]
+    dependencies = [("games", "0010_groups_events_and_displays")]
     operations = [migrations.RunPython(link_to_first_of_run)]

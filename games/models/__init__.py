@@ -10,6 +10,7 @@ from .lobby import Lobby, Member
 from .move import Move
 from .report import Report
 from .seat_link import SeatClaim, SeatLink
+from .tournament import Entry, Tournament
 from .uptime import Uptime
 
 __all__ = [
@@ -20,6 +21,7 @@ __all__ = [
     "DailyTry",
     "DeviceRequest",
     "Display",
+    "Entry",
     "Game",
     "GroupMember",
     "JoinRequest",
@@ -33,5 +35,6 @@ __all__ = [
     "SeatClaim",
     "SeatLink",
     "StoredAnalysis",
+    "Tournament",
     "Uptime",
 ]

@@ -16,6 +16,8 @@ class AuditEntry(models.Model):
         LIFT = "lift", _("Lift the sanctions")
         RESET_TITLE = "reset_title", _("Reset the title")
         RESET_GROUP = "reset_group", _("Reset the group’s name")
+        RESET_EVENT = "reset_event", _("Reset the event’s name")
+        END_EVENT = "end_event", _("End the event")
         CLOSE_LOBBY = "close_lobby", _("Close the lobby")
         END_GAME = "end_game", _("End the game")
 

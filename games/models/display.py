@@ -6,15 +6,17 @@ from accounts.models import User
 
 from .group import PlayerGroup
 from .lobby import SLUG_LENGTH, Lobby, new_slug
+from .tournament import Tournament
 
 DISPLAY_CODE_LENGTH = 6
 
 
 class Display(models.Model):
-    """A TV that shows a group, or a private table and its rematches. Its browser's session holds its id."""
+    """A TV that shows a group, an event, or a private table and its rematches. Its session holds its id."""
 
     group = models.ForeignKey(PlayerGroup, models.CASCADE, null=True, related_name="displays")
     lobby = models.ForeignKey(Lobby, models.CASCADE, null=True, related_name="displays")  # first of its run
+    tournament = models.ForeignKey(Tournament, models.CASCADE, null=True, related_name="displays")
     added_by = models.ForeignKey(User, models.CASCADE, related_name="displays")
     # Until a TV has typed it.
     code = models.CharField(max_length=DISPLAY_CODE_LENGTH, unique=True, null=True)  # noqa: DJ001
@@ -26,8 +28,9 @@ class Display(models.Model):
         ordering = ["pk"]
         constraints = [
             models.CheckConstraint(
-                condition=models.Q(group=None, lobby__isnull=False)
-                | models.Q(lobby=None, group__isnull=False),
+                condition=models.Q(group__isnull=False, lobby=None, tournament=None)
+                | models.Q(group=None, lobby__isnull=False, tournament=None)
+                | models.Q(group=None, lobby=None, tournament__isnull=False),
                 name="display_shows_one_thing",
             )
         ]

@@ -7,6 +7,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
+from accounts.models.user import NAME_LENGTH
 from accounts.names import distinct_names
 from games.engine import HouseRules
 from games.engine.record import FORMAT
@@ -23,6 +24,7 @@ class Game(models.Model):
         IDLE = "idle", _("Waiting for its players")
         WON = "won", _("Finished")
         AGREED = "agreed", _("Ended by agreement")
+        TIME_UP = "time_up", _("Time is up")
         ABANDONED = "abandoned", _("Abandoned")
         UNFINISHED = "unfinished", _("Closed at the move limit")
         STOPPED = "stopped", _("Ended by a moderator")
@@ -36,15 +38,17 @@ class Game(models.Model):
         INSTANT = "instant", _("Instant")
 
     class Kind(models.TextChoices):
-        """All but the first are played on a seed that others may know, so they are kept private."""
+        """The last three are played alone, on a seed that others may know, so they are kept private."""
 
         REGULAR = "regular", _("Game")
+        EVENT = "event", _("Event")
         DAILY = "daily", _("Daily deal")
         EXPERT = "expert", _("The expert’s game")  # of a daily deal
         PRACTICE = "practice", _("Practice")
 
+    WITH_OTHERS = (Kind.REGULAR, Kind.EVENT)
     RUNNING = (Status.PLAYING, Status.PAUSED, Status.IDLE)
-    COUNTED = (Status.WON, Status.AGREED)  # the endings that count among a player's games
+    COUNTED = (Status.WON, Status.AGREED, Status.TIME_UP)  # the endings that count among a player's games
 
     lobby = models.OneToOneField(Lobby, models.PROTECT, primary_key=True, verbose_name=_("lobby"))
     format = models.CharField(_("record format"), max_length=16, default=FORMAT)
@@ -105,6 +109,8 @@ class Seat(models.Model):
     )
     bot = models.CharField(_("bot"), max_length=6, blank=True)  # its level
     bot_name = models.CharField(max_length=20, blank=True)
+    entry = models.ForeignKey("Entry", models.SET_NULL, null=True, related_name="seats")  # in an event
+    alias = models.CharField(max_length=NAME_LENGTH, blank=True)  # that entry's name, in place of the user's
     contribution = models.CharField(max_length=32, blank=True)
     ranked = models.BooleanField(default=False)  # dealt to a signed-up player
     stand_in = models.BooleanField(_("a bot stands in"), default=False)
@@ -143,13 +149,16 @@ class Seat(models.Model):
         ]
 
     def __str__(self) -> str:
-        return str(self.user or self.bot_name or gettext("Anonymous"))
+        return str(self.alias or self.user or self.bot_name or gettext("Anonymous"))
 
 
 def names_of(places: Sequence[Seat] | Sequence[Member]) -> list[str]:
     """The name to show for each place at one table, or nothing for a deleted account."""
     names = distinct_names(place.user for place in places)
-    return [names[place.user_id] if place.user_id else place.bot_name for place in places]
+    return [
+        getattr(place, "alias", "") or names[place.user_id] if place.user_id else place.bot_name
+        for place in places
+    ]
 
 
 def people_at(lobby: Lobby) -> models.QuerySet[Member] | models.QuerySet[Seat]:

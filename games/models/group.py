@@ -61,6 +61,8 @@ class GroupMember(models.Model):
     group = models.ForeignKey(PlayerGroup, models.CASCADE, related_name="members", db_index=False)
     user = models.ForeignKey(User, models.CASCADE, related_name="group_memberships", verbose_name=_("player"))
     is_organiser = models.BooleanField(_("organiser"), default=False)
+    # The site made them an organiser, or someone whom it had. Nobody chose to trust them.
+    role_inherited = models.BooleanField(default=False)
     joined_at = models.DateTimeField(_("joined"), default=timezone.now)
 
     class Meta:
@@ -85,6 +87,7 @@ class Season(models.Model):
     ended_at = models.DateTimeField(default=timezone.now)
     # Kept so that the runner-up does not inherit the title of a champion who deletes their account.
     winning_points = models.FloatField()
+    left_before_end = models.JSONField(default=list)  # user ids of those who played but could not win it
 
     class Meta:
         ordering = ["pk"]

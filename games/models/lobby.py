@@ -84,6 +84,13 @@ class Lobby(models.Model):
         "PlayerGroup", models.SET_NULL, null=True, editable=False, related_name="lobbies"
     )
     adopted = models.BooleanField(default=False)  # its game was played before its group existed
+    tournament = models.ForeignKey(
+        "Tournament", models.PROTECT, null=True, editable=False, related_name="lobbies"
+    )
+    heat = models.PositiveSmallIntegerField(default=0)  # of that event
+    added_seconds = models.PositiveIntegerField(
+        default=0
+    )  # after the heat's time, for slow play at this table
     removed = models.ManyToManyField(User, related_name="+", blank=True)
     created_at = models.DateTimeField(_("created"), default=timezone.now)
     seen_at = models.DateTimeField(_("last seen"), default=timezone.now)  # when a player last had it open

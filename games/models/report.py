@@ -7,6 +7,7 @@ from accounts.models import User
 from .chat import ChatMessage
 from .group import PlayerGroup
 from .lobby import Lobby
+from .tournament import Tournament
 
 
 class Report(models.Model):
@@ -17,6 +18,7 @@ class Report(models.Model):
         NAME = "name", _("Their name")
         TITLE = "title", _("The table’s title")
         GROUP = "group", _("The group’s name")
+        EVENT = "event", _("The event’s name")
         CONDUCT = "conduct", _("Their conduct")
 
     reporter = models.ForeignKey(
@@ -29,7 +31,8 @@ class Report(models.Model):
     message = models.ForeignKey(ChatMessage, models.SET_NULL, null=True, blank=True, related_name="+")
     lobby = models.ForeignKey(Lobby, models.SET_NULL, null=True, blank=True, related_name="+")
     group = models.ForeignKey(PlayerGroup, models.SET_NULL, null=True, blank=True, related_name="+")
-    title = models.CharField(_("title"), max_length=40, blank=True)  # the lobby's, or the group's name
+    tournament = models.ForeignKey(Tournament, models.SET_NULL, null=True, blank=True, related_name="+")
+    title = models.CharField(_("title"), max_length=40, blank=True)  # of that lobby, group or event
     evidence = models.JSONField(default=list)  # the chat around it: author, text, at, reported
     created_at = models.DateTimeField(_("date"), default=timezone.now)
     handled_at = models.DateTimeField(_("handled"), null=True, blank=True, db_index=True)

@@ -22,10 +22,12 @@ from games.groups.editing import editing_group
 from games.lobbies import membership, names, notices
 from games.lobbies.editing import editing
 from games.locking import lock_tables_of
-from games.models import AuditEntry, ChatMessage, Game, Lobby, PlayerGroup, Report
+from games.models import AuditEntry, ChatMessage, Game, Lobby, PlayerGroup, Report, Tournament
 from games.people import removal
 from games.play import commit
 from games.play.table import Table
+from games.tournaments import entrants, heats
+from games.tournaments.editing import editing_tournament
 
 ModeratorAction = AuditEntry.Action
 
@@ -81,6 +83,7 @@ def reset_name(moderator: User, user: User, reason: str) -> None:
         names.clear_titles_naming(user)
         user.username, user.display_name = guest_handle() if user.is_guest else name, name
         user.save(update_fields=["username", "display_name"])
+        entrants.reset_entry_names(user)
         names.show_new_name(user)
 
 
@@ -107,6 +110,28 @@ def reset_group_name(moderator: User, group: PlayerGroup, reason: str) -> None:
         locked.name = locked.call_link = ""
         if author:
             notices.tell(author.pk, Notice.Kind.GROUP_RESET, reason=reason)
+
+
+def reset_event_name(moderator: User, tournament: Tournament, reason: str) -> None:
+    author, subject = tournament.organiser, f"event #{tournament.pk} {tournament.name}"
+    with (
+        _audited(moderator, ModeratorAction.RESET_EVENT, subject, reason, author),
+        editing_tournament(tournament.pk) as locked,
+    ):
+        locked.name = ""
+        if author:
+            notices.tell(author.pk, Notice.Kind.GROUP_RESET, reason=reason)
+
+
+def end_event(moderator: User, tournament: Tournament, reason: str) -> None:
+    subject = f"event #{tournament.pk} {tournament.name}"
+    with (
+        _audited(moderator, ModeratorAction.END_EVENT, subject, reason),
+        editing_tournament(tournament.pk) as locked,
+    ):
+        if locked.is_over:
+            raise Conflict("over", _("This event is over."))
+        heats.finish(locked)
 
 
 def lift(moderator: User, sanction: Sanction, reason: str) -> None:

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from accounts.slow_work import release_connection
 from games import access
-from games.models import ChatMessage, Lobby, PlayerGroup, Report
+from games.models import ChatMessage, Lobby, PlayerGroup, Report, Tournament
 
 from .rights import GROUP_NAME
 
@@ -25,7 +25,7 @@ def file_report(
     message: ChatMessage | None,
     lobby: Lobby | None,
     title_shown: str = "",
-    group: PlayerGroup | None = None,
+    named: PlayerGroup | Tournament | None = None,
 ) -> Report:
     access.require_may_report(reporter, accused, message, lobby)
     lobby = message.lobby if message else lobby
@@ -38,7 +38,8 @@ def file_report(
         reason=reason,
         message=message,
         lobby=lobby,
-        group=group,
+        group=named if isinstance(named, PlayerGroup) else None,
+        tournament=named if isinstance(named, Tournament) else None,
         evidence=_chat_around(lobby, message) if lobby else [],
     )
 

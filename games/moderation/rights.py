@@ -15,6 +15,7 @@ RIGHTS = (
     "view_playergroup",
     "view_report",
     "view_sanction",
+    "view_tournament",
     "view_user",
 )
 

@@ -1,5 +1,9 @@
 """How many minutes a game is likely to take."""
 
+from math import ceil
+
+from django.conf import settings
+
 from games.engine import HouseRules
 
 # The median turns of a game between normal bots, from round 1 to round 8, by whether the same rank fits.
@@ -19,3 +23,8 @@ def estimated_minutes(rules: HouseRules, seats: int = 4, bots: int = 0, level: s
     seconds_a_turn = (people * (_ALONE if people == 1 else _IN_COMPANY) + bots * _BOT) / seats
     minutes = turns * seconds_a_turn / 60
     return max(1, round(minutes)) if minutes < 10 else 5 * round(minutes / 5)
+
+
+def event_minutes(heats: int, game_seconds: int) -> int:
+    """If every heat runs its time, with the breaks. Time added for slow play comes on top."""
+    return ceil((heats * game_seconds + (heats - 1) * settings.BREAK_BETWEEN_HEATS) / 60)

@@ -50,6 +50,10 @@ def personal_data(user: User) -> dict[str, Any]:
             .values("on_the_day", "winning_turns", day=F("deal__day"), par=F("deal__par"))
         ),
         "groups": list(user.group_memberships.values("is_organiser", "joined_at", name=F("group__name"))),
+        "events_entered": list(
+            user.entries.values("name", "withdrawn", "removed", event=F("tournament__name"))
+        ),
+        "events_organised": list(user.tournaments.values("name", "created_at")),
         "displays_added": list(user.displays.filter(code=None).values("created_at", "seen_at")),
         "lobbies_hosted": list(Lobby.objects.filter(host=user).values("title", "public", "created_at")),
         "chat": list(user.messages.values("text", "phrase", "hidden", "created_at", table=F("lobby__slug"))),

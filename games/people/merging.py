@@ -6,18 +6,20 @@ from functools import partial
 from django.db import transaction
 from django.db.models import F
 
-from accounts.models import Block, User
+from accounts.models import User
 from accounts.models.sanction import apply_sanctions
 from games import news
 from games.errors import Conflict
 from games.groups import upkeep
 from games.lobbies import names
 from games.lobbies.editing import editing
+from games.lobbies.transfers import copy_blocks
 from games.locking import lock_tables_of
 from games.models import Career, DailyTry, Game, Lobby, Report, SeatLink
 from games.models.game import WINNING_SEAT
 from games.play import commit
 from games.play.table import Table
+from games.tournaments import entrants
 
 from . import removal
 
@@ -31,6 +33,7 @@ def has_anything_to_keep(guest: User) -> bool:
             guest.sanctions,
             guest.seat_claims,
             guest.group_memberships,
+            guest.entries,
         )
     )
 
@@ -46,6 +49,7 @@ def merge_guest(guest: User, account: User) -> None:
     if not User.objects.select_for_update(no_key=True).filter(pk=guest.pk, is_guest=True).first():
         return  # another request has just merged them
     upkeep.merge_memberships(guest, account)
+    entrants.merge_entries(guest, account)
     _move_places_in_lobbies(guest, account)
     Lobby.objects.filter(host=guest).update(host=account)
     Lobby.objects.filter(title_author=guest).update(title_author=account)
@@ -115,8 +119,4 @@ def _move_standing(guest: User, account: User) -> None:
     Report.objects.filter(accused=guest).update(accused=account)
     for lobby in Lobby.objects.filter(removed=guest):
         lobby.removed.add(account)
-    blocks = [Block(blocker=account, blocked_id=block.blocked_id) for block in guest.blocks.all()]
-    blocks += [
-        Block(blocker_id=block.blocker_id, blocked=account) for block in Block.objects.filter(blocked=guest)
-    ]
-    Block.objects.bulk_create([b for b in blocks if b.blocker_id != b.blocked_id], ignore_conflicts=True)
+    copy_blocks(guest, account)

@@ -14,6 +14,7 @@ from games.locking import lock_tables_of
 from games.models import Lobby
 from games.play import commit, turns
 from games.play.table import Table
+from games.tournaments import entrants
 
 
 def withdraw(user: User) -> None:
@@ -56,6 +57,7 @@ def delete_user(user: User) -> None:
 
     redraw_lobbies_of(user)
     upkeep.forget_member(user)
+    entrants.forget_entrant(user)
     withdraw(user)
     commit.change_games_of(user.pk, anonymise)
     names.outdate_finished_games(user)

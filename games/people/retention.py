@@ -9,7 +9,7 @@ from django.utils import timezone
 from accounts.models import Notice, User
 from games.displays import pairing
 from games.groups import upkeep
-from games.models import ChatMessage, DeviceRequest, Display, JoinRequest, Lobby, Report
+from games.models import ChatMessage, DeviceRequest, Display, JoinRequest, Lobby, Report, Tournament
 
 from . import removal
 
@@ -19,6 +19,7 @@ DAYS_KEPT = {
     "guests": 60,
     "guests_without_a_game": 7,
     "guests_in_a_group": 365,
+    "events_never_played": 90,
     "closed_lobbies": 90,
 }
 GUESTS_A_PASS = 500
@@ -34,9 +35,15 @@ def delete_expired() -> None:
     DeviceRequest.objects.filter(created_at__lt=an_hour_ago).delete()
     JoinRequest.objects.filter(created_at__lt=an_hour_ago).delete()
     Display.objects.exclude(pairing.in_force()).delete()
+    Tournament.objects.filter(heat=0, created_at__lt=_cutoff("events_never_played")).exclude(
+        status=Tournament.Status.WAITING, starts_at__isnull=False
+    ).delete()
     upkeep.replace_missing_organisers()
     away = User.objects.filter(is_guest=True, last_seen__lt=_cutoff("guests_without_a_game"))
     away = away.filter(Q(group_memberships=None) | Q(last_seen__lt=_cutoff("guests_in_a_group")))
+    away = away.exclude(
+        entries__tournament__status=Tournament.Status.WAITING, last_seen__gt=_cutoff("guests")
+    )
     for guest in away.filter(Q(seats=None) | Q(last_seen__lt=_cutoff("guests"))).distinct()[:GUESTS_A_PASS]:
         removal.delete_account(guest)
 

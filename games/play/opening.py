@@ -24,6 +24,8 @@ class Entrant(NamedTuple):
     bot: str = ""
     bot_name: str = ""
     contribution: str = ""  # their browser's share of the shuffle
+    entry_id: int | None = None  # in an event
+    alias: str = ""  # their name there
 
 
 class KnownDeal(NamedTuple):
@@ -68,7 +70,9 @@ def open_game(
         rules=asdict(lobby.house_rules),
         pace=pace,
         kind=kind,
-        rated=not start and ratings.prospect_of(lobby, [one.user for one in entrants]).verdict == "rated",
+        rated=not start
+        and kind is Game.Kind.REGULAR
+        and ratings.prospect_of(lobby, [one.user for one in entrants]).verdict == "rated",
     )
     Seat.objects.bulk_create(
         Seat(game=game, index=index, ranked=bool(one.user and not one.user.is_guest), **one._asdict())

@@ -2,7 +2,7 @@
 
 from typing import Any, Literal, NamedTuple, TypeAlias
 
-from games.engine import Action, Event, State
+from games.engine import Action, Event, State, places
 from games.models import Game, Move
 
 FEED_LENGTH = 14
@@ -103,7 +103,20 @@ class Table(NamedTuple):
         """When the person on turn runs out of time."""
         if not self.turn_seconds or not self.is_playing or self.players[self.state.turn].is_automatic:
             return None
-        return None if self.against_bots_alone else self.since + self.turn_seconds
+        waits = self.against_bots_alone and self.kind is not Game.Kind.EVENT
+        return None if waits else self.since + self.turn_seconds
+
+    @property
+    def places(self) -> tuple[int, ...]:
+        """By seat, as the rules give them. In an event, those whom a bot has replaced come last."""
+        by_the_rules = places(self.state)
+        if self.kind is not Game.Kind.EVENT:
+            return by_the_rules
+        last = len(self.players) + 1
+        ranks = [
+            last if one.stand_in else place for one, place in zip(self.players, by_the_rules, strict=True)
+        ]
+        return tuple(1 + sum(other < rank for other in ranks) for rank in ranks)
 
     def has_same_setup(self, other: "Table | None") -> bool:
         """Whether the two have the same players, status and options, as they do after most moves."""

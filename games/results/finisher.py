@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 from django.utils import timezone
 
 from games import news
-from games.engine import places
 from games.models import Career, DailyTry, Game, Seat, SeatClaim, SeatLink
 
 from . import highlights, ratings
@@ -19,7 +18,7 @@ def finish(table: "Table") -> None:
     game = Game.objects.defer("snapshot").get(pk=table.id)
     game.ended_at = timezone.now()
     seats = list(game.seats.all())
-    for seat, place in zip(seats, places(table.state), strict=True):
+    for seat, place in zip(seats, table.places, strict=True):
         seat.place = place
 
     careers = _lock_careers(seats)
@@ -27,7 +26,9 @@ def finish(table: "Table") -> None:
         for seat in seats:
             if seat.user_id:
                 careers[seat.user_id].games += 1
-                careers[seat.user_id].wins += seat.index == table.state.winner and not seat.stand_in
+                careers[seat.user_id].wins += (
+                    table.status is Game.Status.WON and seat.place == 1 and not seat.stand_in
+                )
     game.rated = game.rated and table.status == Game.Status.WON and ratings.rate(game, seats, careers)
     if table.kind is Game.Kind.DAILY and table.state.winner == 0 and not seats[0].stand_in:
         DailyTry.objects.filter(game=game).update(winning_turns=game.moves.turns().filter(seat=0).count())

@@ -82,6 +82,8 @@ def evening_up_to(moment: datetime, results: Sequence[GameResult]) -> Sequence[G
 
 def before(lobby: Lobby) -> Totals | None:
     """The running score before this lobby's game, or None if it is in no group and follows no other."""
+    if lobby.tournament_id:
+        return None  # the event has its own standings
     if lobby.group_id:
         own_end = Game.objects.filter(pk=lobby.pk).values_list("ended_at", flat=True).first()
         moment = own_end or timezone.now()

@@ -18,9 +18,10 @@ from games.play.table import Table
 
 from .display import gathering_at_table
 from .region import Region, Regions, region
-from .result import rematch_region
+from .result import event_url, rematch_region
 from .running_score import score_regions
 from .summaries import LobbySummary
+from .tournament import clock_at_table
 
 
 class MemberRow(NamedTuple):
@@ -79,9 +80,11 @@ def lobby_regions(viewer: Viewer, lobby_state: LobbyState, table: Table | None) 
     lobby = lobby_state.lobby
     regions: Regions = {}
     if table:
-        regions |= (
-            score_regions(viewer, lobby_state, table) if access.may_watch(viewer, table, lobby_state) else {}
-        )
+        if access.may_watch(viewer, table, lobby_state):
+            regions |= score_regions(viewer, lobby_state, table)
+            if lobby.tournament:
+                regions["heat"] = clock_at_table(lobby, table.is_over, event_url(viewer, lobby_state))
+                regions["rematch"] = rematch_region(viewer, lobby_state, table)
     elif viewer.display_id:
         regions |= gathering_at_table(lobby_state)
     elif lobby.status == Lobby.Status.OPEN and access.may_see_lobby(viewer, lobby_state):

@@ -6,7 +6,6 @@ from django.utils.translation import gettext_lazy as _
 
 from games import access
 from games.access import Viewer
-from games.engine import places
 from games.lobbies.bot_games import level_earned
 from games.lobbies.rematch import rematch_deal
 from games.lobbies.state import LobbyState
@@ -34,15 +33,23 @@ def result_region(table: Table, seat: int | None, slug: str) -> Region:
         Standing(
             place, player.name, looks[s], s == seat, state.rounds[s], len(state.hands[s]), player.stand_in
         )
-        for s, (player, place) in enumerate(zip(table.players, places(state), strict=True))
+        for s, (player, place) in enumerate(zip(table.players, table.places, strict=True))
     ]
     return region(
         "result",
         slug=slug,
         ending=_("You ended the game") if _ended_alone(table, seat) else table.status.label,
         won=state.winner is not None,
+        has_podium=state.winner is not None or table.status is Game.Status.TIME_UP,
         standings=tuple(sorted(standings, key=lambda standing: standing.place)),
     )
+
+
+def event_url(viewer: Viewer, lobby_state: LobbyState) -> str:
+    """Empty for someone who may watch the table but was not invited to its event, such as a moderator."""
+    tournament = lobby_state.lobby.tournament
+    is_invited = viewer.user_id in lobby_state.entrants | lobby_state.group_members
+    return tournament.get_absolute_url() if tournament and (tournament.public or is_invited) else ""
 
 
 def _ended_alone(table: Table, seat: int | None) -> bool:
@@ -51,6 +58,10 @@ def _ended_alone(table: Table, seat: int | None) -> bool:
 
 def rematch_region(viewer: Viewer, lobby_state: LobbyState, table: Table) -> Region:
     lobby, answers = lobby_state.lobby, lobby_state.rematch_answers
+    if lobby.tournament:
+        return region(
+            "next_in_event", url=event_url(viewer, lobby_state), goes_on=not lobby.tournament.is_over
+        )
     if table.kind is not Game.Kind.REGULAR:
         return region("next_alone", slug=lobby.slug, kind=table.kind)
     if not access.may_see_lobby(viewer, lobby_state):

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from games.access import Viewer
 from games.access.groups import may_adopt
-from games.engine import places
 from games.lobbies.state import LobbyState
 from games.models import Game
 from games.play.table import Table
@@ -48,7 +47,7 @@ def _rows(viewer: Viewer, lobby_state: LobbyState, table: Table) -> tuple[ScoreR
     counts = table.status in Game.COUNTED and (
         not in_group or counts_for_a_group(player.bot for player in table.players)
     )
-    final = places(table.state)
+    final = table.places
     rows = []
     for player, look, place in zip(table.players, looks_of(table.players), final, strict=True):
         if player.user_id or (player.bot and not in_group):

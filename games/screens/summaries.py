@@ -4,8 +4,9 @@ from datetime import datetime
 from typing import NamedTuple
 
 from games.engine import HouseRules
-from games.models import Game, Lobby, PlayerGroup, Seat
+from games.models import Game, Lobby, PlayerGroup, Seat, Tournament
 from games.models.game import names_of
+from games.narration.duration import event_minutes
 from games.narration.events import shown_name
 
 
@@ -43,6 +44,38 @@ class GroupSummary(NamedTuple):
     @classmethod
     def of(cls, group: PlayerGroup) -> "GroupSummary":
         return cls(group.pk, str(group), group.get_absolute_url(), group.call_link)
+
+
+class TournamentSummary(NamedTuple):
+    """For those who have its address."""
+
+    slug: str
+    url: str
+    name: str
+    status: str
+    public: bool
+    starts_at: datetime | None
+    heats: int
+    game_minutes: int
+    minutes: int
+    rules: HouseRules
+    turn_seconds: int
+
+    @classmethod
+    def of(cls, one: Tournament) -> "TournamentSummary":
+        return cls(
+            slug=one.slug,
+            url=one.get_absolute_url(),
+            name=str(one),
+            status=one.status,
+            public=one.public,
+            starts_at=one.starts_at,
+            heats=one.heats,
+            game_minutes=one.game_seconds // 60,
+            minutes=event_minutes(one.heats, one.game_seconds),
+            rules=one.house_rules,
+            turn_seconds=one.turn_seconds,
+        )
 
 
 class GameSummary(NamedTuple):

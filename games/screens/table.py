@@ -78,7 +78,7 @@ def seat_regions(table: Table, seat: int | None, slug: str, before: Table | None
             acting=acting,
             may_pause_or_end=access.may_pause_or_end(table),
             ends_at_once=turns.end_if_agreed(table.with_player(seat, wants_to_end=True)).is_over,
-            alone=table.against_bots_alone,
+            alone=table.against_bots_alone and table.kind is not Game.Kind.EVENT,
         )
         has_bots = any(player.is_automatic for player in table.players)
         sets_pace = has_bots and not table.is_over and access.may_set_pace(table, seat)
@@ -153,8 +153,8 @@ def _panel(table: Table, seat: int | None) -> Region:
     me = table.players[seat]
     return region(
         "panel",
-        seated=True,
         paused=paused,
+        may_resume=access.may_pause_or_end(table),
         stand_in=me.stand_in,
         asking=tuple([player.name for player in table.players if player.wants_to_end]),
         i_agreed=me.wants_to_end,

@@ -14,7 +14,7 @@ from django.utils.translation import get_language, gettext, gettext_lazy
 from accounts.person_keys import person_key
 from games.engine import PRESETS, Event, HouseRules
 from games.engine.cards import Card
-from games.models import ChatMessage, PlayerGroup
+from games.models import ChatMessage, PlayerGroup, Tournament
 from games.narration import advice, cards, events, feed, house_rules
 from games.narration.duration import estimated_minutes
 from games.play.table import TableEvent
@@ -98,6 +98,16 @@ def is_in_a_group(user: Any) -> bool:
 def group_name(name: str) -> str:
     """A group has no name once its author has gone, or a moderator has removed it."""
     return name or str(PlayerGroup())
+
+
+@register.filter
+def event_name(name: str) -> str:
+    return name or str(Tournament())
+
+
+@register.filter
+def clock_face(seconds: int) -> str:
+    return f"{seconds // 60}:{seconds % 60:02}"
 
 
 @register.filter

@@ -18,11 +18,11 @@ from accounts.requests import LoggedInRequest, SiteRequest
 from accounts.text import tidy
 from games import access
 from games.lobbies import chat
-from games.models import Lobby, PlayerGroup, Report
+from games.models import Lobby, PlayerGroup, Report, Tournament
 from games.moderation import reports
 from games.moderation.forms import ReportForm
 
-from .shortcuts import done, group_of_member, limit, lobby_at, number, player_named
+from .shortcuts import done, group_of_member, limit, lobby_at, number, player_named, tournament_at
 
 
 @require_POST
@@ -51,7 +51,8 @@ def block(request: SiteRequest, name: str) -> HttpResponse:
 @login_required
 def report(request: LoggedInRequest, name: str) -> HttpResponse:
     user, accused = request.user, player_named(name)
-    message, lobby, group = None, None, None
+    message, lobby = None, None
+    named: PlayerGroup | Tournament | None = None
     query = request.GET
     if "message" in query:
         message = get_object_or_404(accused.messages, pk=number(query, "message", 0, 2**62), hidden=False)
@@ -59,12 +60,20 @@ def report(request: LoggedInRequest, name: str) -> HttpResponse:
     elif "table" in query:
         lobby = lobby_at(query["table"])
     elif "group" in query:
-        group, _member = group_of_member(request, number(query, "group", 0, 2**62))
-    title = _title_by(accused, lobby, group) if "title" in query else ""
+        named, _member = group_of_member(request, number(query, "group", 0, 2**62))
+    elif "event" in query:
+        named = tournament_at(tidy(query["event"]))
+    title = _title_by(accused, lobby, named) if "title" in query else ""
     title_signer = Signer(salt=f"title by {accused.pk} at {lobby and lobby.pk}")
     with suppress(BadSignature):  # the title that the form showed, which may have been changed since
         title = title_signer.unsign_object(request.POST.get("title_shown", ""))
-    titled = Report.About.GROUP if group else Report.About.TITLE
+    titled = (
+        Report.About.TITLE
+        if not named
+        else Report.About.GROUP
+        if isinstance(named, PlayerGroup)
+        else Report.About.EVENT
+    )
     subject = Report.About.MESSAGE if message else titled if title else Report.About.CONDUCT
     access.require_may_report(user, accused, message, lobby)
     form = ReportForm(request.POST if request.method == "POST" else None, subject=subject)
@@ -72,27 +81,29 @@ def report(request: LoggedInRequest, name: str) -> HttpResponse:
         details = (user, accused, form.cleaned_data["about"], form.cleaned_data["reason"], message, lobby)
         if not reports.is_waiting(*details):
             limit(request, "report")
-            filed = reports.file_report(*details, title_shown=title, group=group)
+            filed = reports.file_report(*details, title_shown=title, named=named)
             if settings.MAIL_CONFIGURED:
                 case_file = reverse("admin:games_report_change", args=[filed.pk])
                 reports.tell_moderators(filed, absolute_url(request, case_file))
         if form.cleaned_data["block"]:
             chat.set_blocked(user, accused, blocked=True)
         messages.success(request, _("Thank you. A moderator will look at your report."))
-        return redirect(lobby or group or accused)
+        return redirect(lobby or named or accused)
     context = {
         "title_shown": title and title_signer.sign_object(title),
         "form": form,
         "accused": accused,
         "quoted": str(message or title),
         "slug": lobby.slug if lobby else "",
-        "back": (lobby or group or accused).get_absolute_url(),
+        "back": (lobby or named or accused).get_absolute_url(),
     }
     return render(request, "games/report.html", context)
 
 
-def _title_by(author: User, lobby: Lobby | None, group: PlayerGroup | None) -> str:
-    """The lobby's title or the group's name, if this person wrote it."""
+def _title_by(author: User, lobby: Lobby | None, named: PlayerGroup | Tournament | None) -> str:
+    """The lobby's title or the group's or event's name, if this person wrote it."""
     if lobby:
         return lobby.title if author.pk == (lobby.title_author_id or lobby.host_id) else ""
-    return group.name if group and author.pk == group.name_author_id else ""
+    if isinstance(named, Tournament):
+        return named.name if author.pk == named.organiser_id else ""
+    return named.name if named and author.pk == named.name_author_id else ""

@@ -24,13 +24,16 @@ from games.screens.display import gathering_in_group
 from games.screens.region import Regions, render_all
 from games.screens.room import all_regions
 from games.screens.table import seating
+from games.screens.tournament import projector_regions
+from games.tournaments.state import load_tournament
 
 from .shortcuts import invitation, limit, regions_response
+from .tournament import show_projector
 
 
 class Showing(NamedTuple):
     display: Display
-    lobby: Lobby | None  # None for a group with no table
+    lobby: Lobby | None  # None for an event, and for a group with no table
 
 
 @never_cache
@@ -38,9 +41,12 @@ class Showing(NamedTuple):
 def page(request: SiteRequest) -> HttpResponse:
     if request.method == "POST" or "new" in request.GET or not (showing := _showing(request)):
         return _ask_for_code(request)
-    display, (regions, table) = showing.display, _regions(showing)
+    display = showing.display
     Display.objects.filter(pk=display.pk).update(seen_at=timezone.now())
     request.session.modified = True  # which renews it
+    if display.tournament:
+        return show_projector(request, display.tournament)
+    regions, table = _regions(showing)
     rendered = render_all(regions)
     context = {
         "regions": rendered,
@@ -68,10 +74,12 @@ def _showing(request: SiteRequest) -> Showing | None:
     if not (display_id and (display := pairing.connected().filter(pk=display_id).first())):
         return None
     lobby = lobby_shown_by(display)
-    return Showing(display, lobby) if lobby or display.group else None
+    return Showing(display, lobby) if lobby or not display.lobby_id else None
 
 
 def _regions(showing: Showing) -> tuple[Regions, Table | None]:
+    if showing.display.tournament:
+        return projector_regions(load_tournament(showing.display.tournament)), None
     if not showing.lobby:
         assert showing.display.group
         return gathering_in_group(load_group(showing.display.group)), None

@@ -6,22 +6,21 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
-from accounts.links import absolute_url
 from accounts.requests import SiteRequest
 from games import access
 from games.access.displays import require_may_manage
 from games.displays import pairing
-from games.models import Display, Lobby, PlayerGroup
+from games.models import Display, Lobby
 from games.screens.region import Regions, region, render_all
 
-from .shortcuts import group_at, limit, lobby_at, number, regions_response
+from .shortcuts import address_to_type, group_at, limit, lobby_at, number, regions_response, tournament_at
 
 
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
-def page(request: SiteRequest, slug: str = "", group_id: int = 0) -> HttpResponse:
+def page(request: SiteRequest, slug: str = "", group_id: int = 0, event: str = "") -> HttpResponse:
     """At a group's table, it is the group that goes on the TV."""
-    shown, back = _shown(request, slug, group_id)
+    shown, back = _shown(request, slug, group_id, event)
     user = access.require_login(request.user)
     if request.method == "POST":
         limit(request, "group_request")
@@ -34,7 +33,7 @@ def page(request: SiteRequest, slug: str = "", group_id: int = 0) -> HttpRespons
     code = next((one.code for one in displays if one.code and one.added_by == user), "")
     context = {
         "code": code and f"{code[:3]} {code[3:]}",
-        "address": absolute_url(request, reverse("display")).partition("//")[2].rstrip("/"),
+        "address": address_to_type(request, reverse("display")),
         "connected": [(one.pk, str(one.added_by), one.created_at) for one in displays if not one.code],
         "back": back,
         "regions": render_all(_phase(displays)),
@@ -43,13 +42,13 @@ def page(request: SiteRequest, slug: str = "", group_id: int = 0) -> HttpRespons
 
 
 @require_safe
-def poll(request: SiteRequest, slug: str = "", group_id: int = 0) -> HttpResponse:
-    shown, _back = _shown(request, slug, group_id)
+def poll(request: SiteRequest, slug: str = "", group_id: int = 0, event: str = "") -> HttpResponse:
+    shown, _back = _shown(request, slug, group_id, event)
     return regions_response(_phase(list(pairing.displays_of(shown))))
 
 
-def _shown(request: SiteRequest, slug: str, group_id: int) -> tuple[Lobby | PlayerGroup, str]:
-    came_from = lobby_at(slug) if slug else group_at(group_id)
+def _shown(request: SiteRequest, slug: str, group_id: int, event: str) -> tuple[pairing.Shown, str]:
+    came_from = lobby_at(slug) if slug else tournament_at(event) if event else group_at(group_id)
     shown = (came_from.group or came_from) if isinstance(came_from, Lobby) else came_from
     require_may_manage(request.user, shown)
     return shown, came_from.get_absolute_url()

@@ -16,14 +16,16 @@ from games.engine import HouseRules
 from games.lobbies.bot_games import BOTS, SHORT_GAME, offer_deal, usual_level
 from games.lobbies.listing import OwnTables, load_listing, load_own_tables
 from games.lobbies.quick_game import QUICK_RULES
-from games.models import Game, Lobby, PlayerGroup
+from games.models import Game, Lobby, PlayerGroup, Tournament
 from games.models.group import GROUP_CODE_LENGTH
 from games.models.lobby import CODE_ALPHABET, CODE_LENGTH
 from games.narration.duration import estimated_minutes
 from games.screens.listing import listing_regions, own_table_regions
 from games.screens.poll_tags import PollTag
 from games.screens.region import Regions, render_all
+from games.screens.summaries import TournamentSummary
 from games.solo.daily_results import days_of, streak_of
+from games.tournaments.state import upcoming_public
 
 from .shortcuts import limit, notices_region, regions_response
 
@@ -37,6 +39,7 @@ def home(request: SiteRequest) -> HttpResponse:
     context = {
         "regions": render_all(_regions(request)),
         "deal": offer_deal(secrets.token_urlsafe(12)),
+        "next_event": TournamentSummary.of(next_event) if (next_event := upcoming_public().first()) else None,
         "usual_level": usual_level(user) if user.is_authenticated else "easy",
         "short_round": SHORT_GAME.first_round,
         "quick_minutes": estimated_minutes(QUICK_RULES),
@@ -62,7 +65,7 @@ def notices(request: SiteRequest) -> HttpResponse:
 def _regions(request: SiteRequest) -> Regions:
     """A visitor gets an empty list of their own, which fills if they come Back to this page as a guest."""
     user_id = request.user.pk
-    own = load_own_tables([user_id])[user_id] if user_id else OwnTables([], [], [])
+    own = load_own_tables([user_id])[user_id] if user_id else OwnTables([], [], [], [])
     return listing_regions(load_listing()) | own_table_regions(own)
 
 
@@ -86,6 +89,8 @@ def join_by_code(request: SiteRequest) -> HttpResponse:
             return redirect(lobby)
         if group := PlayerGroup.objects.filter(code__in=codes).first():
             return redirect(group.invitation_path)
-        message = _("No table or group has that code. A code has %(table)d or %(group)d letters and digits.")
+        if tournament := Tournament.objects.filter(code__in=codes).first():
+            return redirect(tournament)
+        message = _("Nothing has that code. A code has %(table)d or %(group)d letters and digits.")
         error = message % {"table": CODE_LENGTH, "group": GROUP_CODE_LENGTH}
     return render(request, "games/join_by_code.html", {"typed": typed, "error": error})

@@ -10,17 +10,18 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from accounts.models import BlockedWord
 from accounts.requests import SiteRequest
 from games import access
-from games.access.groups import membership_of, require_link, require_may_name, require_not_removed
+from games.access import require_may_name
+from games.access.groups import membership_of, require_link, require_not_removed
 from games.groups import devices, membership, tables
 from games.groups.forms import NewGroupForm
 from games.groups.state import load_group, members_of
 from games.models import GroupMember, PlayerGroup
 from games.narration.duration import estimated_minutes
 from games.screens.group import group_regions
-from games.screens.looks import look_of
 from games.screens.region import Regions, render_all
-from games.screens.summaries import GroupSummary
+from games.screens.summaries import GroupSummary, TournamentSummary
 
+from .new_device import guests_of
 from .shortcuts import (
     go_to,
     group_at,
@@ -85,6 +86,8 @@ def page(request: SiteRequest, group_id: int, invite: str) -> HttpResponse:
         "regions": render_all(regions),
         "is_organiser": me.is_organiser,
         "asking": asking,
+        "events": [TournamentSummary.of(one) for one in group.tournaments.filter(ended_at=None)],
+        "could_be_locked_out": me.user.is_guest and list(group.members.filter(is_organiser=True)) == [me],
         "is_new": group.members.count() < 3,
         "rules": usual.house_rules,
         "seconds": usual.turn_seconds,
@@ -103,7 +106,11 @@ def poll(request: SiteRequest, group_id: int) -> HttpResponse:
 def _regions(request: SiteRequest, group: PlayerGroup, me: GroupMember) -> tuple[Regions, dict[int, str]]:
     """Also, for an organiser, the names of the members who are on a new device, by their ids."""
     state, unfinished = load_group(group), tables.tables_of(group)
-    waiting = devices.waiting_in(group).filter(member__in=state.members) if me.is_organiser else ()
+    waiting = (
+        devices.waiting_in(group).filter(member__in=state.members).exclude(member=me)
+        if me.is_organiser
+        else ()
+    )
     asking = {one.member_id: state.names[one.member.user_id] for one in waiting}
     on_the_page = [group.get_absolute_url(), *(table.url for table in unfinished)]
     return group_regions(state, me, unfinished, asking) | notices_region(request, on_the_page), asking
@@ -112,7 +119,7 @@ def _regions(request: SiteRequest, group: PlayerGroup, me: GroupMember) -> tuple
 def _welcome(request: SiteRequest, group: PlayerGroup) -> HttpResponse:
     """Opening the link changes nothing, since messaging apps open links to preview them."""
     require_not_removed(request.user, group)
-    members, names = members_of(group)
+    _members, names = members_of(group)
     form = name_form(request, taken=names.values())
     if request.method == "POST":
         if login := needs_an_account(request, request.path):
@@ -125,7 +132,7 @@ def _welcome(request: SiteRequest, group: PlayerGroup) -> HttpResponse:
     context = {
         "name": str(group),
         "guest_form": form,
-        "guests": [(one.pk, names[one.user_id], look_of(one.user)) for one in members if one.user.is_guest],
+        "guests": guests_of(group),
     }
     return render(request, "games/groups/welcome.html", context)
 

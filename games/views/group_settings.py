@@ -10,7 +10,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST
 
 from accounts.requests import SiteRequest
-from games.access.groups import require_may_name, require_organiser
+from games.access import require_may_name
+from games.access.groups import require_organiser
 from games.groups import organising
 from games.groups.forms import GroupForm
 from games.groups.state import members_of

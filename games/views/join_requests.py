@@ -11,10 +11,12 @@ from games.access.displays import require_display
 from games.access.groups import membership_of
 from games.displays import join_requests, pairing
 from games.displays.following import lobby_shown_by
+from games.groups.state import members_of
 from games.lobbies.state import load_lobby_and_table
 from games.models import Display, JoinRequest
 from games.screens.region import Regions, region, render_all
 
+from . import new_device
 from .shortcuts import limit, name_form, named_user, needs_an_account, regions_response
 from .table import offers_a_seat
 
@@ -26,7 +28,12 @@ def page(request: SiteRequest, token: str) -> HttpResponse:
     answer, way_in = _standing(request, display)
     if way_in:
         return redirect(way_in)
-    form = None if answer else name_form(request)
+    group = display.group
+    if group and "member" in request.POST:  # someone in the room is a member, on a new device
+        return new_device.tap_a_name(request, group)
+    if group and (digits := new_device.digits_page(request, group)):
+        return digits
+    form = None if answer else name_form(request, taken=members_of(group)[1].values() if group else ())
     if request.method == "POST":
         if login := needs_an_account(request, request.path):
             return login
@@ -35,13 +42,21 @@ def page(request: SiteRequest, token: str) -> HttpResponse:
             limit(request, "group_request")
             join_requests.ask(display, user)
             return redirect(request.path)
-    context = {"answer": answer, "guest_form": form, "regions": render_all(_phase(answer, way_in))}
+    context = {
+        "answer": answer,
+        "guest_form": form,
+        "guests": new_device.guests_of(group) if group and not answer else [],
+        "regions": render_all(_phase(answer, way_in)),
+    }
     return render(request, "games/displays/ask.html", context)
 
 
 @require_safe
 def poll(request: SiteRequest, token: str) -> HttpResponse:
-    return regions_response(_phase(*_standing(request, _display_at(token))))
+    display = _display_at(token)
+    if display.group and (waiting := new_device.waiting_request(request, display.group)):
+        return regions_response(new_device.digits_phase(waiting))
+    return regions_response(_phase(*_standing(request, display)))
 
 
 @require_POST
@@ -55,7 +70,7 @@ def answer(request: SiteRequest, pk: int) -> HttpResponse:
 
 
 def _display_at(token: str) -> Display:
-    return require_display(pairing.connected().filter(token=token).first())
+    return require_display(pairing.connected().filter(token=token, tournament=None).first())
 
 
 def _standing(request: SiteRequest, display: Display) -> tuple[str, str]:

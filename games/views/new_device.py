@@ -13,7 +13,9 @@ from accounts.requests import SiteRequest
 from accounts.text import fold
 from games.access.groups import require_link
 from games.groups import devices
+from games.groups.state import members_of
 from games.models import DeviceRequest, PlayerGroup
+from games.screens.looks import Look, look_of
 from games.screens.region import Regions, region, render_all
 
 from .shortcuts import (
@@ -34,21 +36,39 @@ def page(request: SiteRequest, group_id: int, invite: str) -> HttpResponse:
     group = group_at(group_id)
     require_link(group, invite)
     if request.method == "POST":
-        if login := needs_an_account(request, group.invitation_path):
-            return login
-        member_id, user = number(request.POST, "member", 0, 2**62), user_or_new_guest(request)
+        return tap_a_name(request, group)
+    return digits_page(request, group) or redirect(group.invitation_path)
+
+
+def guests_of(group: PlayerGroup) -> list[tuple[int, str, Look]]:
+    """The names that can be tapped."""
+    members, names = members_of(group)
+    return [(one.pk, names[one.user_id], look_of(one.user)) for one in members if one.user.is_guest]
+
+
+def tap_a_name(request: SiteRequest, group: PlayerGroup) -> HttpResponse:
+    """With no name, it takes the request back."""
+    if login := needs_an_account(request, request.path):
+        return login
+    if member_id := number(request.POST, "member", 0, 2**62):
+        user = user_or_new_guest(request)
         limit(request, "group_request")
-        devices.ask(group.pk, invite, user, member_id)
-        return redirect(request.path)
-    if not (waiting := _waiting(request, group)):
-        return redirect(group.invitation_path)
+        devices.ask(group.pk, group.invite, user, member_id)
+    elif request.user.is_authenticated:
+        devices.cancel(group, request.user)
+    return redirect(request.path)
+
+
+def digits_page(request: SiteRequest, group: PlayerGroup) -> HttpResponse | None:
+    """None unless this browser is waiting for an organiser."""
+    if not (waiting := waiting_request(request, group)):
+        return None
     organisers = group.members.filter(is_organiser=True).exclude(pk=waiting.member_id)
     context = {
         "name": str(waiting.member),
         "digits": waiting.digits,
         "organisers": [str(one) for one in organisers.select_related("user")],
-        "back": group.invitation_path,
-        "regions": render_all(_phase(waiting)),
+        "regions": render_all(digits_phase(waiting)),
     }
     return render(request, "games/groups/new_device.html", context)
 
@@ -57,16 +77,16 @@ def page(request: SiteRequest, group_id: int, invite: str) -> HttpResponse:
 def poll(request: SiteRequest, group_id: int, invite: str) -> HttpResponse:
     group = group_at(group_id)
     require_link(group, invite)
-    return regions_response(_phase(_waiting(request, group)))
+    return regions_response(digits_phase(waiting_request(request, group)))
 
 
-def _waiting(request: SiteRequest, group: PlayerGroup) -> DeviceRequest | None:
+def waiting_request(request: SiteRequest, group: PlayerGroup) -> DeviceRequest | None:
     return (
         devices.waiting_in(group).filter(user=request.user).first() if request.user.is_authenticated else None
     )
 
 
-def _phase(waiting: DeviceRequest | None) -> Regions:
+def digits_phase(waiting: DeviceRequest | None) -> Regions:
     return {"phase": region("phase", name=waiting.digits if waiting else "")}
 
 

@@ -1,3 +1,4 @@
+import re
 from collections.abc import Collection, Iterable
 
 import segno
@@ -20,7 +21,7 @@ from games import access
 from games.access.groups import no_such_group, require_member
 from games.errors import Malformed, TooFast
 from games.lobbies import names
-from games.models import Game, GroupMember, Lobby, PlayerGroup
+from games.models import Game, GroupMember, Lobby, PlayerGroup, Tournament
 from games.play import storage
 from games.play.table import Table
 from games.screens.poll_tags import PollTag
@@ -40,6 +41,10 @@ def group_at(group_id: int) -> PlayerGroup:
 def group_of_member(request: SiteRequest, group_id: int) -> tuple[PlayerGroup, GroupMember]:
     group = group_at(group_id)
     return group, require_member(request.user, group)
+
+
+def tournament_at(slug: str) -> Tournament:
+    return get_object_or_404(Tournament, slug=slug)
 
 
 def player_named(name: str) -> User:
@@ -85,7 +90,8 @@ def name_form(request: SiteRequest, taken: Iterable[str] = ()) -> GuestForm | No
     form = GuestForm(
         request.POST if request.method == "POST" else None, taken, user if user.is_authenticated else None
     )
-    form.initial["name"] = user.display_name if user.is_authenticated else ""
+    if user.is_authenticated and not re.fullmatch(r"\w+ [0-9]{4}", user.display_name):
+        form.initial["name"] = user.display_name
     return form
 
 
@@ -104,6 +110,10 @@ def invitation(request: SiteRequest, path: str, code: str | None = None) -> dict
     qr_code = segno.make(link, error="m").svg_inline(omitsize=True, light="#fff", border=2)
     half = len(letters) // 2
     return {"link": link, "qr_code": SafeString(qr_code), "code": f"{letters[:half]} {letters[half:]}"}
+
+
+def address_to_type(request: SiteRequest, path: str) -> str:
+    return absolute_url(request, path).partition("//")[2].rstrip("/")
 
 
 def notices_region(request: SiteRequest, besides: Collection[str] = ()) -> Regions:

@@ -32,6 +32,7 @@ from games.screens.summaries import GroupSummary, LobbySummary
 from games.screens.table import seating
 
 from .shortcuts import invitation, limit, lobby_at, notices_region, regions_response
+from .tournament import note_visit
 
 
 @require_safe
@@ -54,7 +55,7 @@ def show(request: SiteRequest, slug: str, guest_form: GuestForm) -> HttpResponse
         context = {
             "lobby": LobbySummary.of(lobby),
             "open_seat": open_seat,
-            "is_solo": table.kind is not Game.Kind.REGULAR,
+            "is_solo": table.kind not in Game.WITH_OTHERS,
             "has_claim": has_claim,
             "guest_form": guest_form,
         }
@@ -107,6 +108,8 @@ def poll(request: SiteRequest, slug: str) -> HttpResponse:
     lobby_state, table = lobby_and_table_at(slug)
     if viewer.user_id and access.has_place(viewer.user_id, lobby_state, table):
         presence.mark_seen_by_poll(lobby_state.lobby.pk, viewer.user_id)
+    if tournament_id := lobby_state.lobby.tournament_id:
+        note_visit(request, tournament_id)
     regions = all_regions(viewer, lobby_state, table) | notices_region(request)
     return regions_response(
         regions, PollTag(time.time(), lobby_state.lobby.revision, table.revision if table else 0)

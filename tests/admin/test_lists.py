@@ -6,6 +6,7 @@ from accounts.models import BlockedWord, Invitation, User
 from games.models import Lobby
 from games.moderation import actions, reports
 from tests.support.cast import browser, finished_game, start_game, text_of
+from tests.support.events import event_of
 from tests.support.groups import group_of
 from tests.views.test_every_route import assert_strict
 
@@ -21,6 +22,7 @@ def test_every_list_search_and_detail_page_renders(report, owner, ben):
     BlockedWord.objects.create(word="word")
     Invitation.objects.create()
     group_of(ben)
+    event_of(ben)
     ben.emailaddress_set.create(email="ben@example.org")
     client = browser(owner)
     for label, model in MODELS.items():

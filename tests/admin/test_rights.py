@@ -11,11 +11,12 @@ from games.moderation import actions
 from games.moderation.rights import ensure_moderators_group
 from tests.admin.test_lists import MODELS, list_of
 from tests.support.cast import browser, finished_game, go_away, refused, text_of
+from tests.support.events import event_of
 from tests.support.groups import group_of
 
 READABLE = {"accounts.user", "accounts.sanction"}
 READABLE |= {f"games.{name}" for name in ("auditentry", "chatmessage", "game", "lobby", "move", "report")}
-READABLE.add("games.playergroup")
+READABLE |= {"games.playergroup", "games.tournament"}
 
 
 def test_the_group_has_exactly_these_rights_after_every_start(moderator):
@@ -45,6 +46,7 @@ def test_a_moderator_reads_and_changes_no_row(report, game, ben, moderator):
     actions.warn(moderator, ben, "Rude")
     User.objects.update(email="someone@example.org")
     group_of(ben)
+    event_of(ben)
     client = browser(moderator)
     assert {label for label in MODELS if client.get(list_of(label)).status_code == 200} == READABLE
     for label in READABLE:

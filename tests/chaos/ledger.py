@@ -5,8 +5,9 @@ import json
 from django.db import connection, transaction
 
 from games.engine import IllegalMove, replay
-from games.models import Career, Game
+from games.models import Career, Game, Tournament
 from games.play import storage
+from games.tournaments.state import load_tournament
 
 
 @transaction.atomic
@@ -17,18 +18,34 @@ def print_ledger():
     print(json.dumps({game.get_absolute_url(): _entry(game) for game in Game.objects.all()}))
 
 
+def print_events():
+    print(json.dumps({event.get_absolute_url(): _event(event) for event in Tournament.objects.all()}))
+
+
+def _event(event):
+    heats = {}
+    for game in Game.objects.filter(lobby__tournament=event):
+        heats.setdefault(game.lobby.heat, {})[game.get_absolute_url()] = [
+            s.entry_id for s in game.seats.all()
+        ]
+    points = {one.entry.pk: one.points for one in load_tournament(event).standings}
+    return {"status": event.status, "heats": heats, "points": points}
+
+
 def _entry(game):
     record = storage.record_of(game)
     try:
-        replays = bool(game.snapshot) and replay(record) == storage.load(game.pk).state
+        state = replay(record)
+        replays = bool(game.snapshot) and state == storage.load(game.pk).state
     except IllegalMove:
-        replays = False
+        state, replays = record.start(), False
     return {
         "status": game.status,
         "move_count": game.move_count,
         "rows": list(game.moves.order_by("sequence").values_list("sequence", "by", "at")),
         "record": record.as_json(),
         "replays": replays,
+        "scores": [(round_, len(hand)) for round_, hand in zip(state.rounds, state.hands, strict=True)],
         "seats": [_seat(seat) for seat in game.seats.all()],
     }
 

@@ -14,6 +14,7 @@ _OPTIONS = {
     "settings": {
         "BOT_PAUSES": dict.fromkeys(("slow", "normal", "fast", "instant"), 0.01),
         "CATCH_GRACE": 0.1,
+        "BREAK_BETWEEN_HEATS": 0.5,
     },
     "CRAZY8_RATE_LIMITS": "off",
 }

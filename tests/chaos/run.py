@@ -5,6 +5,7 @@ import time
 from collections import Counter
 from random import Random
 
+from .events import Events
 from .matches import start_match
 
 PATIENCE = 45  # under the longest turn timer, which would otherwise hide a stall by playing on
@@ -22,21 +23,24 @@ class Run:
         self.matches, self.faults, self.recoveries = [], Counter(), []
         self.outages = []  # the faults during which nobody could move, on any process
         self._tasks = {}  # each plays one match
+        self.events = Events(rig.sites, Random(f"{seed}.events"))
 
     def active_players(self):
         return [player for match in self._tasks.values() if not match.is_over for player in match.players]
 
-    async def until(self, condition, what):
-        deadline = time.monotonic() + PATIENCE
+    async def until(self, condition, what, patience=PATIENCE):
+        deadline = time.monotonic() + patience
         while not condition():
             for task in self._tasks:
                 if task.done():
                     task.result()
             if time.monotonic() > deadline:
-                raise Stalled(f"waited {PATIENCE} s for {what}")
+                raise Stalled(f"waited {patience} s for {what}")
             await asyncio.sleep(0.02)
 
     async def go(self, kinds, fault_count):
+        await self.events.sign_up()
+        events = asyncio.create_task(self.events.keep_running())
         try:
             await self.fill_tables()
             for fault in self._plan(kinds, fault_count):
@@ -47,14 +51,17 @@ class Run:
                 ended = time.monotonic()
                 await self._see_every_table_move(f"every table to move on after {fault.__name__}")
                 self.recoveries.append(time.monotonic() - ended)
+            self.events.is_last = True
             for player in self.active_players():
                 player.hurry()
             while self.active_players():
                 await self._see_every_table_move("the last games to move on")
+            await self.until(events.done, "the last event to finish", patience=2 * PATIENCE)
+            events.result()
         finally:
-            for task in self._tasks:
+            for task in (*self._tasks, events):
                 task.cancel()
-            await asyncio.gather(*self._tasks, return_exceptions=True)
+            await asyncio.gather(*self._tasks, events, return_exceptions=True)
 
     async def fill_tables(self):
         for task, match in list(self._tasks.items()):

@@ -65,7 +65,7 @@ def test_a_replaced_link_still_serves_members_and_nobody_else(group, ana, ben):
         group.refresh_from_db()
         assert browser(ben).get(old_link).url == group.invitation_path != old_link
     assert browser().post(old_link, {"name": "Intrus"}).status_code == 403
-    assert "No table or group has that code" in text_of(browser().post("/join/", {"code": old_code}))
+    assert "Nothing has that code" in text_of(browser().post("/join/", {"code": old_code}))
 
 
 def test_someone_removed_loses_their_seat_and_every_way_back_until_it_is_undone(group, ana, ben, guest):

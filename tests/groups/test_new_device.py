@@ -4,12 +4,12 @@ import pytest
 from django.utils import timezone
 
 from accounts.models import User
-from games.groups import devices, organising
+from games.groups import devices, membership, organising
 from games.groups.scoreboard import scoreboard_of
 from games.models import Career, DeviceRequest, PlayerGroup
 from games.moderation import actions
 from tests.support.cast import HTMX, browser, finished_game, refused, table_of, text_of
-from tests.support.groups import group_of, played_in, start_in
+from tests.support.groups import connect_tv, group_of, played_in, start_in
 
 
 def put_away(user):
@@ -94,3 +94,40 @@ def test_a_request_lapses_when(group, ana, guest, reason):
     else:
         User.objects.filter(pk=guest.pk).update(is_guest=False)
     assert confirm(group, ana, request).status_code == 400
+
+
+def test_that_is_not_me_takes_the_request_back(group, ana, guest):
+    tablet, _request = ask(group, guest)
+    page = tablet.post(f"{group.invitation_path}device/", {"member": ""}, follow=True)
+    assert (DeviceRequest.objects.exists(), ana.notices.exists(), "Guest 1" in page.text) == (False,) * 3
+
+
+def test_a_name_can_be_tapped_from_the_tvs_qr_code_too(group, ana, guest):
+    display, tablet = connect_tv(browser(), group, ana), browser()
+    put_away(guest)
+    assert "Someone here has that name" in text_of(tablet.post(display.ask_path, {"name": "guest"}))
+    page = tablet.post(display.ask_path, {"member": group.members.get(user=guest).pk}, follow=True)
+    request = DeviceRequest.objects.get()
+    assert (request.digits in text_of(page), group.invite in page.text) == (True, False)
+    confirm(group, ana, request)
+    assert tablet.get(display.ask_path).url == group.get_absolute_url()
+
+
+def test_someone_who_only_used_the_link_and_inherits_the_role_cannot_take_a_hand(ana, stranger, cleo, guest):
+    group = group_of(ana, stranger, guest)
+    start_in(group, guest, ana)
+    actions.ban(User.objects.create_superuser("Root"), guest, "Away", None)  # or she would be the heir
+    membership.leave(group.pk, ana)
+    membership.join(group.pk, cleo, group.invite)
+    organising.set_organiser(group.pk, stranger, cleo.pk, is_organiser=True)
+    put_away(guest)
+    _accomplice, request = ask(group, guest)
+    assert [confirm(group, heir, request).status_code for heir in (stranger, cleo)] == [403, 403]
+
+
+def test_the_heir_is_whoever_has_played_most(ana, stranger, ben, guest):
+    group = group_of(ana, stranger, ben, guest)
+    played_in(group, ben, guest)
+    membership.leave(group.pk, ana)
+    put_away(guest)
+    assert confirm(group, ben, ask(group, guest)[1]).status_code == 200

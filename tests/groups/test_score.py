@@ -157,4 +157,18 @@ def test_its_pages_take_as_many_queries_with_many_games_as_with_few(group, ana, 
             counts.append(len(queries))
     assert Seat.objects.count() > 180
     assert counts[:3] == counts[3:]
-    assert max(counts) <= 16
+    assert max(counts) <= 17
+
+
+def test_someone_who_left_before_the_end_of_a_season_does_not_win_it(group, ana, ben, guest):
+    result_in(group, hours_ago(1), ben, guest, ana)
+    organising.remove(group.pk, ana, ben.pk)
+    organising.start_new_season(group.pk, ana)
+    assert [(past.champions, past.points) for past in board(group).past_seasons] == [((guest.pk,), 30)]
+
+
+def test_a_new_group_keeps_the_running_score_that_its_result_showed(ana, ben, cleo):
+    first = finished_game(ana, ben, cleo, public=False)
+    *_same, lobby = [rematch.rematch(first.pk, person) for person in (ana, ben, cleo)]
+    play_out(start.start(lobby.pk, ana))
+    assert [line.games for line in board(membership.adopt(lobby.pk, ana, "Nous")).all_time] == [2, 2, 2]

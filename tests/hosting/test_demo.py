@@ -18,10 +18,10 @@ def test_it_fills_an_empty_site_with_samples_that_nobody_can_log_in_as(owner):
     assert {(user.username[:5], user.has_usable_password(), user.is_staff) for user in samples} == {
         ("Demo ", False, False)
     }
-    assert [replay(storage.record_of(game)).winner is not None for game in Game.objects.all()] == [True] * 7
+    assert [replay(storage.record_of(game)).winner is not None for game in Game.objects.all()] == [True] * 9
     assert Report.objects.get().evidence
     pages = [browser(owner).get(path) for path in re.findall(r":8000(\S+)", printed.getvalue())]
-    assert ["Demo " in page.text for page in pages] == [True, True, True, False, True]
+    assert ["Demo " in page.text for page in pages] == [True, True, True, False, True, True]
     assert "Demo " in browser(owner).post(pages[3].request["PATH_INFO"], follow=True).text  # joins the group
 
 

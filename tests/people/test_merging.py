@@ -125,9 +125,10 @@ def test_every_way_that_a_row_can_point_to_a_user_has_been_thought_of():
     moved += " Lobby.title_author Lobby_removed.user Member.user Notice.user Report.accused"
     moved += " Report.reporter Sanction.user Seat.user SeatClaim.user"
     moved += " Display.added_by GroupMember.user PlayerGroup.name_author"
-    moved += " PlayerGroup.removed PlayerGroup_removed.user"
+    moved += " PlayerGroup.removed PlayerGroup_removed.user Entry.user"
     asked_again = "DeviceRequest.user JoinRequest.user"  # they last only minutes
     no_guest_has = "EmailAddress.user LogEntry.user User_groups.user User_user_permissions.user"
+    no_guest_has += " Tournament.organiser"
     assert pointing == {*moved.split(), *asked_again.split(), *no_guest_has.split()}
 
 

@@ -10,7 +10,7 @@ from games.play.commands import Command
 from tests.support.cast import arrange_table, browser, open_lobby, start_game, submit
 
 # The session, the user their notices and whether they are in a group are among these.
-MOST_QUERIES = {"home": 15, "my_games": 6, "profile": 12, "leaderboard": 5, "admin:index": 12}
+MOST_QUERIES = {"home": 18, "my_games": 6, "profile": 12, "leaderboard": 5, "admin:index": 12}
 MOST_QUERIES_AN_ADMIN_LIST = 6
 
 

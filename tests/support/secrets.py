@@ -13,6 +13,7 @@ from games.models import (
     ChatMessage,
     DeviceRequest,
     Display,
+    Entry,
     Game,
     GroupMember,
     Lobby,
@@ -22,11 +23,12 @@ from games.models import (
     Report,
     Seat,
     SeatLink,
+    Tournament,
 )
 from games.play.table import Table
 
 HOLDERS = (Lobby, Game, Seat, Member, Move, ChatMessage, Report, SeatLink, LobbyState, Table, State, Record)
-HOLDERS += (PlayerGroup, GroupMember, GroupState, DeviceRequest, Display)
+HOLDERS += (PlayerGroup, GroupMember, GroupState, DeviceRequest, Display, Tournament, Entry)
 
 
 def secret_holders(response):

@@ -4,6 +4,7 @@ The five are, in order: an anonymous visitor, a stranger, the host, another play
 """
 
 from contextlib import contextmanager
+from datetime import timedelta
 from typing import NamedTuple
 
 from django.db import transaction
@@ -24,6 +25,7 @@ from tests.support.cast import (
     start_game,
     table_of,
 )
+from tests.support.events import event_of
 from tests.support.groups import connect_tv, group_of
 
 EVERYONE = "200 200 200 200 200"
@@ -138,6 +140,15 @@ TABLE_ROUTES = {
 }
 
 LOBBY_FORM = {"name": "Mamie", "visibility": "public", "size": "4", "preset": "suit-only", "length": "8"}
+EVENT_FORM = {
+    "title": "Club",
+    "heats": "2",
+    "minutes": "5",
+    "preset": "suit-only",
+    "length": "3",
+    "timer": "30",
+}
+EVENT_FORM |= {"starts_at": "", "time_zone": "", "group": ""}
 NEW_PASSWORD = {"password1": "a brand new one", "password2": "a brand new one"}
 SITE_ROUTES = {
     **dict.fromkeys(
@@ -196,12 +207,26 @@ SITE_ROUTES |= {
     "group_settings": Route("post", "403 403 302 403 403", {"group_name": "Chez eux", "call_link": ""}),
     "group_rules": Route("post", "403 403 302 403 403", {"preset": "suit-only", "length": "5"}),
     "group_displays": Route("post", "403 403 302 302 403"),
-    "new_device": Route("post", "409 409 409 409 409", {"member": "0"}),
+    "new_device": Route("post", "409 409 409 409 409", {"member": "999"}),
     "confirm_device": Route("post", "403 403 400 403 403", {"digits": "1234"}),
     "display": Route("post", EVERYONE, {"code": "000000"}),
     "display_poll": Route("get", ORGANISER),
     "ask_to_join": Route("post", ALL_MOVE_ON, {"name": "Mamie"}),
     "answer_join_request": Route("post", ORGANISER),
+}
+# The host also organises a private event, which the other two have entered.
+SITE_ROUTES |= {
+    **dict.fromkeys(["projector", "projector_poll", "standings", "standings_file"], Route("get", MEMBERS)),
+    **dict.fromkeys(["tournament_poll", "calendar_file"], Route("get", EVERYONE)),
+    "new_tournament": Route("post", ALL_MOVE_ON, EVENT_FORM),
+    "tournament_options": Route("post", "302 403 302 403 403", EVENT_FORM),
+    "tournament": Route("post", ALL_MOVE_ON, {"name": "Mamie"}),
+    "withdraw": Route("post", "403 200 200 200 200"),
+    "tournament_control": Route("post", HOST, {"do": "start", "deadline": "0"}),
+    "tournament_players": Route("post", "403 403 409 403 403", {"do": "rename", "entry": "0", "name": "Zoé"}),
+    "tournament_displays": Route("post", "403 403 302 403 403"),
+    "tournament_displays_poll": Route("get", ORGANISER),
+    "entry_link": Route("post", NOBODY),
 }
 ROUTES = TABLE_ROUTES | SITE_ROUTES
 
@@ -243,6 +268,8 @@ class Scene:
             go_away(self.game, _guest)
             self.tokens["seat_link"] = seat_changes.make_link(self.lobby, ana, 2).token
         self._add_group(*people)
+        self.event = event_of(*people, starts_at=timezone.now() + timedelta(days=1))
+        self.values["event"] = self.event.slug
         self.parameters = dict(site_patterns())
 
     def _add_group(self, *people):
@@ -256,6 +283,8 @@ class Scene:
     def path(self, route, **values):
         if route == "answer_join_request":
             values["pk"] = self.join_request.pk
+        if self.parameters[route] == ("slug",) and route not in TABLE_ROUTES:
+            values.setdefault("slug", self.event.slug)
         values = {"token": self.tokens.get(route, "none")} | self.values | values
         return reverse(route, kwargs={name: values[name] for name in self.parameters[route]})
 

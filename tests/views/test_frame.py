@@ -110,6 +110,6 @@ def test_every_page_links_to_the_front_page(scene):
     for client in (scene.browsers[0], scene.browsers[2], scene.browsers[4]):
         answers = {path: client.get(path) for path in [*map(scene.path, ROUTES), "/admin/", "/nowhere/"]}
         pages = {path: answer.text for path, answer in answers.items() if "<html" in answer.text}
-        pages.pop("/tv/")  # which nobody touches
+        pages = {path: html for path, html in pages.items() if 'id="tv"' not in html}  # never touched
         assert len(pages) > 10
         assert [path for path, html in pages.items() if not re.search(r'<a\s[^>]*href="/"', html)] == []

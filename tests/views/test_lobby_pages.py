@@ -109,7 +109,7 @@ def test_a_code_can_be_typed_loosely(client, ana):
         for typed in (lobby.code, f" {lobby.code[:3]} - {lobby.code[3:]} ".lower(), " ".join(lobby.code)):
             assert client.post("/join/", {"code": typed}).url == lobby.get_absolute_url()
     for typed in ("", over.code):
-        assert "No table or group has that code" in text_of(client.post("/join/", {"code": typed}))
+        assert "Nothing has that code" in text_of(client.post("/join/", {"code": typed}))
 
 
 def test_the_front_page_lists_public_tables_and_my_own(ana, ben):

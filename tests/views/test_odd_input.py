@@ -63,7 +63,9 @@ def test_odd_addresses_and_methods(scene, failures):
     host = scene.browsers[2]
     for name, route in ROUTES.items():
         for parameter in scene.parameters[name]:
-            odd = {"day": "9999-99-99", "invite": "9" * 16}.get(parameter, "9" * 30)
+            odd = {"day": "9999-99-99", "invite": "9" * 16, "slug": "9" * 16, "event": "9" * 16}.get(
+                parameter, "9" * 30
+            )
             failures(host, route.method, scene.path(name, **{parameter: odd}), route.data)
         for method in ("head", "options", "put", "post"):
             failures(host, method, scene.path(name))

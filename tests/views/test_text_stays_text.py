@@ -4,7 +4,7 @@ from django.urls import reverse
 
 from accounts.models import BlockedWord, Invitation, Notice, User
 from games.lobbies import chat
-from games.models import Lobby, PlayerGroup
+from games.models import Entry, Lobby, PlayerGroup, Tournament
 from games.moderation import actions, reports
 from tests.support.cast import browser
 from tests.views.routes import ROUTES
@@ -21,6 +21,8 @@ def test_what_people_type_never_becomes_markup(scene, owner):
     scene.values["name"] += MARKUP
     Lobby.objects.update(title=MARKUP)
     PlayerGroup.objects.update(name=MARKUP, call_link=f"https://example.org/{MARKUP}")
+    Tournament.objects.update(name=MARKUP)
+    Entry.objects.update(name=MARKUP)
     Notice.objects.update(subject=MARKUP)
     User.objects.update(display_name=MARKUP)
     message = chat.say(scene.lobby.pk, ben, MARKUP)

@@ -18,7 +18,7 @@ const WAIT_AFTER_CLOSE_MS = { [TOO_MANY]: 30_000, [BUSY]: 2000 };
 const root = $("[data-live]");
 const address = root.dataset.live;
 const pollsOnly = "pollsOnly" in root.dataset; // a page that changes too seldom to need a socket
-const POLL_MS = pollsOnly ? 3000 : address === "/" ? 4000 : 1000;
+const POLL_MS = pollsOnly ? 3000 : /^\/(table|tv)\//.test(address) ? 1000 : 4000;
 const poller = makePoller();
 
 /** @type {WebSocket | null} */

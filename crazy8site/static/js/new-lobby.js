@@ -9,7 +9,7 @@ function refresh() {
   for (const option of $$(".options label")) option.classList.toggle("chosen", $("input", option).checked);
   // A choice that was refused stays selectable, so that the form is sent as it is shown.
   const noTimer = $("[value=none]", elements.timer);
-  noTimer.disabled = elements.visibility.value === "public" && !noTimer.selected;
+  if (noTimer) noTimer.disabled = elements.visibility.value === "public" && !noTimer.selected;
 }
 
 on("change", "[name=visibility]", () => {

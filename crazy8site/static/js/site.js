@@ -34,6 +34,7 @@ on("click", "[data-share]", (/** @type {HTMLElement} */ button) => {
   const field = textBeside(button);
   navigator.share({ [field.matches("textarea") ? "text" : "url"]: field.value }).catch(() => {});
 });
+on("click", "[data-print]", () => print());
 function offerSharing() {
   for (const button of $$("[data-share]")) button.hidden = !navigator.share;
 }

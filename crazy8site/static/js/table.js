@@ -1,6 +1,7 @@
 // The live table. The server says what is legal; these modules only select and show; htmx sends.
 import "./fairness.js";
 import "./table/attention.js";
+import "./table/back-to-event.js";
 import "./table/buttons.js";
 import "./table/clock.js";
 import "./table/commands.js";

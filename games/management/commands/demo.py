@@ -1,3 +1,4 @@
+import time
 from dataclasses import asdict, replace
 from random import Random
 from typing import Any
@@ -15,17 +16,19 @@ from games.groups import membership as groups
 from games.groups import organising
 from games.groups.tables import go_to_table
 from games.lobbies import chat, membership, start
-from games.models import ChatMessage, Lobby, Move, PlayerGroup, Report
+from games.models import ChatMessage, Lobby, Move, PlayerGroup, Report, Tournament
 from games.moderation import reports
 from games.play import commit, turns
 from games.play.table import Table
+from games.tournaments import entrants, heats
+from games.tournaments.editing import editing_tournament, running_games
 
 NAMES = ("Demo Alice", "Demo Benoît", "Demo Chloé", "Demo David")
 GAMES_IN_THE_GROUP = 4
 
 
 class Command(BaseCommand):
-    help = "Fill an empty site with sample players, games, a group and a report. Nobody can log in as them."
+    help = "Fill an empty site with sample players, games and more. Nobody can log in as them."
 
     def handle(self, *args: Any, **options: Any) -> None:
         with transaction.atomic():
@@ -40,19 +43,21 @@ class Command(BaseCommand):
                 _play([chloe, david], "suit-only", first_round=3, bots=("expert",)),
             ]
             group = _play_in_a_group(players)
+            event = _play_an_event(players)
             chat.say(played[0].pk, alice, phrase=ChatMessage.Phrase.GOOD_GAME)
             rude = chat.say(played[0].pk, david, _("You only ever win by luck. (A sample message.)"))
             reason = _("A sample report: a sore loser.")
             reports.file_report(alice, david, Report.About.MESSAGE, reason, rude, None)
 
         self.stdout.write(
-            _("Added sample players, games, a group and a report. With the site running, open:")
+            _("Added sample players, games, a group, an event and a report. With the site running, open:")
         )
         for path in (
             alice.get_absolute_url(),
             reverse("review", args=[played[0].slug]),
             reverse("leaderboard"),
             group.invitation_path,
+            event.get_absolute_url(),
             reverse("admin:games_report_changelist"),
         ):
             self.stdout.write(f"  {absolute_url(None, path)}")
@@ -84,6 +89,22 @@ def _play_in_a_group(players: list[User]) -> PlayerGroup:
         *_same, lobby = [go_to_table(group.pk, player) for player in players]
         commit.change(start.start(lobby.pk, organiser).pk, _to_the_end)
     return group
+
+
+def _play_an_event(players: list[User]) -> Tournament:
+    """A public one, so that anyone can look at its standings."""
+    rules = asdict(replace(PRESETS["suit-or-rank"], first_round=2))
+    event = Tournament.objects.create(
+        name=_("Sample event"), organiser=players[0], public=True, rules=rules, heats=2
+    )
+    for player in players:
+        entrants.enter(event.pk, player)
+    for _heat in range(event.heats):
+        with editing_tournament(event.pk) as locked:
+            heats.deal_next(locked, heats.present_at(locked), time.time())
+            commit.change_each(running_games(locked).values_list("pk", flat=True), _to_the_end)
+            heats.end_heat(locked, time.time())
+    return event
 
 
 def _to_the_end(table: Table, now: float) -> Table:

@@ -1,0 +1,18 @@
+// After a moment at the podium, an event's table leads back to the standings, where the next heat is dealt.
+import "../heat-clock.js";
+import { $ } from "../page.js";
+import { onRegions } from "../regions.js";
+
+const PODIUM_MS = 6000;
+const wasRunning = !$("#verdict");
+let isLeaving = false;
+
+function leaveSoon() {
+  const link = $("#to-event");
+  if (isLeaving || !$("#verdict") || !link || !(wasRunning || "goesOn" in link.dataset)) return;
+  isLeaving = true;
+  setTimeout(() => location.replace(link.href), PODIUM_MS);
+}
+
+onRegions(leaveSoon);
+leaveSoon();

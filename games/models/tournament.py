@@ -1,0 +1,114 @@
+from datetime import timedelta
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import User
+from accounts.models.user import NAME_LENGTH
+from games.engine import HouseRules
+
+from .group import GROUP_CODE_LENGTH, PlayerGroup, new_group_code
+from .lobby import SLUG_LENGTH, new_slug
+
+SEATED_IF_SEEN_WITHIN = timedelta(seconds=90)  # a phone may lock its screen between two games
+
+
+class Tournament(models.Model):
+    """What the site calls an event. In each of its heats, everyone present plays one game."""
+
+    class Status(models.TextChoices):
+        WAITING = "waiting", _("Not started")
+        PLAYING = "playing", _("In progress")
+        BREAK = "break", _("Between two heats")
+        FINISHED = "finished", _("Finished")
+
+    UNDER_WAY = (Status.PLAYING, Status.BREAK)
+
+    slug = models.CharField(max_length=SLUG_LENGTH, unique=True, default=new_slug, editable=False)
+    code = models.CharField(max_length=GROUP_CODE_LENGTH, unique=True, default=new_group_code, editable=False)
+    name = models.CharField(_("name"), max_length=40, blank=True)
+    organiser = models.ForeignKey(
+        User, models.SET_NULL, null=True, related_name="tournaments", verbose_name=_("organiser")
+    )
+    group = models.ForeignKey(PlayerGroup, models.SET_NULL, null=True, related_name="tournaments")
+    public = models.BooleanField(_("public"), default=False)
+    rules = models.JSONField(_("house rules"), default=dict)
+    turn_seconds = models.PositiveSmallIntegerField(_("seconds a turn"), default=30)
+    phrases_only = models.BooleanField(_("one-tap phrases only"), default=False)
+    heats = models.PositiveSmallIntegerField(_("games for each person"), default=4)
+    game_seconds = models.PositiveIntegerField(default=600)
+    starts_at = models.DateTimeField(_("start"), null=True)  # None until the organiser says so
+    weekly = models.BooleanField(_("every week"), default=False)
+
+    status = models.CharField(
+        _("status"), max_length=8, choices=Status, default=Status.WAITING, db_index=True
+    )
+    heat = models.PositiveSmallIntegerField(default=0)  # the latest that was dealt, from 1
+    # Unix times. ``tournaments/conductor.py`` explains how they survive an outage.
+    deadline = models.FloatField(default=0)  # of the heat or the break
+    paused_at = models.FloatField(null=True)
+    checked_at = models.FloatField(default=0)
+    created_at = models.DateTimeField(_("created"), default=timezone.now)
+    ended_at = models.DateTimeField(_("ended"), null=True)
+
+    TABLE_OPTIONS = (
+        "public",
+        "group_id",
+        "rules",
+        "turn_seconds",
+        "phrases_only",
+    )  # also fields of ``Lobby``
+
+    class Meta:
+        verbose_name = _("event")
+        verbose_name_plural = _("events")
+
+    def __str__(self) -> str:
+        return self.name or gettext("Event")
+
+    def get_absolute_url(self) -> str:
+        return reverse("tournament", args=[self.slug])
+
+    @property
+    def is_over(self) -> bool:
+        return self.status == self.Status.FINISHED
+
+    @property
+    def house_rules(self) -> HouseRules:
+        return HouseRules(**self.rules)
+
+    def seconds_left(self, now: float) -> float:
+        return self.deadline - (self.paused_at or now)
+
+
+class Entry(models.Model):
+    """One person in an event. Their seats point to it, so their results outlast a change of device."""
+
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="entries", db_index=False)
+    user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="entries")
+    name = models.CharField(
+        max_length=NAME_LENGTH, blank=True
+    )  # distinct in the event; the organiser's to change
+    withdrawn = models.BooleanField(default=False)
+    removed = models.BooleanField(default=False)
+    seen_at = models.DateTimeField(default=timezone.now)  # on the event's page or at one of its tables
+    # A one-use link to this place from another device.
+    link_token = models.CharField(max_length=22, unique=True, null=True)  # noqa: DJ001
+    link_made_at = models.DateTimeField(null=True)
+
+    class Meta:
+        default_permissions = ()
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["tournament", "user"], name="one_entry_an_event")]
+
+    def __str__(self) -> str:
+        return self.name or gettext("Anonymous")
+
+    @property
+    def is_present(self) -> bool:
+        """Whether they would be seated now."""
+        is_entered = self.user_id is not None and not (self.withdrawn or self.removed)
+        return is_entered and timezone.now() - self.seen_at < SEATED_IF_SEEN_WITHIN

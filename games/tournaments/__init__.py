@@ -1,0 +1,1 @@
+"""Events: entering one, seating its heats, its clock, and its standings."""

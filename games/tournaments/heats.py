@@ -1,0 +1,108 @@
+"""The steps of an event that is being edited: dealing a heat, ending its games, pausing, and finishing."""
+
+from collections import Counter
+from datetime import timedelta
+from functools import partial
+from random import SystemRandom
+
+from django.conf import settings
+from django.utils import timezone
+
+from accounts.models import Block
+from accounts.names import BOT_NAMES
+from games.engine.state import MIN_PLAYERS
+from games.models import Entry, Game, Lobby, Tournament
+from games.play import clocks, commit
+from games.play.opening import Entrant, open_game
+from games.play.table import Table
+
+from . import seating, standings
+from .editing import running_games
+
+BOT_LEVEL = "normal"
+BLOCK_WEIGHT = 10  # two people of whom one has blocked the other are kept apart before any repeat is avoided
+SCHEDULE = ("name", "organiser_id", "heats", "game_seconds", "weekly", *Tournament.TABLE_OPTIONS)
+
+
+def present_at(tournament: Tournament) -> list[Entry]:
+    entries = tournament.entries.select_related("user")
+    return [entry for entry in entries if entry.is_present and entry.user and not entry.user.is_banned]
+
+
+def deal_next(tournament: Tournament, present: list[Entry], now: float) -> None:
+    """Seat these people by standing. Those who are level, as all are at first, come in a random order."""
+    results = standings.results_of(tournament)
+    ranks = {one.entry.pk: one.rank for one in standings.rank(present, results)}
+    entries = {entry.pk: entry for entry in SystemRandom().sample(present, len(present))}
+    meetings = standings.meetings_in(results) + _blocks_among(present)
+    tournament.status, tournament.heat = Tournament.Status.PLAYING, tournament.heat + 1
+    options = {name: getattr(tournament, name) for name in Tournament.TABLE_OPTIONS}
+    for table in seating.seat(sorted(entries, key=ranks.__getitem__), meetings):
+        people = [Entrant(entries[pk].user, entry_id=pk, alias=entries[pk].name) for pk in table]
+        bots = [
+            Entrant(bot=BOT_LEVEL, bot_name=name) for name in BOT_NAMES[: max(0, MIN_PLAYERS - len(people))]
+        ]
+        lobby = Lobby(tournament=tournament, heat=tournament.heat, size=MIN_PLAYERS, **options)
+        open_game([*people, *bots], lobby, kind=Game.Kind.EVENT)
+    tournament.deadline, tournament.checked_at = now + tournament.game_seconds, now
+
+
+def _blocks_among(present: list[Entry]) -> seating.Meetings:
+    entry_of = {entry.user_id: entry.pk for entry in present}
+    blocks = Block.objects.filter(blocker__in=list(entry_of), blocked__in=list(entry_of))
+    return Counter(
+        {frozenset((entry_of[b.blocker_id], entry_of[b.blocked_id])): BLOCK_WEIGHT for b in blocks}
+    )
+
+
+def end_game(game_id: int) -> None:
+    """With the places as they stand."""
+    commit.change(
+        game_id, lambda table, _now: table if table.is_over else table._replace(status=Game.Status.TIME_UP)
+    )
+
+
+def end_heat(tournament: Tournament, now: float) -> None:
+    if tournament.heat >= tournament.heats:
+        finish(tournament)
+    else:
+        _end_games(tournament)
+        tournament.status, tournament.deadline = Tournament.Status.BREAK, now + settings.BREAK_BETWEEN_HEATS
+
+
+def finish(tournament: Tournament) -> None:
+    """Games in progress count as they stand. A weekly event schedules its next."""
+    _end_games(tournament)
+    tournament.status, tournament.ended_at, tournament.paused_at = (
+        Tournament.Status.FINISHED,
+        timezone.now(),
+        None,
+    )
+    if tournament.weekly and tournament.starts_at:
+        starts_at = timezone.localtime(tournament.starts_at) + timedelta(weeks=1)  # the same hour on the wall
+        while starts_at < tournament.ended_at:
+            starts_at += timedelta(weeks=1)
+        Tournament.objects.create(
+            starts_at=starts_at, **{name: getattr(tournament, name) for name in SCHEDULE}
+        )
+        tournament.weekly = False
+
+
+def _end_games(tournament: Tournament) -> None:
+    for game_id in running_games(tournament).order_by("pk").values_list("pk", flat=True):
+        end_game(game_id)
+
+
+def set_paused(tournament: Tournament, paused: bool, now: float) -> None:
+    if paused == (tournament.paused_at is not None):
+        return
+    if tournament.paused_at:
+        tournament.deadline += now - tournament.paused_at
+    tournament.paused_at = now if paused else None
+    for game_id in running_games(tournament).order_by("pk").values_list("pk", flat=True):
+        commit.change(game_id, partial(_set_paused, paused))
+
+
+def _set_paused(paused: bool, table: Table, now: float) -> Table:
+    status = Game.Status.PAUSED if paused else Game.Status.PLAYING
+    return table if table.is_over else clocks.with_fresh_clock(table, now)._replace(status=status)

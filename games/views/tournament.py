@@ -1,0 +1,188 @@
+"""An event's page, for its players, and for whoever comes with its link."""
+
+from datetime import timedelta
+
+from django.core.cache import cache
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from accounts.links import absolute_url
+from accounts.requests import SiteRequest
+from games import access
+from games.access.tournaments import is_organiser, may_follow, require_may_follow
+from games.lobbies.presence import POLLS_NOTED_EVERY
+from games.models import Tournament
+from games.narration import event_files
+from games.narration.events import shown_name
+from games.screens.region import render_all
+from games.screens.summaries import TournamentSummary
+from games.screens.tournament import page_regions, projector_regions, shared_regions
+from games.tournaments import entrants
+from games.tournaments.standings import rank, results_of
+from games.tournaments.state import load_tournament
+
+from .shortcuts import (
+    address_to_type,
+    go_to,
+    invitation,
+    limit,
+    name_form,
+    named_user,
+    needs_an_account,
+    notices_region,
+    regions_response,
+    tournament_at,
+)
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def page(request: SiteRequest, slug: str) -> HttpResponse:
+    """A POST enters the event, or returns to it."""
+    tournament = tournament_at(slug)
+    note_visit(request, tournament.pk)
+    state = load_tournament(tournament)
+    entry = state.entries.get(request.user.pk or 0)
+    form = None if entry else name_form(request, taken=[one.name for one in state.entries.values()])
+    if request.method == "POST":
+        if login := needs_an_account(request, request.path):
+            return login
+        if not form or form.is_valid():
+            if not entry:
+                entrants.require_open(tournament)  # before any guest is made
+            user = named_user(request, form)
+            limit(request, "group_request")
+            entrants.enter(tournament.pk, user)
+            return redirect(tournament)
+    context: dict[str, object] = {
+        "event": TournamentSummary.of(tournament),
+        "guest_form": form,
+        "is_entered": bool(entry),
+    }
+    if not may_follow(request.user.pk, tournament, entry):
+        status = 403 if entry or tournament.is_over else 200
+        return render(request, "games/events/welcome.html", context, status=status)
+    organising = is_organiser(request.user.pk, tournament)
+    context |= {
+        "regions": render_all(page_regions(state, request.user.pk, shared_regions(state))),
+        "is_organiser": organising,
+        "named_by": tournament.organiser_id
+        if request.user.pk and tournament.name and not organising
+        else None,
+        **invitation(request, tournament.get_absolute_url(), tournament.code),
+    }
+    return render(request, "games/events/page.html", context)
+
+
+@require_safe
+def poll(request: SiteRequest, slug: str) -> HttpResponse:
+    tournament = tournament_at(slug)
+    note_visit(request, tournament.pk)
+    state = load_tournament(tournament)
+    return regions_response(
+        page_regions(state, request.user.pk, shared_regions(state)) | notices_region(request)
+    )
+
+
+def note_visit(request: SiteRequest, tournament_id: int) -> None:
+    """A page that polls would otherwise write every second."""
+    if request.user.pk and cache.add(
+        f"seen-at-event:{tournament_id}:{request.user.pk}", True, POLLS_NOTED_EVERY
+    ):
+        entrants.mark_seen({(tournament_id, request.user.pk)})
+
+
+@require_POST
+def withdraw(request: SiteRequest, slug: str) -> HttpResponse:
+    tournament = tournament_at(slug)
+    limit(request, "group_request")
+    entrants.withdraw(tournament.pk, access.require_login(request.user))
+    return go_to(request, tournament.get_absolute_url())
+
+
+@require_safe
+def projector(request: SiteRequest, slug: str) -> HttpResponse:
+    tournament = tournament_at(slug)
+    require_may_follow(request.user, tournament)
+    return show_projector(request, tournament)
+
+
+@never_cache
+def show_projector(request: SiteRequest, tournament: Tournament) -> HttpResponse:
+    context = {
+        "event": TournamentSummary.of(tournament),
+        "regions": render_all(projector_regions(load_tournament(tournament))),
+        "address": address_to_type(request, "/"),
+        **invitation(request, tournament.get_absolute_url(), tournament.code),
+    }
+    return render(request, "games/events/projector.html", context)
+
+
+@require_safe
+def projector_poll(request: SiteRequest, slug: str) -> HttpResponse:
+    tournament = tournament_at(slug)
+    require_may_follow(request.user, tournament)
+    return regions_response(projector_regions(load_tournament(tournament)))
+
+
+@require_safe
+def standings(request: SiteRequest, slug: str) -> HttpResponse:
+    tournament = tournament_at(slug)
+    require_may_follow(request.user, tournament)
+    heading, *rows = _standings_table(tournament)
+    context = {"event": TournamentSummary.of(tournament), "heading": heading, "rows": rows}
+    return render(request, "games/events/standings.html", context | {"ended_at": tournament.ended_at})
+
+
+@require_safe
+def standings_file(request: SiteRequest, slug: str) -> HttpResponse:
+    tournament = tournament_at(slug)
+    require_may_follow(request.user, tournament)
+    return HttpResponse(
+        event_files.spreadsheet(_standings_table(tournament)),
+        content_type="text/csv; charset=utf-16le",
+        headers={"Content-Disposition": 'attachment; filename="standings.csv"'},
+    )
+
+
+def _standings_table(tournament: Tournament) -> list[list[str | float]]:
+    """The heading, and then a row for each player. A heat that they missed is blank."""
+    heats = range(1, tournament.heat + 1)
+    heading: list[str | float] = [
+        _("Place"),
+        _("Player"),
+        _("Points"),
+        _("First places"),
+        _("Rivals’ points"),
+    ]
+    heading += [_("Heat %(heat)s") % {"heat": heat} for heat in heats]
+    return [
+        heading,
+        *(
+            [
+                one.rank,
+                shown_name(one.entry.name),
+                one.points,
+                one.firsts,
+                one.rivals_points,
+                *(one.by_heat.get(heat, "") for heat in heats),
+            ]
+            for one in rank(list(tournament.entries.all()), results_of(tournament))
+        ),
+    ]
+
+
+@require_safe
+def calendar_file(request: SiteRequest, slug: str) -> HttpResponse:
+    event = TournamentSummary.of(tournament_at(slug))
+    if not event.starts_at:
+        raise Http404
+    end, link = event.starts_at + timedelta(minutes=event.minutes), absolute_url(request, event.url)
+    return HttpResponse(
+        event_files.calendar(event.slug, event.name, link, event.starts_at, end),
+        content_type="text/calendar; charset=utf-8",
+        headers={"Content-Disposition": 'attachment; filename="crazy8.ics"'},
+    )

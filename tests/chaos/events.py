@@ -1,0 +1,119 @@
+"""Events that run one after another under the faults. Their organiser only starts them."""
+
+import asyncio
+import json
+from collections import Counter
+from contextlib import suppress
+
+import httpx
+
+from tests.support.visitor import attribute
+
+from .players import LINE_LOST, PatientVisitor
+
+PLAYERS, HEATS, GAME_SECONDS = 7, 3, 6
+FORM = {"heats": HEATS, "minutes": 3, "preset": "suit-or-rank", "length": 2, "timer": 60}
+TROUBLE = (*LINE_LOST, httpx.HTTPError, TimeoutError)
+
+
+class Events:
+    """It remembers every result that a player was shown."""
+
+    def __init__(self, sites, random):
+        self.sites, self.random = sites, random
+        self.paths, self.ends_seen, self.is_last = [], {}, False
+
+    async def sign_up(self):
+        names = ["Organiser", *(f"Entrant{chr(97 + n) * 3}" for n in range(PLAYERS))]
+        self.organiser, *self.players = [
+            await PatientVisitor(self.sites[0].url).sign_up(name) for name in names
+        ]
+
+    async def keep_running(self):
+        while not self.is_last:
+            path = await self._insist(
+                self.organiser, "/events/new/", title=f"Event {len(self.paths)}", **FORM
+            )
+            self.paths.append(path)
+            for player in self.players:
+                await self._insist(player, path)
+            await self._shorten_games(path)
+            await self._insist(self.organiser, f"{path}control/", do="start")
+            await asyncio.gather(*(self._take_part(player, path) for player in self.players))
+
+    def _anywhere(self, visitor):
+        return visitor.at(self.random.choice(self.sites).url)
+
+    async def _insist(self, visitor, path, **form):
+        """Sends the form until it is answered with a way to the event, as an impatient person would."""
+        while True:
+            with suppress(*TROUBLE):
+                location = (await self._anywhere(visitor).post(path, **form)).headers.get("location", "")
+                if location.startswith("/events/"):
+                    return location
+            await asyncio.sleep(0.3)
+
+    async def _shorten_games(self, path):
+        """To less than the form offers, so that some are won and others run out of time."""
+        shorten = "UPDATE games_tournament SET game_seconds = %s WHERE slug = %s"
+        while True:
+            with suppress(Exception):  # whatever a faulty database raises
+                return await asyncio.to_thread(self.sites[0].sql, shorten, GAME_SECONDS, path.split("/")[2])
+            await asyncio.sleep(0.3)
+
+    async def _take_part(self, player, path):
+        while True:
+            with suppress(*TROUBLE):
+                if not (table := await self._next_table(player, path)):
+                    return
+                socket = await self._anywhere(player).socket(table)
+                try:
+                    while not socket.is_over:
+                        await socket.move()
+                        await asyncio.sleep(self.random.uniform(0, 0.2))
+                    self.ends_seen[table] = socket.now("moves")
+                finally:
+                    socket.connection.transport.abort()
+            await asyncio.sleep(0.3)
+
+    async def _next_table(self, player, path):
+        """None once the event is over."""
+        page = await self._anywhere(player).socket(path)
+        try:
+            await page.until(
+                lambda: "finished" in page.regions["phase"] or "data-table" in page.regions["my_entry"]
+            )
+            return attribute(page.regions["my_entry"], "data-table")
+        finally:
+            page.connection.transport.abort()
+
+    def problems(self, ledger):
+        stored = json.loads(self.sites[0].run("from tests.chaos.ledger import print_events; print_events()"))
+        for path in self.paths:
+            yield from (f"{path}: {problem}" for problem in _wrong_in(stored[path], ledger))
+        for table, moves in self.ends_seen.items():
+            if ledger[table]["move_count"] != moves:
+                yield f"{table}: an event's game was shown to end at move {moves}, and is stored otherwise"
+
+
+def _wrong_in(event, ledger):
+    if (event["status"], sorted(event["heats"])) != ("finished", [str(n) for n in range(1, HEATS + 1)]):
+        yield f"the event is {event['status']}, with heats {sorted(event['heats'])}"
+    earned = Counter()
+    for heat, tables in event["heats"].items():
+        seated = [entry for entries in tables.values() for entry in entries if entry]
+        if sorted(seated) != sorted(map(int, event["points"])):
+            yield f"heat {heat} did not seat everyone exactly once"
+        for table, entries in tables.items():
+            game = ledger[table]
+            if game["status"] not in ("won", "time_up") or not game["replays"]:
+                yield f"{table} is {game['status']}, or does not replay"
+                continue
+            scores = [
+                (seat["stand_in"], *score) for seat, score in zip(game["seats"], game["scores"], strict=True)
+            ]
+            for entry, mine in zip(entries, scores, strict=True):
+                beaten = sum(other > mine for other in scores) + (scores.count(mine) - 1) / 2
+                earned[str(entry)] += 0 if mine[0] else 60 * beaten / (len(scores) - 1)
+    if any(earned[entry] != points for entry, points in event["points"].items()):
+        yield "the standings are not those that the replayed games give"

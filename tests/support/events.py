@@ -1,0 +1,61 @@
+"""Ways to put people in an event, and to move it on."""
+
+import time
+from datetime import UTC, datetime
+
+from django.utils import timezone
+
+from accounts.models import User
+from games.models import Tournament
+from games.tournaments import conductor, entrants, organising
+from games.tournaments.editing import running_games
+from tests.support.cast import play_out
+from tests.support.groups import QUICK
+
+
+def pupils(count):
+    return [
+        User.objects.create_user(f"guest-{n}", display_name=f"Élève {chr(97 + n)}{n}", is_guest=True)
+        for n in range(count)
+    ]
+
+
+def event_of(organiser, *players, **options):
+    event = organising.create(organiser, **{"name": "Le tournoi", "rules": QUICK, "heats": 2, **options})
+    for player in players:
+        entrants.enter(event.pk, player)
+    return event
+
+
+def started(organiser, *players, **options):
+    event = event_of(organiser, *players, **options)
+    organising.start(event.pk, organiser)
+    return reread(event)
+
+
+def reread(event):
+    return Tournament.objects.get(pk=event.pk)
+
+
+def games_of(event):
+    return list(running_games(reread(event)).order_by("pk"))
+
+
+def play_heat(event):
+    for game in games_of(event):
+        play_out(game)
+    conductor.advance_all()
+
+
+def stop_the_clock(monkeypatch, wait):
+    """Gives ``run_for(seconds)``, during which the site keeps looking and everyone stays on the page."""
+    monkeypatch.setattr(timezone, "now", lambda: datetime.fromtimestamp(time.time(), UTC))
+
+    def run_for(seconds, away=()):
+        for step in [*[3] * (seconds // 3), seconds % 3]:
+            wait(step)
+            for event in Tournament.objects.all():
+                event.entries.exclude(user__in=away).update(seen_at=timezone.now())
+            conductor.advance_all()
+
+    return run_for

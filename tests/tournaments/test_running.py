@@ -1,0 +1,240 @@
+from dataclasses import asdict
+from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
+
+import pytest
+from django.utils import timezone
+
+from accounts.models import Block
+from games.engine import HouseRules, places
+from games.groups.scoreboard import scoreboard_of
+from games.models import Game, Seat, Tournament
+from games.play import commit
+from games.tournaments import conductor, entrants, organising
+from games.tournaments.standings import Result, rank, results_of
+from games.tournaments.state import load_tournament
+from tests.support.cast import HTMX, after, browser, play_out, refused, send, table_of, text_of
+from tests.support.databases import at_once
+from tests.support.events import event_of, games_of, play_heat, pupils, reread, started
+from tests.support.groups import group_of
+
+LONG = {"rules": asdict(HouseRules()), "game_seconds": 60}
+
+
+def seated_in(event, heat):
+    return sorted(
+        Seat.objects.filter(game__lobby__tournament=event, game__lobby__heat=heat, bot="").values_list(
+            "user", flat=True
+        )
+    )
+
+
+def ids(people):
+    return sorted(person.pk for person in people)
+
+
+def test_it_starts_on_time_and_finishes_with_nobody_organising(ana, run_for):
+    players = pupils(9)
+    event = event_of(ana, *players, starts_at=timezone.now() + timedelta(seconds=10))
+    run_for(9)
+    assert not games_of(event)
+    run_for(1)
+    assert [game.seats.count() for game in games_of(event)] == [5, 4]
+    play_heat(event)
+    run_for(29)
+    assert (reread(event).status, games_of(event)) == ("break", [])
+    run_for(1)
+    play_heat(event)
+    assert reread(event).is_over
+    assert seated_in(event, 1) == seated_in(event, 2) == ids(players)
+    assert sum(one.points for one in load_tournament(reread(event)).standings) == 2 * 9 * 30
+    assert not Game.objects.filter(rated=True).exists()
+
+
+def test_the_second_heat_seats_by_standing_and_keeps_blocked_people_apart(ana, run_for):
+    players = pupils(16)
+    Block.objects.create(blocker=players[0], blocked=players[1])
+    event = started(ana, *players)
+    play_heat(event)
+    run_for(30)
+    together = Game.objects.filter(seats__user=players[0]).filter(seats__user=players[1])
+    assert not together.exists()
+    points = {one.entry.pk: one.points for one in load_tournament(reread(event)).standings}
+    totals = [sum(points[seat.entry_id] for seat in game.seats.all()) for game in games_of(event)]
+    assert totals[0] >= totals[-1]
+
+
+def test_only_those_present_are_seated_and_bots_fill_in(ana, run_for):
+    here, asleep, withdrawn, late = pupils(4)
+    event = event_of(ana, here, asleep, withdrawn)
+    entrants.withdraw(event.pk, withdrawn)
+    run_for(91, away=[asleep])
+    organising.start(event.pk, ana)
+    [game] = games_of(event)
+    assert (seated_in(event, 1), game.seats.count(), game.lobby.turn_seconds) == ([here.pk], 3, 30)
+    for person in (late, withdrawn):
+        entrants.enter(event.pk, person)
+    play_heat(event)
+    run_for(30)
+    assert seated_in(event, 2) == ids([here, asleep, withdrawn, late])
+
+
+def test_time_up_places_by_the_rules_with_a_leaver_last(ana, run_for):
+    players = pupils(4)
+    event = started(ana, *players, **LONG)
+    [game] = games_of(event)
+    table = play_out(game, moves=30)
+    by_the_rules = places(table.state)
+    leader = by_the_rules.index(1)
+    send(game, leader, "leave")
+    run_for(60 + 60)
+    seats = list(game.seats.all())
+    assert (table_of(game).status, seats[leader].place) == ("time_up", 4)
+    others = [seat for seat in seats if seat.index != leader]
+    assert [seat.place for seat in others] == [
+        1 + sum(by_the_rules[rival.index] < by_the_rules[seat.index] for rival in others) for seat in others
+    ]
+    assert [result.points for result in results_of(event) if result.entry_id == seats[leader].entry_id] == [0]
+
+
+@pytest.mark.parametrize(("slow", "added"), [("the leader", 20), ("the last", 0)])
+def test_time_that_a_leader_takes_is_added_to_the_game(ana, run_for, slow, added):
+    event = started(ana, *pupils(4), **LONG)
+    [game] = games_of(event)
+
+    def play_until(wanted):
+        """At no cost in time, until it is the turn of someone alone in first or last place."""
+        while True:
+            table = table_of(game)
+            standing = places(table.state)
+            if standing[table.state.turn] == wanted and standing.count(wanted) == 1 and not table.state.drew:
+                return
+            play_out(game, moves=table.move_count + 1)
+
+    play_until(1 if slow == "the leader" else 4)
+    run_for(25)
+    play_out(game, moves=table_of(game).move_count + 1)
+    play_until(4)
+    run_for(35 + added - 1)
+    assert not table_of(game).is_over
+    run_for(2)
+    assert table_of(game).status == "time_up"
+
+
+@pytest.mark.parametrize("gap", [3600, -3600])
+def test_an_outage_or_a_jump_of_the_clock_takes_no_time_and_makes_nobody_absent(ana, run_for, wait, gap):
+    players = pupils(3)
+    event = started(ana, *players, **LONG)
+    run_for(21)
+    wait(gap)
+    conductor.advance_all()
+    assert reread(event).seconds_left(timezone.now().timestamp()) == 39
+    play_heat(event)
+    run_for(27)
+    wait(gap)
+    run_for(6, away=players)
+    assert seated_in(event, 2) == ids(players)
+
+
+def test_the_organiser_pauses_and_adds_time_and_a_forgotten_pause_ends_by_itself(ana, run_for, monkeypatch):
+    monkeypatch.setattr(conductor, "LONGEST_PAUSE", 100)
+    event = started(ana, *pupils(7), **LONG)
+    for _tap in range(2):
+        organising.add_time(event.pk, ana, int(event.deadline))
+        organising.set_paused(event.pk, ana, True)
+    run_for(99)
+    assert [table_of(game).status for game in games_of(event)] == ["paused"] * 2
+    run_for(3)
+    assert [table_of(game).status for game in games_of(event)] == ["playing"] * 2
+    assert reread(event).seconds_left(timezone.now().timestamp()) == 180
+    organising.end(event.pk, ana)
+    assert (reread(event).is_over, len(results_of(event))) == (True, 7)
+
+
+def test_players_cannot_pause_end_rematch_or_take_a_bots_seat(ana, ben, cleo):
+    event = started(ana, ben, **LONG)
+    [game] = games_of(event)
+    entrants.enter(event.pk, cleo)
+    for do in ("pause", "resume", "end"):
+        with refused("event"):
+            send(game, table_of(game).seat_of(ben.pk), do)
+    browser(cleo).post(f"{game.get_absolute_url()}join/")
+    assert table_of(game).seat_of(cleo.pk) is None
+    while table_of(game).players[table_of(game).state.turn].bot:
+        after(game, 10)
+    assert table_of(game).deadline
+    organising.end(event.pk, ana)
+    for page in ("rematch/", "group/"):
+        assert browser(ben).post(game.get_absolute_url() + page, headers=HTMX).status_code == 403
+
+
+def test_a_deserted_table_does_not_hold_up_the_others(ana, run_for):
+    event = started(ana, *pupils(6), **LONG)
+    deserted, other = games_of(event)
+    for game in (deserted, other):
+        commit.change(game.pk, lambda table, _now: table._replace(status=Game.Status.IDLE))
+    run_for(3)
+    assert reread(event).status == "playing"  # the room may have lost its Wi-Fi
+    commit.change(other.pk, lambda table, _now: table._replace(status=Game.Status.WON))
+    run_for(3)
+    assert (reread(event).status, table_of(deserted).status) == ("break", "time_up")
+
+
+def test_ties_go_to_first_places_and_then_to_stronger_rivals(ana):
+    a, b, c, d, e, f = entries = list(event_of(ana, *pupils(6)).entries.all())
+    results = [
+        *(Result(a.pk, heat, 30, False, (d.pk,)) for heat in (1, 2)),
+        *(Result(b.pk, heat, 30, False, (c.pk,)) for heat in (1, 2)),
+        Result(c.pk, 1, 60, True, ()),
+        Result(d.pk, 1, 20, False, ()),
+    ]
+    assert [(one.rank, one.entry) for one in rank(entries, results)] == [
+        (1, c),
+        (2, b),
+        (3, a),
+        (4, d),
+        (5, e),
+        (5, f),
+    ]
+
+
+def test_a_weekly_event_that_nobody_attends_ends_and_keeps_its_hour_through_a_change_of_season(
+    owner, monkeypatch
+):
+    toronto = ZoneInfo("America/Toronto")
+    start = datetime(2026, 10, 27, 19, tzinfo=toronto)
+    Tournament.objects.create(organiser=owner, public=True, weekly=True, starts_at=start)
+    for minutes, count in ((14, 1), (16, 2), (17, 2)):
+        now = start + timedelta(minutes=minutes)
+        monkeypatch.setattr(timezone, "now", lambda now=now: now)
+        monkeypatch.setattr(conductor.time, "time", now.timestamp)
+        conductor.advance_all()
+        assert Tournament.objects.count() == count
+    assert Tournament.objects.get(ended_at=None).starts_at == datetime(2026, 11, 3, 19, tzinfo=toronto)
+
+
+def test_a_groups_event_counts_there_and_makes_nobody_a_member(ana, ben, stranger):
+    group = group_of(ana, ben)
+    event = started(ana, ben, stranger, group_id=group.pk, heats=1)
+    [game] = games_of(event)
+    page = text_of(browser(ana).get(group.invitation_path))
+    assert ("Le tournoi" in page, "Open tonight’s table" in page) == (True, True)
+    html = browser(stranger).get(game.get_absolute_url()).text
+    assert ('id="hand"' in html, group.invite in html) == (True, False)
+    play_heat(event)
+    assert (group.members.count(), ben.pk in [line.user_id for line in scoreboard_of(group).all_time]) == (
+        2,
+        True,
+    )
+
+
+@pytest.mark.locking
+@pytest.mark.django_db(transaction=True)
+def test_two_processes_and_the_organiser_deal_one_heat(ana):
+    players = pupils(8)
+    event = event_of(ana, *players, starts_at=timezone.now())
+    assert (
+        at_once(conductor.advance_all, conductor.advance_all, lambda: organising.start(event.pk, ana))
+        == [None] * 3
+    )
+    assert (reread(event).heat, seated_in(event, 1), Game.objects.count()) == (1, ids(players), 2)
