@@ -372,7 +372,7 @@ class Migration(migrations.Migration):
                     "status",
                     models.CharField(
                         choices=[
-                            ("waiting", "Not started"),
+                            ("waiting", "Waiting to start"),
                             ("playing", "In progress"),
                             ("break", "Between two heats"),
                             ("finished", "Finished"),

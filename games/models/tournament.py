@@ -3,7 +3,7 @@ from datetime import timedelta
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.translation import gettext
+from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
@@ -20,10 +20,10 @@ class Tournament(models.Model):
     """What the site calls an event. In each of its heats, everyone present plays one game."""
 
     class Status(models.TextChoices):
-        WAITING = "waiting", _("Not started")
+        WAITING = "waiting", _("Waiting to start")
         PLAYING = "playing", _("In progress")
         BREAK = "break", _("Between two heats")
-        FINISHED = "finished", _("Finished")
+        FINISHED = "finished", pgettext_lazy("an event", "Finished")
 
     UNDER_WAY = (Status.PLAYING, Status.BREAK)
 

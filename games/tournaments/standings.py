@@ -39,7 +39,7 @@ def results_of(tournament: Tournament) -> list[Result]:
             row.entry,
             row.game__lobby__heat,
             0 if row.stand_in else points_for(row.place or 0, [one.place or 0 for one in table]),
-            row.place == 1 and not row.stand_in,
+            row.place == 1 and any(one.place != 1 for one in table),
             tuple(one.entry for one in table if one.entry not in (None, row.entry)),
         )
         for table in games.values()
