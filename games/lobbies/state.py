@@ -44,7 +44,7 @@ class LobbyState:
 
 def load_lobby_and_table(**lookup: object) -> tuple[LobbyState, Table | None]:
     """The lobby that matches, and its game if that has started. Raises ``Lobby.DoesNotExist``."""
-    lobby = Lobby.objects.select_related("host", "rematch", "group", "tournament").get(**lookup)
+    lobby = Lobby.objects.select_related("host").get(**lookup)
     return _state_of(lobby), storage.load(lobby.pk) if lobby.status == Lobby.Status.STARTED else None
 
 

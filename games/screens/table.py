@@ -6,10 +6,11 @@ from typing import NamedTuple
 from django.conf import settings
 from django.utils.safestring import SafeString
 
+from accounts.models import User
 from games import access
 from games.engine import SeatView, seat_view
 from games.engine.cards import wild_rank
-from games.models import Game
+from games.models import Game, Lobby
 from games.play import clocks, turns
 from games.play.table import Table
 
@@ -83,6 +84,18 @@ def seat_regions(table: Table, seat: int | None, slug: str, before: Table | None
         has_bots = any(player.is_automatic for player in table.players)
         sets_pace = has_bots and not table.is_over and access.may_set_pace(table, seat)
         regions["pace_control"] = region("pace", pace=table.pace if sets_pace else "", paces=tuple(Game.Pace))
+    return regions
+
+
+def fixed_regions(lobby: Lobby, user: User | None) -> Regions:
+    """Parts of the page that no socket replaces. They are regions so that pages share their renderings."""
+    regions = {
+        "help_sheets": region("help_sheets", rules=lobby.house_rules, seconds=lobby.turn_seconds),
+        "hints": region("hints", rules=lobby.house_rules),
+    }
+    if user:
+        chosen = tuple((name, getattr(user, name)) for name in User.PREFERENCES)
+        regions["preferences"] = region("preferences", chosen=chosen)
     return regions
 
 

@@ -12,6 +12,7 @@ from django.utils.safestring import SafeString
 from django.utils.translation import get_language, gettext, gettext_lazy
 
 from accounts.person_keys import person_key
+from accounts.preferences import PreferencesForm
 from games.engine import PRESETS, Event, HouseRules
 from games.engine.cards import Card
 from games.models import ChatMessage, PlayerGroup, Tournament
@@ -114,6 +115,11 @@ def clock_face(seconds: int) -> str:
 def points(value: float) -> str:
     """Only a tie at a table of five gives half a point. It is written alike in every language."""
     return f"{int(value) or ''}½" if value % 1 else str(int(value))
+
+
+@register.simple_tag
+def preferences_form(chosen: Iterable[tuple[str, Any]]) -> PreferencesForm:
+    return PreferencesForm(initial=dict(chosen))
 
 
 @register.simple_tag

@@ -11,7 +11,6 @@ from django.views.decorators.http import require_POST, require_safe
 
 from accounts.forms import GuestForm
 from accounts.links import absolute_url
-from accounts.preferences import PreferencesForm
 from accounts.requests import SiteRequest
 from games import access
 from games.access import Viewer
@@ -29,7 +28,7 @@ from games.screens.poll_tags import PollTag
 from games.screens.region import render_all
 from games.screens.room import all_regions
 from games.screens.summaries import GroupSummary, LobbySummary
-from games.screens.table import seating
+from games.screens.table import fixed_regions, seating
 
 from .shortcuts import invitation, limit, lobby_at, notices_region, regions_response
 from .tournament import note_visit
@@ -97,7 +96,8 @@ def show(request: SiteRequest, slug: str, guest_form: GuestForm) -> HttpResponse
         "is_over": table.is_over,
         "time_to_see": settings.TIME_TO_SEE,
         "seats": seating(regions, len(table.players), seat or 0),
-        "preferences": PreferencesForm(instance=request.user) if request.user.is_authenticated else None,
+        "regions": regions
+        | render_all(fixed_regions(lobby, request.user if request.user.is_authenticated else None)),
     }
     return render(request, "games/table.html", context)
 

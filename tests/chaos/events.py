@@ -80,6 +80,7 @@ class Events:
         """None once the event is over."""
         page = await self._anywhere(player).socket(path)
         try:
+            await page.until(lambda: "my_entry" in page.regions)
             await page.until(
                 lambda: "finished" in page.regions["phase"] or "data-table" in page.regions["my_entry"]
             )

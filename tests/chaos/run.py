@@ -39,6 +39,7 @@ class Run:
             await asyncio.sleep(0.02)
 
     async def go(self, kinds, fault_count):
+        self.events.is_last = not self.scale.has_events
         await self.events.sign_up()
         events = asyncio.create_task(self.events.keep_running())
         try:

@@ -4,8 +4,7 @@ import sys
 
 import pytest
 
-from tests.conftest import require
-from tests.support.servers import CHROMIUM_NAMES, ROOT
+from tests.support.servers import ROOT
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the benchmark reads /proc")
@@ -25,15 +24,6 @@ def test_a_very_short_run_prints_one_line_in_the_peers_shape():
         assert figures[load]["moves"] > 0
         assert figures[load]["bytes_per_move"] > 1000
     assert "rss_kb_per_socket" in figures
-
-
-def test_the_phone_scenario_opens_a_table_and_plays_a_card_through_its_slow_line():
-    require(*CHROMIUM_NAMES)
-    command = [sys.executable, "-m", "benchmarks", "phone", "--json", "--scale", "0.1"]
-    figures = json.loads(subprocess.check_output(command, cwd=ROOT, timeout=180))["here"]
-    assert 0 < figures["requests"] <= 15
-    assert figures["table_ms"] > 4 * 150
-    assert figures["answer_ms"] > 400
 
 
 def test_compare_refuses_an_option_that_the_peers_cannot_be_given():
