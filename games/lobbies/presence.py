@@ -13,7 +13,7 @@ from django.core.cache import cache
 from django.urls import reverse
 from django.utils import timezone
 
-from accounts.models import User
+from accounts.models import Notice, User
 from games import news
 from games.errors import Conflict
 from games.locking import update_unlocked
@@ -82,6 +82,12 @@ def mark_players_away() -> None:
     )
     for game_id, user_id, seen_at in unseen.values_list("game", "user", "seen_at"):
         commit.change_each([game_id], partial(_set_away, user_id, seen_at.timestamp()))
+
+
+def call_to_table(game: Game, user_id: int, seen_at: datetime) -> None:
+    """For someone who was dealt in while elsewhere. Their arrival takes the notice back."""
+    commit.change(game.pk, partial(_set_away, user_id, seen_at.timestamp()))
+    notices.tell(user_id, Notice.Kind.GAME_STARTED, path=game.get_absolute_url())
 
 
 def _set_away(user_id: int, since: float, table: Table, _now: float) -> Table:

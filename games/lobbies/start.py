@@ -5,14 +5,14 @@ from contextlib import suppress
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models import Notice, User
+from accounts.models import User
 from games import access
 from games.engine.state import MIN_PLAYERS
 from games.errors import Conflict
 from games.models import Game, Lobby
 from games.play.opening import Entrant, open_game
 
-from . import membership, notices
+from . import membership, presence
 from .editing import editing
 
 
@@ -51,6 +51,5 @@ def _deal(lobby: Lobby) -> Game:
     game = open_game([Entrant(m.user, m.bot, m.bot_name, m.contribution) for m in members], lobby)
     for member in people:
         if member.user_id and member.away:
-            game.seats.filter(user=member.user_id).update(seen_at=member.seen_at)
-            notices.tell(member.user_id, Notice.Kind.GAME_STARTED, path=lobby.get_absolute_url())
+            presence.call_to_table(game, member.user_id, member.seen_at)
     return game

@@ -91,8 +91,12 @@ def notices_for(user: Any) -> SafeString:
 
 
 @register.filter
-def is_in_a_group(user: Any) -> bool:
-    return bool(getattr(user, "is_authenticated", False) and user.group_memberships.exists())
+def awaits_a_table(user: Any) -> bool:
+    """Whether a group or an event of theirs might call them to one."""
+    if not getattr(user, "is_authenticated", False):
+        return False
+    events = user.entries.filter(tournament__ended_at=None).order_by().values("pk")
+    return bool(user.group_memberships.order_by().values("pk").union(events).exists())
 
 
 @register.filter

@@ -4,6 +4,8 @@ Running out the clock only helps someone who is ahead. So whatever a player in t
 takes beyond ``FREE_SECONDS`` for a move is played after the heat's time is up. It is read from the log.
 """
 
+from collections import defaultdict
+
 from games.engine import State, apply, deal, places
 from games.engine.actions import TURN_VERBS
 from games.models import Game
@@ -11,16 +13,18 @@ from games.models import Game
 FREE_SECONDS = 5
 
 
-def time_to_add(game: Game, turn_seconds: int, now: float) -> float:
-    """It includes the wait for the next move. No wait counts for more than the timer, so nor does a pause."""
+def time_to_add(game: Game, turn_seconds: int, now: float) -> dict[int, float]:
+    """By the seat that took it, with the wait for the next move. No wait counts for more than the timer."""
     state, since = deal(game.seats.count(), game.seed, game.house_rules), game.started_at.timestamp()
     times = game.moves.order_by("sequence").values_list("at", flat=True)
-    added = 0.0
+    added: dict[int, float] = defaultdict(float)
     for (action, _by), at in zip(game.moves.actions(), times, strict=False):
         if action.do in TURN_VERBS:
-            added, since = added + _owed(state, min(at - since, turn_seconds)), at
+            added[state.turn] += _owed(state, min(at - since, turn_seconds))
+            since = at
         state, _events = apply(state, action)
-    return added + _owed(state, min(now - since, turn_seconds))
+    added[state.turn] += _owed(state, min(now - since, turn_seconds))
+    return added
 
 
 def _owed(state: State, seconds: float) -> float:

@@ -113,10 +113,13 @@ def _has_nobody_playing(tournament: Tournament, running: list[Game]) -> bool:
 
 
 def _add_time_or_end(tournament: Tournament, game: Game, now: float) -> None:
-    """A game lasts at most twice its time."""
-    owed = min(time_to_add(game, tournament.turn_seconds, now), tournament.game_seconds)
-    if game.status == Game.Status.PLAYING and owed > game.lobby.added_seconds + 1:
-        with editing(game.pk, must_be_open=False) as lobby:
-            lobby.added_seconds = max(round(owed), lobby.added_seconds + LEAST_TIME_ADDED)
-    else:
+    """A game lasts at most twice its time. Whoever does most to make it that long places last."""
+    taken = time_to_add(game, tournament.turn_seconds, now)
+    owed, added = sum(taken.values()), game.lobby.added_seconds
+    if game.status != Game.Status.PLAYING or owed <= added + 1:
         heats.end_game(game.pk)
+    elif added >= tournament.game_seconds:
+        heats.end_game(game.pk, staller=max(taken, key=taken.__getitem__))
+    else:
+        with editing(game.pk, must_be_open=False) as lobby:
+            lobby.added_seconds = min(max(round(owed), added + LEAST_TIME_ADDED), tournament.game_seconds)

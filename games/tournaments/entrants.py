@@ -4,7 +4,7 @@ from collections.abc import Collection
 from functools import partial
 from itertools import count
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -16,8 +16,10 @@ from games.access.tournaments import require_not_removed
 from games.errors import Conflict, lazy_format
 from games.lobbies import names
 from games.locking import update_unlocked
-from games.models import Entry, Tournament
+from games.models import Entry, Seat, Tournament
 from games.play import commit, turns
+from games.play.commands import Command
+from games.play.handlers import apply_command
 from games.play.table import Table
 
 from .editing import editing_tournament
@@ -32,6 +34,8 @@ def enter(tournament_id: int, user: User) -> None:
         if entry:
             require_not_removed(entry)
             tournament.entries.filter(pk=entry.pk).update(withdrawn=False, seen_at=timezone.now())
+            for game_id in entry.seats.filter(place=None, user=user).values_list("game", flat=True):
+                commit.change(game_id, partial(apply_command, user.pk, Command("come_back")))
             return
         require_open(tournament)
         tournament.entries.create(user=user, name=free_name(tournament, user.display_name))
@@ -50,7 +54,7 @@ def require_room(tournament: Tournament) -> None:
 
 
 def withdraw(tournament_id: int, user: User) -> None:
-    """They keep their points. A bot finishes any game of theirs, unless they take the seat back."""
+    """They keep their points. A bot finishes any game of theirs, unless they come back in time."""
     with editing_tournament(tournament_id) as tournament:
         if entry := tournament.entries.filter(user=user).first():
             tournament.entries.filter(pk=entry.pk).update(withdrawn=True)
@@ -88,6 +92,20 @@ def set_name(entry: Entry, name: str) -> None:
         commit.change(game_id, lambda table, _now: names.with_current_names(table))
 
 
+def shared_heats(one: Entry, other: Entry) -> QuerySet[Seat]:
+    """The first one's seats in the heats in which the other sat too."""
+    return one.seats.filter(game__lobby__heat__in=other.seats.values("game__lobby__heat"))
+
+
+def absorb(kept: Entry, spare: Entry) -> None:
+    """Make one entry of a person's two. Where both sat in a heat, only the kept one's game counts."""
+    twice = list(shared_heats(spare, kept).values_list("pk", flat=True))
+    spare.seats.exclude(pk__in=twice).update(entry=kept)
+    spare.seats.update(alias="")
+    Entry.objects.filter(pk=spare.pk).delete()
+    set_name(kept, kept.name)
+
+
 def leave_table(entry: Entry, for_good: bool = False) -> None:
     for game_id, seat in entry.seats.filter(place=None).values_list("game", "index"):
         commit.change(game_id, partial(_leave, seat, for_good))
@@ -102,15 +120,16 @@ def _leave(seat: int, for_good: bool, table: Table, _now: float) -> Table:
 
 
 def merge_entries(guest: User, account: User) -> None:
-    """Where both have entered, the account keeps its own entry. A removal of either holds."""
+    """Where both have entered, the two entries become the account's. A removal of either holds."""
     for entry in guest.entries.order_by("tournament"):
         with editing_tournament(entry.tournament_id) as tournament:
-            own = tournament.entries.filter(user=account)
-            if not own.exists():
+            if not (own := tournament.entries.filter(user=account).first()):
                 tournament.entries.filter(pk=entry.pk).update(user=account, link_token=None)
-            elif entry.removed:
-                own.update(removed=True)
-                leave_table(own.get(), for_good=True)
+                continue
+            absorb(own, entry)
+            if entry.removed:
+                tournament.entries.filter(pk=own.pk).update(removed=True)
+                leave_table(own, for_good=True)
 
 
 def reset_entry_names(user: User) -> None:

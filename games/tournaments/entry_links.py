@@ -17,6 +17,7 @@ from games.lobbies.waiting import away_cutoff
 from games.locking import lock_tables_of
 from games.models import Entry, PlayerGroup
 
+from . import entrants
 from .editing import editing_tournament
 from .organising import entry_in, organising
 
@@ -46,22 +47,21 @@ def usable_links() -> QuerySet[Entry]:
 
 @transaction.atomic
 def use_link(found: Entry, user: User) -> None:
-    """If they had entered again from this device, that second entry gives way."""
+    """If they had entered again from this device, that second entry joins the first."""
     assert found.user
     lock_tables_of(found.user, user)
     with editing_tournament(found.tournament_id) as tournament:
         entry = require_entry_link(usable_links().filter(pk=found.pk, link_token=found.link_token).first())
         if (old := entry.user) and old != user:
-            second = tournament.entries.filter(user=user).first()
-            if second:
+            if second := tournament.entries.filter(user=user).first():
                 require_not_removed(second)
-                if second.seats.filter(place=None).exists():
+                if entrants.shared_heats(second, entry).exists():
                     raise Conflict(
-                        "seated", _("You already have a seat in this heat. Finish that game first.")
+                        "seated", _("This device has its own place in the event. Open the link on another.")
                     )
             transfer(entry.seats.all(), old, user)
-            tournament.entries.filter(user=user, seats=None).delete()
-            tournament.entries.filter(user=user).update(user=None)
+            if second:
+                entrants.absorb(entry, second)
             PlayerGroup.objects.filter(pk=tournament.group_id or 0).update(seats_moved=F("seats_moved") + 1)
             notices.tell(old.pk, Notice.Kind.ENTRY_MOVED, subject=str(tournament))
         tournament.entries.filter(pk=entry.pk).update(user=user, link_token=None, seen_at=timezone.now())

@@ -11,8 +11,9 @@ from django.utils import timezone
 from accounts.models import Block
 from accounts.names import BOT_NAMES
 from games.engine.state import MIN_PLAYERS
+from games.lobbies import presence
 from games.models import Entry, Game, Lobby, Tournament
-from games.play import clocks, commit
+from games.play import clocks, commit, turns
 from games.play.opening import Entrant, open_game
 from games.play.table import Table
 
@@ -21,6 +22,7 @@ from .editing import running_games
 
 BOT_LEVEL = "normal"
 BLOCK_WEIGHT = 10  # two people of whom one has blocked the other are kept apart before any repeat is avoided
+ON_THE_PAGE_WITHIN = timedelta(seconds=12)  # an open page is noted every ten
 SCHEDULE = ("name", "organiser_id", "heats", "game_seconds", "weekly", *Tournament.TABLE_OPTIONS)
 
 
@@ -43,7 +45,10 @@ def deal_next(tournament: Tournament, present: list[Entry], now: float) -> None:
             Entrant(bot=BOT_LEVEL, bot_name=name) for name in BOT_NAMES[: max(0, MIN_PLAYERS - len(people))]
         ]
         lobby = Lobby(tournament=tournament, heat=tournament.heat, size=MIN_PLAYERS, **options)
-        open_game([*people, *bots], lobby, kind=Game.Kind.EVENT)
+        game = open_game([*people, *bots], lobby, kind=Game.Kind.EVENT)
+        for entry in (entries[pk] for pk in table):
+            if entry.user_id and timezone.now() - entry.seen_at > ON_THE_PAGE_WITHIN:
+                presence.call_to_table(game, entry.user_id, entry.seen_at)
     tournament.deadline, tournament.checked_at = now + tournament.game_seconds, now
 
 
@@ -55,11 +60,18 @@ def _blocks_among(present: list[Entry]) -> seating.Meetings:
     )
 
 
-def end_game(game_id: int) -> None:
-    """With the places as they stand."""
-    commit.change(
-        game_id, lambda table, _now: table if table.is_over else table._replace(status=Game.Status.TIME_UP)
-    )
+def end_game(game_id: int, staller: int | None = None) -> None:
+    """With the places as they stand. Whoever is away has left, and so has the seat that stalled."""
+
+    def end(table: Table, _now: float) -> Table:
+        if table.is_over:
+            return table
+        for seat, player in enumerate(table.players):
+            if seat == staller or (player.away and table.status is not Game.Status.PAUSED):
+                table = turns.stand_in(table, seat)
+        return table._replace(status=Game.Status.TIME_UP)
+
+    commit.change(game_id, end)
 
 
 def end_heat(tournament: Tournament, now: float) -> None:

@@ -56,7 +56,8 @@ def page(request: SiteRequest, slug: str) -> HttpResponse:
             user = named_user(request, form)
             limit(request, "group_request")
             entrants.enter(tournament.pk, user)
-            return redirect(tournament)
+            seat = user.seats.filter(entry__tournament=tournament, place=None).first()
+            return redirect(seat.game if seat else tournament)
     context: dict[str, object] = {
         "event": TournamentSummary.of(tournament),
         "guest_form": form,
@@ -134,7 +135,13 @@ def standings(request: SiteRequest, slug: str) -> HttpResponse:
     require_may_follow(request.user, tournament)
     heading, *rows = _standings_table(tournament)
     context = {"event": TournamentSummary.of(tournament), "heading": heading, "rows": rows}
-    return render(request, "games/events/standings.html", context | {"ended_at": tournament.ended_at})
+    state = load_tournament(tournament)  # so that this page too takes a player to their next table
+    regions = render_all(page_regions(state, request.user.pk, shared_regions(state)))
+    return render(
+        request,
+        "games/events/standings.html",
+        context | {"ended_at": tournament.ended_at, "regions": regions},
+    )
 
 
 @require_safe

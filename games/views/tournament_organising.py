@@ -42,7 +42,7 @@ def edit(request: SiteRequest, slug: str = "") -> HttpResponse:
     """With no slug, it makes one."""
     if not may_organise(request.user):
         messages.info(request, _("Organising an event needs an account. Its players need none."))
-        return redirect_to_login(request.get_full_path(), "account_signup" if request.user.pk else None)
+        return redirect_to_login(request.get_full_path(), "account_signup")
     user = access.require_login(request.user)
     tournament = tournament_at(slug) if slug else Tournament(organiser=user)
     require_organiser(user, tournament)

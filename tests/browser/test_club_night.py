@@ -53,10 +53,12 @@ def test_a_club_night(chromium):
         teacher("#start").click()
         for pupil in pupils:
             pupil.wait_at_table()
-        expect(pupils[0]("#heat")).to_contain_text("Manche 1 de 2")
+        expect(pupils[0]("#heat")).to_contain_text("Manche 1 sur 2")
         expect(projector("#heat_tables")).to_contain_text("Émile")
 
+        teacher.page.clock.set_fixed_time("2030-01-01")
         teacher("#pause").click()
+        teacher("#resume").click()  # the second half of a double tap
         expect(pupils[0]("#panel")).to_contain_text("pause")
         expect(pupils[0]("#resume")).to_have_count(0)
         late = enter("Léo")
@@ -66,6 +68,7 @@ def test_a_club_night(chromium):
         late.wait_at_table()
         expect(late("#hand")).to_have_count(0)
         site.sql("UPDATE games_tournament SET deadline = paused_at + 59")
+        teacher.page.clock.set_fixed_time("2030-01-02")
         teacher("#resume").click()
         expect(pupils[0]("#heat .last-minute")).to_be_visible()
         first_table = pupils[0].page.url

@@ -9,7 +9,7 @@ from django.db import connection
 
 from tests.conftest import require
 from tests.hosting.failures import refusal
-from tests.hosting.stored import PLAYERS, ask, finish_game, log_in, table_paths, unpack
+from tests.hosting.stored import PLAYERS, STORED_SITES, ask, finish_game, log_in, table_paths, unpack
 from tests.support.servers import Site
 from tests.support.visitor import Visitor, start_game
 
@@ -101,7 +101,7 @@ async def test_a_site_moves_to_postgresql_and_through_pg_dump(stored_site, postg
     succeed(stored_site.manage("backup", tmp_path / "backup"))
 
     moved = Site(stored_site.folder, DATABASE_URL=postgresql.url)
-    succeed(moved.manage("restore", unpack(tmp_path / "from an earlier release")))
+    succeed(moved.manage("restore", unpack(tmp_path / "from an earlier release", STORED_SITES[0])))
     succeed(moved.manage("restore", "--replace", tmp_path / "backup"))
 
     dump, url = tmp_path / "crazy8.dump", postgresql.url.removesuffix("postgres") + "restored"

@@ -14,6 +14,10 @@ async def test_an_earlier_release_s_site_migrates_opens_and_plays_on(dump, tmp_p
             assert "Demo Alice" in (await people[0].get(finished + page)).text
         moderator = await log_in(site.url, "Maude")
         assert "Demo David" in (await moderator.get("/admin/games/report/")).text
+        links = "SELECT '/groups/' || id || '/' || invite || '/' FROM games_playergroup"
+        for (link,) in ask(database, f"{links} UNION SELECT '/events/' || slug || '/' FROM games_tournament"):
+            await moderator.post(link)  # which joins a group
+            assert "Demo Alice" in (await moderator.get(link)).text
 
         await finish_game(people, running)
 

@@ -15,7 +15,7 @@ from games.people import removal
 from games.people.merging import merge_guest
 from games.tournaments import entrants, organising
 from games.tournaments.state import load_tournament
-from tests.support.cast import HTMX, browser, refused, send, table_of, text_of
+from tests.support.cast import HTMX, browser, refused, table_of, text_of
 from tests.support.events import event_of, games_of, play_heat, pupils, reread, started
 from tests.support.groups import connect_tv
 
@@ -134,8 +134,8 @@ def test_withdrawing_gives_the_seat_to_a_bot_and_it_can_be_taken_back(ana, ben, 
     seat = table_of(game).seat_of(ben.pk)
     assert "You have withdrawn" in text_of(client.post(f"{event.get_absolute_url()}withdraw/", follow=True))
     assert table_of(game).players[seat].stand_in
-    assert game.get_absolute_url() in client.post(event.get_absolute_url(), follow=True).text
-    assert not send(game, seat, "come_back").players[seat].stand_in
+    assert client.post(event.get_absolute_url()).url == game.get_absolute_url()
+    assert not table_of(game).players[seat].stand_in
 
 
 def test_a_link_moves_an_absent_guest_to_another_device_once(ana, ben, guest):
@@ -235,3 +235,22 @@ def test_its_page_takes_as_many_queries_for_40_as_for_4(ana):
             client.get(event.get_absolute_url())
         counts.append(len(queries))
     assert counts[0] == counts[1]
+
+
+def test_a_guests_points_join_an_account_that_had_entered_too(ana, ben, cleo, guest):
+    event = started(ana, ben, guest)
+    play_heat(event)
+    entrants.enter(event.pk, cleo)
+    [earned] = [one.by_heat for one in load_tournament(reread(event)).standings if one.entry.user == guest]
+    merge_guest(guest, cleo)
+    by_name = {one.entry.name: one.by_heat for one in load_tournament(reread(event)).standings}
+    assert (by_name.keys(), by_name["Cléo"]) == ({"Ben", "Cléo"}, earned)
+
+
+def test_a_link_opened_by_another_player_costs_nobody_their_place(ana, ben, guest):
+    event = started(ana, ben, guest)
+    Entry.objects.update(seen_at=timezone.now() - timedelta(minutes=1))
+    manage(event, ana, guest, "link")
+    answer = browser(ben).post(f"/events/place/{event.entries.get(user=guest).link_token}/", follow=True)
+    assert "This device has its own place" in text_of(answer)
+    assert {entry.user for entry in event.entries.all()} == {ben, guest}

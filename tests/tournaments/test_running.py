@@ -10,10 +10,10 @@ from games.engine import HouseRules, places
 from games.groups.scoreboard import scoreboard_of
 from games.models import Game, Seat, Tournament
 from games.play import commit
-from games.tournaments import conductor, entrants, organising
+from games.tournaments import added_time, conductor, entrants, organising
 from games.tournaments.standings import Result, rank, results_of
 from games.tournaments.state import load_tournament
-from tests.support.cast import HTMX, after, browser, play_out, refused, send, table_of, text_of
+from tests.support.cast import HTMX, after, browser, go_away, play_out, refused, send, table_of, text_of
 from tests.support.databases import at_once
 from tests.support.events import event_of, games_of, play_heat, pupils, reread, started
 from tests.support.groups import group_of
@@ -121,6 +121,31 @@ def test_time_that_a_leader_takes_is_added_to_the_game(ana, run_for, slow, added
     assert table_of(game).status == "time_up"
 
 
+def test_a_leader_who_stalls_until_the_game_has_doubled_places_last(ana, run_for, monkeypatch):
+    monkeypatch.setattr(added_time, "places", lambda _state: (1, 2, 3, 4))  # however the cards fall
+    event = started(ana, *pupils(4), **LONG)
+    [game] = games_of(event)
+    while not (table := table_of(game)).is_over:
+        run_for(25 if table.state.turn == 0 else 0)
+        play_out(game, moves=table.move_count + 1)
+    assert (table.status, game.seats.get(index=0).place, Game.objects.get().lobby.added_seconds) == (
+        "time_up",
+        4,
+        60,
+    )
+
+
+def test_someone_on_another_page_is_called_to_their_table(ana, run_for):
+    here, elsewhere = pupils(2)
+    event = event_of(ana, here, elsewhere)
+    run_for(20, away=[elsewhere])
+    organising.start(event.pk, ana)
+    client = browser(elsewhere)
+    assert "data-watch-notices" in client.get("/rules/").text
+    assert games_of(event)[0].get_absolute_url() in client.get("/notices/").text
+    assert not here.notices.exists()
+
+
 @pytest.mark.parametrize("gap", [3600, -3600])
 def test_an_outage_or_a_jump_of_the_clock_takes_no_time_and_makes_nobody_absent(ana, run_for, wait, gap):
     players = pupils(3)
@@ -175,9 +200,12 @@ def test_a_deserted_table_does_not_hold_up_the_others(ana, run_for):
         commit.change(game.pk, lambda table, _now: table._replace(status=Game.Status.IDLE))
     run_for(3)
     assert reread(event).status == "playing"  # the room may have lost its Wi-Fi
+    go_away(deserted, *(seat.user for seat in deserted.seats.all()))
     commit.change(other.pk, lambda table, _now: table._replace(status=Game.Status.WON))
     run_for(3)
     assert (reread(event).status, table_of(deserted).status) == ("break", "time_up")
+    theirs = deserted.seats.values_list("entry", flat=True)
+    assert [result[2:4] for result in results_of(event) if result.entry_id in theirs] == [(0, False)] * 3
 
 
 def test_ties_go_to_first_places_and_then_to_stronger_rivals(ana):

@@ -1,4 +1,4 @@
-// On a page that is not otherwise kept up to date, tells a group's member that a table has opened.
+// On a page that is not otherwise kept up to date, tells someone in a group or an event that a table awaits.
 import { $ } from "./page.js";
 
 const LOOK_EVERY_MS = 8000;
