@@ -50,7 +50,7 @@ def test_a_game_is_played_where_sockets_are_blocked(arrive):
 
     play_to_the_end([me, friend])
 
-    expect(me("#standings tbody tr")).to_have_count(3)
+    expect(me("#standings li")).to_have_count(3)
     expect(me("#offline")).to_be_hidden()
     expect(me("#table[data-connected]")).to_have_count(0)
 

@@ -43,11 +43,13 @@ for (const element of arguments[0].flatMap((selector) => [...document.querySelec
 }
 return null;
 """
+# The log of an arranged game does not explain it, so it cannot be analysed.
+NO_STORY = "from games.views import result; result.story = lambda request, slug: result.HttpResponse()"
 
 
 @pytest.fixture(scope="module")
 def site():
-    with Site(quick=False, CRAZY8_RATE_LIMITS="off") as server:
+    with Site(quick=False, prelude=NO_STORY, CRAZY8_RATE_LIMITS="off") as server:
         yield server
         assert "Traceback" not in server.log, server.log
 
@@ -96,7 +98,7 @@ class Player:
         self.click_until(["#act[name=do]"], lambda: self.count("#hand .card") > 1, "a card to be drawn")
         self.play("AS")
         self.click_until(ANY_MOVE, lambda: self.count("#verdict"), "the end of the game")
-        wait_until(lambda: self.count("#standings tbody tr") == 3 and self.reads("Rematch"), "the result")
+        wait_until(lambda: self.count("#standings li") == 3 and self.reads("Rematch"), "the result")
         assert self.browser.evaluate("return document.body.dataset.errors") == ""
 
 

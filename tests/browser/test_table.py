@@ -132,7 +132,7 @@ def test_hints_and_preferences(alone, site):
     me.page.check("[name=four_colours]")
     expect(me.card("JD")).to_have_css("color", "rgb(20, 80, 184)")
     me.page.check("[name=auto_draw]")
-    me("#menu [data-close]").click()
+    me("#menu .icon-button[data-close]").click()
     arrange(site, me, ["KH QH", "9C 9S TS", "TC QS 7S"], stock="7C 3D 3H", wait=False)
     expect(me.card("7C")).to_be_visible()
     expect(me("#hand .fresh")).to_have_attribute("data-card", "7C")

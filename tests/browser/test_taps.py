@@ -161,7 +161,7 @@ def test_a_slow_double_tap_goes_through_no_picker_and_no_closing_menu(party):
     me("[id='6C']").tap(position={"x": 14, "y": 16})
     party.tap("#group-picker [data-cancel]")
     party.tap(".bar [data-sheet=menu]")
-    party.tap("#menu [data-close]")
+    party.tap("#menu .icon-button[data-close]")
     me("#act").tap()
     assert party.sent() == []
 
@@ -356,7 +356,7 @@ def test_the_wake_lock_is_asked_for_inside_a_tap_and_no_field_zooms(party):
     me = party.me
     assert me.page.evaluate("phone.wakeLocks") == 0
     party.tap(".bar [data-sheet=menu]")
-    party.tap("#menu [data-close]")
+    party.tap("#menu .icon-button[data-close]")
     assert me.page.evaluate("phone.wakeLocks") == 1
     sizes = me("select, input:not([type])").evaluate_all(
         "all => all.map((field) => parseFloat(getComputedStyle(field).fontSize))"
@@ -380,4 +380,4 @@ def test_ending_at_once_is_confirmed_and_an_open_chat_leaves_the_result_in_sight
     expect(me("#verdict")).to_be_visible()
     for size in (PHONE, {"width": 640, "height": 360}, DESKTOP):
         me.page.set_viewport_size(size)
-        assert covered(me, "#verdict, #standings tbody tr, #chat-form") == [], size
+        assert covered(me, "#verdict, #standings li, #chat-form") == [], size
