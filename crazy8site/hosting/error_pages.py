@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from django.views import defaults
 
 from .logs import warn_seldom
-from .storage_faults import Fault, fault_behind
+from .storage_faults import Fault, fault_behind, is_outage
 
 logger = logging.getLogger(__name__)
 
@@ -45,6 +45,8 @@ def server_error(request: HttpRequest) -> HttpResponse:
             cause = _("Some of this site’s data is damaged. Tell its host, who can restore a backup.")
         case Fault.UNWRITABLE:
             cause = _("This site cannot save anything for now: its disk may be full. Tell its host.")
+        case None if is_outage(sys.exception()):
+            cause = _("The site is having trouble. Try again in a moment.")
         case None:
             return defaults.server_error(request)
     if "HX-Request" in request.headers:

@@ -1,6 +1,7 @@
 """Answers /healthz ahead of Django, whose host check and redirect to HTTPS would turn a local probe away."""
 
 import asyncio
+import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Any
@@ -25,6 +26,7 @@ PATIENCE = 3.0
 _prober = Workers("health", 1)
 # Here, since only a server loads this module: a command reports its own errors.
 connection_created.connect(storage_faults.watch)
+logging.getLogger("django.request").addFilter(storage_faults.shorten_known_failures)
 
 
 async def application(scope: Any, receive: Any, send: Any) -> None:

@@ -7,8 +7,9 @@ REPEAT_AFTER = 600  # seconds
 _SECRETS = re.compile(
     "|".join(
         [
-            # Links that let their holder in: to a private table, a seat, the site or an account.
-            r"(/(?:table|seat|invitation|confirm-email|reset/key)/)[^/\s'\"]+",
+            # Links that let their holder in: to a private table, a seat, a group, an event or an account.
+            r"(/(?:table|seat|groups/\d+|events(?:/place)?|tv/ask)/)[^/\s'\"]+",
+            r"(/(?:invitation|confirm-email|reset/key)/)[^/\s'\"]+",
             r"(/\?)[^\s'\"]+",
             # A password in a URL.
             r"(://[^:/@\s]*:)[^/\s]+(?=@)",

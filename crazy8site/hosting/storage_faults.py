@@ -7,6 +7,7 @@ from enum import Enum
 from types import TracebackType
 from typing import Any
 
+import psycopg
 from django.contrib.sessions.models import Session
 from django.db.utils import DatabaseErrorWrapper, OperationalError
 from django.utils import timezone
@@ -54,6 +55,23 @@ def fault_behind(error: BaseException | None) -> Fault | None:
     # SQLite keeps the kind of error in the low byte.
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF or getattr(error, "sqlstate", "")
     return _BY_CODE.get(code) or fault_behind(error.__cause__)
+
+
+def is_outage(error: BaseException | None) -> bool:
+    """Whether the database was away, or locked for too long. That passes by itself."""
+    if error is None:
+        return False
+    is_locked = getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
+    return is_locked or isinstance(error, psycopg.OperationalError) or is_outage(error.__cause__)
+
+
+def shorten_known_failures(record: logging.LogRecord) -> bool:
+    """A log filter. While the database is in trouble every request fails, and each needs only a line."""
+    error = record.exc_info[1] if record.exc_info else None
+    if is_outage(error) or fault_behind(error):
+        record.msg, record.args = "%s: %s", (record.getMessage(), str(error).partition("\n")[0])
+        record.exc_info, record.levelno, record.levelname = None, logging.WARNING, "WARNING"
+    return True
 
 
 class _WatchingWrapper(DatabaseErrorWrapper):

@@ -19,8 +19,9 @@ TROUBLE = (*LINE_LOST, httpx.HTTPError, TimeoutError)
 class Events:
     """It remembers every result that a player was shown."""
 
-    def __init__(self, sites, random):
-        self.sites, self.random = sites, random
+    def __init__(self, sites, clock, random):
+        self.sites, self.clock, self.random = sites, clock, random
+        self.may_lack_players = set()
         self.paths, self.ends_seen, self.is_last = [], {}, False
 
     async def sign_up(self):
@@ -35,23 +36,38 @@ class Events:
                 self.organiser, "/events/new/", title=f"Event {len(self.paths)}", **FORM
             )
             self.paths.append(path)
+            jumps = self.clock.jumps
             for player in self.players:
                 await self._insist(player, path)
             await self._shorten_games(path)
-            await self._insist(self.organiser, f"{path}control/", do="start")
+            await self._start(path)
+            if self.clock.jumps != jumps:  # whoever entered before it seemed to have been away for an hour
+                self.may_lack_players.add(path)
             await asyncio.gather(*(self._take_part(player, path) for player in self.players))
 
     def _anywhere(self, visitor):
         return visitor.at(self.random.choice(self.sites).url)
 
+    async def _send(self, visitor, path, **form):
+        """Returns the event's path, if the answer leads there."""
+        with suppress(*TROUBLE):
+            location = (await self._anywhere(visitor).post(path, **form)).headers.get("location", "")
+            if location.startswith("/events/"):
+                return location
+        await asyncio.sleep(0.3)
+        return None
+
     async def _insist(self, visitor, path, **form):
-        """Sends the form until it is answered with a way to the event, as an impatient person would."""
-        while True:
-            with suppress(*TROUBLE):
-                location = (await self._anywhere(visitor).post(path, **form)).headers.get("location", "")
-                if location.startswith("/events/"):
-                    return location
-            await asyncio.sleep(0.3)
+        """As an impatient person would."""
+        while not (location := await self._send(visitor, path, **form)):
+            pass
+        return location
+
+    async def _start(self, path):
+        """After a jump of the clock nobody may seem to be there, so the players show themselves again."""
+        while not await self._send(self.organiser, f"{path}control/", do="start"):
+            for player in self.players:
+                await self._insist(player, path)
 
     async def _shorten_games(self, path):
         """To less than the form offers, so that some are won and others run out of time."""
@@ -91,20 +107,25 @@ class Events:
     def problems(self, ledger):
         stored = json.loads(self.sites[0].run("from tests.chaos.ledger import print_events; print_events()"))
         for path in self.paths:
-            yield from (f"{path}: {problem}" for problem in _wrong_in(stored[path], ledger))
+            yield from (
+                f"{path}: {problem}"
+                for problem in _wrong_in(stored[path], ledger, path in self.may_lack_players)
+            )
         for table, moves in self.ends_seen.items():
             if ledger[table]["move_count"] != moves:
                 yield f"{table}: an event's game was shown to end at move {moves}, and is stored otherwise"
 
 
-def _wrong_in(event, ledger):
+def _wrong_in(event, ledger, may_lack_players):
     if (event["status"], sorted(event["heats"])) != ("finished", [str(n) for n in range(1, HEATS + 1)]):
         yield f"the event is {event['status']}, with heats {sorted(event['heats'])}"
     earned = Counter()
     for heat, tables in event["heats"].items():
         seated = [entry for entries in tables.values() for entry in entries if entry]
-        if sorted(seated) != sorted(map(int, event["points"])):
-            yield f"heat {heat} did not seat everyone exactly once"
+        if len(set(seated)) < len(seated):
+            yield f"heat {heat} seated someone twice"
+        if len(set(seated)) < PLAYERS and not may_lack_players:
+            yield f"heat {heat} left someone out"
         for table, entries in tables.items():
             game = ledger[table]
             if game["status"] not in ("won", "time_up") or not game["replays"]:

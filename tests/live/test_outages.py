@@ -101,6 +101,8 @@ async def test_deadlines_restart_after_the_database_was_down_and_no_later_move_f
         with postgresql.down(signal.SIGQUIT):
             went_away = time.time()
             assert await answers_to(socket, socket.next_command()) == ["outage"]
+            page = await patient.people[0].get(patient.path)
+            assert (page.status_code, "The site is having trouble" in page.text) == (503, True)
             await outlast(TURN_SECONDS)
         await assert_a_whole_turn_after(party, went_away, postgresql.last_seen_down)
         await patient.move(20)
