@@ -25,7 +25,7 @@ class Phone:
         self.frames: asyncio.Queue[bytes | None] = asyncio.Queue()
 
     async def open(self, path: str, until: re.Pattern[bytes]) -> None:
-        self.frames = asyncio.Queue()
+        self.frames, self.address = asyncio.Queue(), f"http://127.0.0.1:{self.port}{path}"
         self.wire = await Wire.open(self.port, path, self.frames.put_nowait, self.session, "fr")
         self.last = await self.next_match(until)
 
@@ -40,7 +40,7 @@ class Phone:
         earlier = self.last[1]
         while (table := (await self.next_match(MY_TABLE))[1]) == earlier:
             pass
-        told, headers = time.time(), {"Cookie": f"sessionid={self.session}"}
+        told, headers = time.time(), {"Cookie": f"sessionid={self.session}", "Referer": self.address}
         while (answer := await get(self.port, table.decode(), headers, patience=60)).status != HTTPStatus.OK:
             statuses[answer.status] += 1
             await asyncio.sleep(int(answer.headers.get("refresh", 1)))

@@ -20,7 +20,6 @@ Application: TypeAlias = Callable[[Any, Any, Any], Awaitable[None]]
 RETRY_AFTER = (2, 8)  # seconds, chosen at random so that those refused do not all come back together
 # Slow work has its own gates, so that it takes no place from a page. With the workers' threads, these keep
 # within PostgreSQL's pool of 20 connections.
-# At the start of a heat, an event's 200 players all ask for a page at once.
 pages = Gate(at_once=7, patience=Patience(longest_queue=250, seconds=4))
 passwords_and_mail = Gate(at_once=3, patience=Patience(longest_queue=200, seconds=60))
 analyses = Gate(at_once=2, patience=Patience(longest_queue=200, seconds=110))
@@ -53,7 +52,7 @@ async def admit(django: Application, scope: Any, receive: Any, send: Any) -> Non
     gone = asyncio.ensure_future(receive())
     try:
         gate = _gate_for(scope)
-        is_waiting = gate is pages and _is_navigation(scope) and WAITING_COOKIE in _cookies(scope)
+        is_waiting = gate is pages and _can_wait_long(scope)
         is_player = gate is pages and is_likely_a_player(scope)
         async with gate.entered(is_player, gone, WAITING_PATIENCE if is_waiting else None):
             await django(scope, replay_body, send)
@@ -97,6 +96,12 @@ async def _answer(
     encoded = [(name.encode(), value.encode()) for name, value in fields.items()]
     await send({"type": "http.response.start", "status": status.value, "headers": encoded})
     await send({"type": "http.response.body", "body": body})
+
+
+def _can_wait_long(scope: Any) -> bool:
+    """The busy page's reload can. So can an event's players, who all ask for their next table at once."""
+    is_from_an_event = b"/events/" in dict(scope["headers"]).get(b"referer", b"")
+    return _is_navigation(scope) and (is_from_an_event or WAITING_COOKIE in _cookies(scope))
 
 
 def _is_navigation(scope: Any) -> bool:

@@ -78,6 +78,14 @@ async def test_the_excess_is_told_when_to_retry_and_a_request_whose_client_left_
     assert started(small_site) == 1
 
 
+async def test_players_sent_from_an_event_to_their_tables_all_wait_their_turn(small_site):
+    visitor, referer = Visitor(small_site.url), {"Referer": f"{small_site.url}/events/0123456789abcdef/"}
+    async with taken_up_by(small_site, visitor.get("/rules/")):
+        players = asyncio.gather(*(visitor.get("/join/", headers=referer) for _player in range(3)))
+        assert (await visitor.get("/healthz")).status_code == 200
+    assert [answer.status_code for answer in await players] == [200] * 3
+
+
 async def test_an_unchanged_poll_needs_no_thread_and_a_change_ends_that(small_site):
     party = await party_of(small_site)
     me, poll = party.people[0], f"{party.path}poll/"

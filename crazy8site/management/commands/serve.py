@@ -20,7 +20,7 @@ from crazy8site.hosting.http_limits import BoundedChannel
 from crazy8site.hosting.static_files import collect_if_changed
 
 LARGEST_FRAME = 64 * 1024
-LONGEST_SHUTDOWN = 5  # seconds
+LONGEST_SHUTDOWN = 2  # seconds; players cannot come back until the next process has started
 BACKLOG = 1024  # after a restart, every player reconnects at once
 
 logger = logging.getLogger(__name__)
