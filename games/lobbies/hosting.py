@@ -42,8 +42,11 @@ def readmit(lobby_id: int, user: User, removed_id: int) -> None:
         lobby.removed.remove(removed)
         notices.withdraw(removed.pk, lobby.get_absolute_url())
         may_return = not removed.is_banned and access.is_in_group_of(removed.pk, lobby)
-        if may_return and membership.has_room(lobby, list(lobby.members.all())):
+        has_room = membership.has_room(lobby, list(lobby.members.all()))
+        if may_return and has_room:
             membership.seat_person(lobby, removed)
+    if not has_room:  # after the block, so that the removal is undone all the same
+        raise Conflict("full", _("Their seat has been taken. They can come back when one is free."))
 
 
 def change_options(lobby_id: int, user: User, size: int, **options: Any) -> None:

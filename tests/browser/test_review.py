@@ -122,3 +122,14 @@ def test_the_pages_sha256_agrees_with_pythons(arrive):
     texts = ["é" * 3, *("a" * length for length in range(130))]
     found = page.evaluate("async (texts) => texts.map((await import('/static/js/sha256.js')).sha256)", texts)
     assert found == [hashlib.sha256(text.encode()).hexdigest() for text in texts]
+
+
+def test_a_review_that_a_busy_site_refused_loads_by_itself_later(arrive, site):
+    me = arrive("Patiente", DESKTOP)
+    seat_together(me, first_round=3)
+    finish(site, me)
+    me.expected_errors.append("503")
+    me.page.route("**/review/analysis/", lambda route: route.fulfill(status=503), times=1)
+    with me.page.expect_response(lambda answer: answer.url.endswith("/analysis/") and answer.ok):
+        me.page.goto(f"{me.page.url}review/")
+    expect(me("#analysis")).not_to_contain_text("Studying the game")

@@ -37,6 +37,17 @@ def test_removing_someone_moves_no_other_row_and_can_be_undone(lobby, ana, ben):
     assert (lobby.members.count(), lobby.removed.count(), ben.notices.count()) == (3, 0, 0)
 
 
+def test_undoing_a_removal_says_so_when_the_seat_has_been_taken(ana, ben):
+    lobby = open_lobby(ana, ben, public=True, size=3)
+    hosting.remove(lobby.pk, ana, lobby.members.get(user=ben).pk)
+    host = browser(ana)
+    for bots in range(2):
+        host.post(f"{lobby.get_absolute_url()}bots/", {"level": "easy", "bots": bots}, headers=HTMX)
+    answer = host.post(f"{lobby.get_absolute_url()}readmit/{ben.pk}/", headers=HTMX)
+    assert (answer.status_code, "Their seat has been taken" in answer.text) == (409, True)
+    assert (names(lobby), lobby.removed.count()) == (["Ana", "Castor", "Huard"], 0)
+
+
 def test_two_taps_add_one_bot(ana):
     lobby, client = open_lobby(ana, size=6), browser(ana)
     for bots_seen in (0, 0, 1):

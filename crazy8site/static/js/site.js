@@ -1,17 +1,28 @@
 // On every page: refusals, copying links, and preferences that show at once.
 import { $, $$, on, toast } from "./page.js";
 
-document.addEventListener("htmx:responseError", (event) => {
-  const { xhr, elt } = /** @type {CustomEvent} */ (event).detail;
-  const isSentence = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
-  if (isSentence) toast(xhr.responseText);
-  else if (!elt.matches("[data-quiet]")) toast($("#toast").dataset.failed);
-});
-for (const failure of ["htmx:sendError", "htmx:timeout"]) {
+const RETRY_MS = 3000;
+const PASSING_FAILURES = [0, 502, 503, 504]; // 0 is no answer at all
+
+for (const failure of ["htmx:responseError", "htmx:sendError", "htmx:timeout"]) {
   document.addEventListener(failure, (event) => {
-    const { elt } = /** @type {CustomEvent} */ (event).detail;
-    if (!elt.matches("[data-quiet]")) toast($("#toast").dataset.failed);
+    const { xhr, elt } = /** @type {CustomEvent} */ (event).detail;
+    const isSentence = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
+    if (elt.matches('[hx-get][hx-trigger^="load"]') && PASSING_FAILURES.includes(xhr.status)) loadLater(elt);
+    else if (isSentence) toast(xhr.responseText);
+    else if (!elt.matches("[data-quiet]")) toast($("#toast").dataset.failed);
   });
+}
+
+/**
+ * A part of a page that loads by itself has no button to press again.
+ * @param {HTMLElement} part
+ */
+function loadLater(part) {
+  const load = () =>
+    part.isConnected && htmx.ajax("get", String(part.getAttribute("hx-get")), { source: part });
+  // htmx rejects when there is no answer, and that failure has come to the listener above.
+  setTimeout(() => Promise.resolve(load()).catch(() => {}), RETRY_MS * (0.5 + Math.random()));
 }
 
 /** @param {HTMLElement} button */
