@@ -24,8 +24,9 @@ def chromium():
         browser.close()
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def site():
+    """One for each file, since which files share a worker changes from run to run."""
     with Site(CRAZY8_RATE_LIMITS="off", CRAZY8_CONTACT="owner@example.org") as server:
         yield server
         assert "Traceback" not in server.log, server.log

@@ -106,6 +106,7 @@ class Person:
 
     def act(self, how):
         """Make a move if there is one to make. Returns whether the game goes on."""
+        self.page.wait_for_load_state()  # a table shows before its scripts have run
         seen = self.page.evaluate(_GLANCE)
         if not seen["over"] and (seen["due"] or seen["fits"] or seen["act"]):
             how(self, seen)

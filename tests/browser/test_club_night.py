@@ -12,6 +12,17 @@ from tests.support.servers import Site
 
 IN_FRENCH = {"locale": "fr-CA"}
 
+# The second half of a double tap on Pause, at the worst moment.
+TAP_RESUME_AS_IT_APPEARS = """() => {
+    new MutationObserver((_, observer) => {
+        const resume = document.getElementById("resume");
+        if (!resume) return;
+        observer.disconnect();
+        resume.click();
+        document.body.dataset.secondTap = resume.matches(".htmx-request") ? "sent" : "ignored";
+    }).observe(document.body, { subtree: true, childList: true });
+}"""
+
 
 def test_a_club_night(chromium):
     with (
@@ -56,9 +67,9 @@ def test_a_club_night(chromium):
         expect(pupils[0]("#heat")).to_contain_text("Manche 1 sur 2")
         expect(projector("#heat_tables")).to_contain_text("Émile")
 
-        teacher.page.clock.set_fixed_time("2030-01-01")
+        teacher.page.evaluate(TAP_RESUME_AS_IT_APPEARS)
         teacher("#pause").click()
-        teacher("#resume").click()  # the second half of a double tap
+        expect(teacher("body")).to_have_attribute("data-second-tap", "ignored")
         expect(pupils[0]("#panel")).to_contain_text("pause")
         expect(pupils[0]("#resume")).to_have_count(0)
         late = enter("Léo")
@@ -68,7 +79,6 @@ def test_a_club_night(chromium):
         late.wait_at_table()
         expect(late("#hand")).to_have_count(0)
         site.sql("UPDATE games_tournament SET deadline = paused_at + 59")
-        teacher.page.clock.set_fixed_time("2030-01-02")
         teacher("#resume").click()
         expect(pupils[0]("#heat .last-minute")).to_be_visible()
         first_table = pupils[0].page.url

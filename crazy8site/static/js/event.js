@@ -2,12 +2,12 @@
 import "./display.js";
 import "./heat-clock.js";
 import "./live.js";
-import { $ } from "./page.js";
+import { $, $$ } from "./page.js";
 import { onRegions } from "./regions.js";
 
 const KEY = "last table of an event";
 const DOUBLE_TAP_MS = 800;
-let lastTap = 0;
+let hasTapped = false;
 
 /** Once for each table, so that a player can come back here in mid-game. */
 function goToMyTable() {
@@ -20,13 +20,22 @@ function goToMyTable() {
   location.assign(table);
 }
 
-// Resume takes the place of Pause, so the second tap of a double tap must not reach it.
+// The answer to a tap can put another button under the finger, as Resume replaces Pause. So new buttons ignore taps
+// for a moment. A second tap that comes before the answer repeats the first, which the server ignores.
+onRegions((replaced) => {
+  if (!hasTapped || !replaced.has("controls")) return;
+  for (const button of $$("#controls button")) {
+    button.setAttribute("aria-disabled", "true"); // unlike `disabled`, it lets the button keep the focus
+    setTimeout(() => button.removeAttribute("aria-disabled"), DOUBLE_TAP_MS);
+  }
+});
 document.addEventListener(
   "click",
   (event) => {
-    if (!(/** @type {Element} */ (event.target).closest("#controls button"))) return;
-    if (Date.now() - lastTap < DOUBLE_TAP_MS) event.stopPropagation();
-    lastTap = Date.now();
+    const button = /** @type {Element} */ (event.target).closest("#controls button");
+    if (!button) return;
+    hasTapped = true;
+    if (button.hasAttribute("aria-disabled")) event.stopPropagation();
   },
   { capture: true },
 );
