@@ -8,6 +8,7 @@ News may be lost, and losing it never fails a change: each server also compares 
 
 import asyncio
 import logging
+from collections import deque
 from dataclasses import dataclass
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -74,13 +75,24 @@ class Outbox:
 
     def __init__(self) -> None:
         self._loop: asyncio.AbstractEventLoop | None = None
+        self._arriving: deque[News] = deque()  # any thread may add to it
+        self._is_waking = False
         self._queue: asyncio.Queue[News] = asyncio.Queue()
 
     def put(self, news: News) -> None:
         if self._loop is None:
             _send_through_redis(news)
         elif not self._loop.is_closed():
-            self._loop.call_soon_threadsafe(self._queue.put_nowait, news)
+            self._arriving.append(news)
+            # Waking the loop costs a system call and a change of thread, so a batch of news shares one.
+            if not self._is_waking:
+                self._is_waking = True
+                self._loop.call_soon_threadsafe(self._queue_what_arrived)
+
+    def _queue_what_arrived(self) -> None:
+        self._is_waking = False  # first, so that news which this misses wakes the loop again
+        while self._arriving:
+            self._queue.put_nowait(self._arriving.popleft())
 
     def open(self) -> None:
         """From now on, keep news for ``get`` on the running loop."""

@@ -16,6 +16,7 @@ SWITCH_INTERVAL = (
     0.0005  # seconds; with the default, a thread rendering a page delays a move 5 ms at each step
 )
 YOUNG_EVERY = 0.25  # seconds
+YOUNG_SOONER_AFTER = 50_000  # new objects; at Python's 700, it keeps walking those of moves still under way
 FULL_SHARE_OF_TIME = 0.002
 FULL_AT_MOST_EVERY = 10.0  # seconds
 NEVER = 2**30
@@ -25,8 +26,8 @@ def take_over() -> list[Job]:
     """Turn off Python's own full collections. Returns the jobs that must run in their place."""
     sys.setswitchinterval(SWITCH_INTERVAL)
     gc.freeze()  # what start-up loaded is never garbage, so it need not be walked
-    young, middle, _full = gc.get_threshold()
-    gc.set_threshold(young, middle, NEVER)
+    _young, middle, _full = gc.get_threshold()
+    gc.set_threshold(YOUNG_SOONER_AFTER, middle, NEVER)
     return [Job(_collect_young, YOUNG_EVERY), Job(_collect_all_and_wait, 0)]
 
 
