@@ -96,7 +96,9 @@ WINNING_SEAT = models.Q(game__status=Game.Status.WON, place=1, stand_in=False)
 class SeatQuerySet(models.QuerySet["Seat"]):
     def counted(self) -> Self:
         """Those that count among a player's games. The finisher applies the same rule to one game."""
-        return self.filter(game__status__in=Game.COUNTED).exclude(game__kind=Game.Kind.PRACTICE)
+        games = Game.objects.filter(status__in=Game.COUNTED).exclude(kind=Game.Kind.PRACTICE)
+        # Given a join, SQLite would start from every finished game on the site.
+        return self.filter(models.Exists(games.filter(pk=models.OuterRef("game"))))
 
 
 class Seat(models.Model):

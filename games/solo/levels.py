@@ -19,7 +19,8 @@ class LevelRecord(NamedTuple):
 def record_against_bots(user: User) -> list[LevelRecord]:
     """From easy to expert. It counts the games in which every other seat was a bot of one level."""
     others = Seat.objects.filter(game=OuterRef("game")).exclude(pk=OuterRef("pk"))
-    seats = user.seats.counted().annotate(level=Subquery(others.values("bot")[:1]))
+    without_people = user.seats.filter(~Exists(others.filter(bot="")))  # first, since it is the cheapest test
+    seats = without_people.counted().annotate(level=Subquery(others.values("bot")[:1]))
     alone = seats.filter(~Exists(others.exclude(bot=OuterRef("level"))))
     rows = alone.order_by().values("level").annotate(games=Count("pk"), wins=Count("pk", filter=WINNING_SEAT))
     found = {row["level"]: LevelRecord(**row) for row in rows}

@@ -7,6 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from benchmarks.data import archive
 from games.play import storage
 from games.play.commands import Command
+from games.solo.levels import record_against_bots
 from tests.support.cast import arrange_table, browser, open_lobby, start_game, submit
 
 # The session, the user their notices and whether they are in a group are among these.
@@ -52,3 +53,14 @@ def test_a_move_is_one_update_and_an_insert_for_each_row_of_the_log(ana, ben, cl
         assert submit(game.pk, table.players[0].user_id, Command(do, table.token, cards))
     statements = [query["sql"].split()[0] for query in queries if "SAVEPOINT" not in query["sql"]]
     assert statements == ["UPDATE"] + ["INSERT"] * rows_logged
+
+
+def test_a_record_against_bots_reads_only_the_players_own_games(ana):
+    if connection.vendor != "sqlite":
+        pytest.skip("PostgreSQL plans from its statistics")
+    with CaptureQueriesContext(connection) as queries:
+        record_against_bots(ana)
+    [query] = queries
+    [(*_ids, first_step), *_others] = connection.cursor().execute(f"EXPLAIN QUERY PLAN {query['sql']}")
+    assert "games_seat" in first_step
+    assert "(user_id=?)" in first_step
