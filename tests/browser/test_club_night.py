@@ -58,8 +58,8 @@ def test_a_club_night(chromium):
             expect(pupil("#my_entry")).to_contain_text(name)
             return pupil
 
-        pupils = [enter("Zoé"), enter("Émile")]
-        expect(projector("#present li")).to_have_count(2)
+        pupils = [enter("Zoé"), enter("Émile"), enter("Noé")]  # a bot could win on the first turn
+        expect(projector("#present li")).to_have_count(3)
         assert not covered(projector, "#code, .join-qr svg, #present li")
         teacher("#start").click()
         for pupil in pupils:
@@ -91,10 +91,10 @@ def test_a_club_night(chromium):
         expect(late("#hand .card")).not_to_have_count(0)
         play_to_the_end(pupils)
         for person in (*pupils, projector):
-            expect(person("#leaders.final li")).to_have_count(3)
+            expect(person("#leaders.final li")).to_have_count(4)
         inspect(late)
         teacher("#all-standings").click()
-        expect(teacher("tbody tr")).to_have_count(3)
+        expect(teacher("tbody tr")).to_have_count(4)
         inspect(teacher)
         teacher.page.emulate_media(media="print")
         expect(teacher(".site-header")).to_be_hidden()

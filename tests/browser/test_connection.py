@@ -75,7 +75,7 @@ def test_a_move_is_the_same_form_over_the_socket_and_as_a_post(arrive, site):
     wired.page.on(
         "request", lambda request: posts.append(request) if request.url.endswith("/command/") else None
     )
-    seat_together(wired, unwired)
+    seat_together(wired, unwired, arrive("Troisième"))  # a bot would answer the request at once
     unwired.page.route_web_socket("**/live/*", lambda socket: socket.close())
     unwired.page.reload()
     arrange(site, wired, ["8H 9C KD", "8D 9S KS", "QS TS 7S"])
