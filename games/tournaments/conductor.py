@@ -14,6 +14,7 @@ from datetime import timedelta
 
 from django.db import transaction
 from django.db.models import F, Q
+from django.db.models.functions import Least
 from django.utils import timezone
 
 from games.errors import OUTAGE
@@ -69,10 +70,10 @@ def make_up_for_any_gap(tournament: Tournament, now: float) -> None:
     if abs(gap := now - tournament.checked_at) > LONGEST_GAP:
         tournament.deadline += gap
         tournament.paused_at = tournament.paused_at and tournament.paused_at + gap
-        not_back = tournament.entries.filter(seen_at__lt=timezone.now() - timedelta(seconds=max(0, gap - 1)))
-        (not_back if gap > 0 else tournament.entries.filter(seen_at__gt=timezone.now())).update(
-            seen_at=F("seen_at") + timedelta(seconds=gap)
-        )
+        # Someone seen since the last look may have been seen before the gap or after it. Either way, they
+        # count as seen now.
+        entries = tournament.entries if gap > 0 else tournament.entries.filter(seen_at__gt=timezone.now())
+        entries.update(seen_at=Least(F("seen_at") + timedelta(seconds=gap), timezone.now()))
     tournament.checked_at = now
 
 

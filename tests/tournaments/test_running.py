@@ -161,6 +161,19 @@ def test_an_outage_or_a_jump_of_the_clock_takes_no_time_and_makes_nobody_absent(
     assert seated_in(event, 2) == ids(players)
 
 
+@pytest.mark.parametrize("gap", [3600, -3600])
+def test_someone_seen_between_the_last_look_and_a_jump_of_the_clock_is_seated(ana, run_for, wait, gap):
+    players = pupils(3)
+    event = started(ana, *players, **LONG)
+    play_heat(event)
+    run_for(27)
+    wait(2)
+    event.entries.update(seen_at=timezone.now())
+    wait(gap)
+    run_for(9, away=players)
+    assert seated_in(event, 2) == ids(players)
+
+
 def test_the_organiser_pauses_and_adds_time_and_a_forgotten_pause_ends_by_itself(ana, run_for, monkeypatch):
     monkeypatch.setattr(conductor, "LONGEST_PAUSE", 100)
     event = started(ana, *pupils(7), **LONG)
