@@ -3,16 +3,16 @@
 import logging
 import time
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from functools import partial
 from typing import NamedTuple, TypeAlias
 
 from django.db import transaction
-from django.utils.translation import gettext_lazy as _
 
 from games import news
-from games.errors import OUTAGE, Conflict, RequestError
-from games.models import Seat
+from games.errors import OUTAGE, RequestError
+from games.locking import lock
+from games.models import Game, Seat
 from games.results import finisher
 
 from . import clocks, storage
@@ -25,13 +25,16 @@ Transition: TypeAlias = Callable[[Table, float], Table]
 # The table as committed, or None if nothing changed, or what was raised.
 Outcome: TypeAlias = Table | Exception | None
 
-ATTEMPTS = 8
 logger = logging.getLogger(__name__)
 
 
 class Change(NamedTuple):
     game_id: int
     transition: Transition
+
+
+class _OutOfDate(Exception):
+    """Another thread or process has changed the game since this table was read."""
 
 
 def change_all(changes: Sequence[Change]) -> list[Outcome]:
@@ -77,26 +80,33 @@ def change_games_of(user_id: int, transition: Transition) -> None:
 def _apply(one: Change, alone: bool) -> Table | RequestError | None:
     """Run a transition on this process's cached table, and save the result.
 
-    Nothing is locked beforehand. Another thread or process may have moved the game on, so every result is
-    checked against the stored revision, a refusal or "nothing to do" included. If the table proves out of
-    date, it is read again and the transition runs again.
+    Nothing is locked at first. If that table proves out of date, the transition runs again on the stored one.
+    If the game moves on even then, as it can between quick bots, the third attempt locks it and cannot lose.
     """
-    table = storage.cached(one.game_id) or storage.load(one.game_id)
-    for _attempt in range(ATTEMPTS):
-        now = time.time()
-        try:
-            after = one.transition(clocks.forgive(table, uptime.back_at, now), now)
-        except RequestError as error:
+    with suppress(_OutOfDate):
+        return _attempt(one.transition, storage.cached(one.game_id) or storage.load(one.game_id), alone)
+    with suppress(_OutOfDate):
+        return _attempt(one.transition, storage.load(one.game_id), alone)
+    with transaction.atomic():
+        lock(Game.objects.filter(pk=one.game_id))
+        return _attempt(one.transition, storage.load(one.game_id), alone=False)
+
+
+def _attempt(transition: Transition, table: Table, alone: bool) -> Table | RequestError | None:
+    """Every result is checked against the stored revision, a refusal or "nothing to do" included."""
+    now = time.time()
+    try:
+        after = transition(clocks.forgive(table, uptime.back_at, now), now)
+    except RequestError as error:
+        if storage.is_current(table):
+            return error
+    else:
+        if after is table:
             if storage.is_current(table):
-                return error
-        else:
-            if after is table:
-                if storage.is_current(table):
-                    return None
-            elif saved := _save(table, after._replace(revision=table.revision + 1), now, alone):
-                return saved
-        table = storage.load(one.game_id)
-    return Conflict("busy", _("The table is busy. Try again."))
+                return None
+        elif saved := _save(table, after._replace(revision=table.revision + 1), now, alone):
+            return saved
+    raise _OutOfDate
 
 
 def _save(before: Table, after: Table, now: float, alone: bool) -> Table | None:

@@ -1,18 +1,22 @@
-"""Commands that share a commit behave as they would one after another."""
+"""Changes that share a commit, or compete for a game, behave as they would one after another."""
 
 from functools import partial
 
 import pytest
 from django.db import OperationalError, connection
+from django.db.models import F
 
 from games import news
 from games.errors import Conflict
+from games.locking import update_unlocked
+from games.models import Game
 from games.play import handlers, storage
 from games.play.commands import Command
 from games.play.commit import Change, change_all
 from tests.support.cast import arrange_table, start_game, table_of
+from tests.support.databases import at_once
 
-pytestmark = pytest.mark.django_db(transaction=True)
+pytestmark = [pytest.mark.locking, pytest.mark.django_db(transaction=True)]
 
 
 @pytest.fixture
@@ -44,11 +48,12 @@ def playing(game, card="9C"):
 def break_saving(monkeypatch, game, error):
     save = storage.save
 
-    def failing(before, *rest):
-        saved = save(before, *rest)
-        if before.id == game.pk:
-            raise error
-        return saved
+    def failing(before, after, *rest):
+        if before.id != game.pk:
+            return save(before, after, *rest)
+        if not storage.saves_in_one_statement(before, after):  # one statement cannot fail halfway
+            save(before, after, *rest)
+        raise error
 
     monkeypatch.setattr(storage, "save", failing)
 
@@ -75,3 +80,21 @@ def test_in_an_outage_nothing_is_stored_cached_or_shown(games, heard, monkeypatc
         change_all([playing(game) for game in games])
     assert [(game.moves.count(), storage.cached(game.pk).move_count) for game in games] == [(0, 0)] * 3
     assert heard == []
+
+
+def test_a_change_gets_through_at_a_table_that_moves_on_whenever_it_can(games, heard):
+    game, move = games[0], playing(games[0])
+    first_revision = table_of(game).revision
+
+    def move_on_unless_locked():
+        if connection.vendor == "sqlite":
+            connection.cursor().execute("PRAGMA busy_timeout = 0")
+        update_unlocked(Game.objects.filter(pk=game.pk), revision=F("revision") + 1)
+
+    def overtaken(table, now):
+        at_once(move_on_unless_locked)
+        return move.transition(table, now)
+
+    [played] = change_all([Change(game.pk, overtaken)])
+    assert (game.moves.count(), heard) == (1, [game.pk])
+    assert played.revision == table_of(game).revision == first_revision + 3  # overtaken twice, then saved
