@@ -71,9 +71,13 @@ def make_up_for_any_gap(tournament: Tournament, now: float) -> None:
         tournament.deadline += gap
         tournament.paused_at = tournament.paused_at and tournament.paused_at + gap
         # Someone seen since the last look may have been seen before the gap or after it. Either way, they
-        # count as seen now.
+        # count as seen now. When the clock went back, only a time in the future is sure to predate the jump.
         entries = tournament.entries if gap > 0 else tournament.entries.filter(seen_at__gt=timezone.now())
-        entries.update(seen_at=Least(F("seen_at") + timedelta(seconds=gap), timezone.now()))
+        shift = timedelta(seconds=gap)
+        entries.update(
+            seen_at=Least(F("seen_at") + shift, timezone.now()),
+            link_made_at=F("link_made_at") + shift,  # a link works while it is newer than seen_at
+        )
     tournament.checked_at = now
 
 

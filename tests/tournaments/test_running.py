@@ -10,7 +10,7 @@ from games.engine import HouseRules, places
 from games.groups.scoreboard import scoreboard_of
 from games.models import Game, Seat, Tournament
 from games.play import commit
-from games.tournaments import added_time, conductor, entrants, organising
+from games.tournaments import added_time, conductor, entrants, entry_links, organising
 from games.tournaments.standings import Result, rank, results_of
 from games.tournaments.state import load_tournament
 from tests.support.cast import HTMX, after, browser, go_away, play_out, refused, send, table_of, text_of
@@ -172,6 +172,19 @@ def test_someone_seen_between_the_last_look_and_a_jump_of_the_clock_is_seated(an
     wait(gap)
     run_for(9, away=players)
     assert seated_in(event, 2) == ids(players)
+
+
+@pytest.mark.parametrize("gap", [60, 3600, -3600])
+@pytest.mark.parametrize("came_back", [False, True])
+def test_an_outage_or_a_jump_of_the_clock_neither_ends_nor_revives_a_link(ana, run_for, wait, gap, came_back):
+    absent, *others = pupils(3)
+    event = started(ana, absent, *others, **LONG)
+    run_for(40, away=[absent])
+    entry_links.make_link(event.pk, ana, event.entries.get(user=absent).pk)
+    run_for(6, away=[] if came_back else [absent])
+    wait(gap)
+    conductor.advance_all()
+    assert [entry.user for entry in entry_links.usable_links()] == ([] if came_back else [absent])
 
 
 def test_the_organiser_pauses_and_adds_time_and_a_forgotten_pause_ends_by_itself(ana, run_for, monkeypatch):
