@@ -80,8 +80,8 @@ def change_games_of(user_id: int, transition: Transition) -> None:
 def _apply(one: Change, alone: bool) -> Table | RequestError | None:
     """Run a transition on this process's cached table, and save the result.
 
-    Nothing is locked at first. If that table proves out of date, the transition runs again on the stored one.
-    If the game moves on even then, as it can between quick bots, the third attempt locks it and cannot lose.
+    If the cached table is out of date, a second attempt reads the stored one. Quick bots can change the game
+    during that attempt too, so the third locks the game first. The first two take no lock, which is cheaper.
     """
     with suppress(_OutOfDate):
         return _attempt(one.transition, storage.cached(one.game_id) or storage.load(one.game_id), alone)
@@ -89,11 +89,11 @@ def _apply(one: Change, alone: bool) -> Table | RequestError | None:
         return _attempt(one.transition, storage.load(one.game_id), alone)
     with transaction.atomic():
         lock(Game.objects.filter(pk=one.game_id))
-        return _attempt(one.transition, storage.load(one.game_id), alone=False)
+        return _attempt(one.transition, storage.load(one.game_id), alone)
 
 
 def _attempt(transition: Transition, table: Table, alone: bool) -> Table | RequestError | None:
-    """Every result is checked against the stored revision, a refusal or "nothing to do" included."""
+    """Raises ``_OutOfDate`` if the stored game has changed, even after a refusal or "nothing to do"."""
     now = time.time()
     try:
         after = transition(clocks.forgive(table, uptime.back_at, now), now)

@@ -70,8 +70,8 @@ def make_up_for_any_gap(tournament: Tournament, now: float) -> None:
     if abs(gap := now - tournament.checked_at) > LONGEST_GAP:
         tournament.deadline += gap
         tournament.paused_at = tournament.paused_at and tournament.paused_at + gap
-        # Someone seen since the last look may have been seen before the gap or after it. Either way, they
-        # count as seen now. When the clock went back, only a time in the future is sure to predate the jump.
+        # Some players were seen after the gap, so their times are right already. After a forward gap, the
+        # shift stops at now. After the clock goes back, only times that now lie in the future are shifted.
         entries = tournament.entries if gap > 0 else tournament.entries.filter(seen_at__gt=timezone.now())
         shift = timedelta(seconds=gap)
         entries.update(
