@@ -123,6 +123,7 @@ class GuestForm(forms.Form):
     """``taken`` holds the names of those already at the table."""
 
     name = _name_field()
+    namesake = ""  # the one that the typed name looks like, if any
 
     def __init__(self, data: Any = None, taken: Iterable[str] = (), guest: User | None = None) -> None:
         super().__init__(data)
@@ -130,8 +131,10 @@ class GuestForm(forms.Form):
 
     def clean_name(self) -> str:
         name = clean_display_name(self.cleaned_data["name"], self.guest)
-        if any(look_alike(name, other) for other in self.taken):
-            raise forms.ValidationError(_("Someone here has that name. Add an initial or a nickname."))
+        self.namesake = next((other for other in self.taken if look_alike(name, other)), "")
+        if self.namesake:
+            message = _("Someone here is already called %(name)s. If that is not you, add an initial.")
+            raise forms.ValidationError(message % {"name": self.namesake})
         return name
 
 

@@ -7,6 +7,8 @@ from django.utils import timezone
 from django.utils.deprecation import MiddlewareMixin
 
 from .models import Notice, Sanction, User
+from .presence import NOTED_EVERY
+from .sessions import others_on_this_device
 
 # A banned player keeps their rights over their data.
 OPEN_WHEN_BANNED = {
@@ -16,6 +18,7 @@ OPEN_WHEN_BANNED = {
     "download_data",
     "delete_account",
     "dismiss_notice",
+    "switch_person",
     "favicon",
 }
 
@@ -27,7 +30,7 @@ class VisitMiddleware(MiddlewareMixin):
         user, now = request.user, timezone.now()
         if not user.is_authenticated:
             return None
-        if now - user.last_seen > timedelta(minutes=1):
+        if abs(now - user.last_seen) > timedelta(seconds=NOTED_EVERY):
             User.objects.filter(pk=user.pk).update(last_seen=now)
         # Renewed daily, so that a guest who keeps coming is never logged out.
         if request.session.get("renewed") != (today := now.date().isoformat()):
@@ -41,5 +44,6 @@ class VisitMiddleware(MiddlewareMixin):
                 Sanction.objects.in_force().filter(user=user, kind=Sanction.Kind.BAN).order_by("until").last()
             )
             user.notices.filter(sanction=ban, kind=Notice.Kind.SANCTIONED).delete()  # this page says it all
-            return render(request, "account/banned.html", {"ban": ban}, status=403)
+            context = {"ban": ban, "others": others_on_this_device(request).values()}
+            return render(request, "account/banned.html", context, status=403)
         return None

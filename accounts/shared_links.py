@@ -21,6 +21,7 @@ _ENDS_IN_A_KEY = re.compile(
     (?: /table/[\w-]{16}
       | /(?:groups/[0-9]+|events|tv/ask)/[\w-]{16}
       | /(?:seat|events/place|accounts/invitation)/[\w-]{22}
+      | /device/[A-Z0-9]{9}
       | /accounts/confirm-email/\w+:\w+:[\w-]{43}
       | /accounts/password/reset/key/\w+-\w+-[0-9a-f]{32}
     ) (?![/a-zA-Z0-9])
@@ -66,6 +67,10 @@ def path_in(text: str) -> str | None:
     """
     starts = (_longest_valid_start(unquote(path)) for path in _PATH_IN_TEXT.findall(text[:LONGEST_PASTE]))
     return max((escape_uri_path(path) for path in starts if path and path != "/"), key=len, default=None)
+
+
+def parent_address(path: str) -> str:
+    return path.rsplit("/", 2)[0] + "/"
 
 
 def _longest_valid_start(path: str) -> str | None:

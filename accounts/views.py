@@ -13,6 +13,7 @@ from .adapter import INVITATION_KEY
 from .models import Invitation
 from .preferences import PreferencesForm
 from .requests import LoggedInRequest
+from .sessions import others_on_this_device
 
 
 class SignupView(allauth_views.SignupView):  # type: ignore[misc]
@@ -57,7 +58,11 @@ def accept_invitation(request: HttpRequest, token: str) -> HttpResponse:
 @login_required
 def account(request: LoggedInRequest) -> HttpResponse:
     user = request.user
-    context = {"preferences": PreferencesForm(instance=user), "blocks": user.blocks.select_related("blocked")}
+    context: dict[str, object] = {
+        "preferences": PreferencesForm(instance=user),
+        "blocks": user.blocks.select_related("blocked"),
+    }
+    context["others"] = others_on_this_device(request).values()
     return render(request, "account/home.html", context)
 
 

@@ -150,7 +150,7 @@ MIDDLEWARE = [
     "crazy8site.middleware.refuse_unreadable_requests",
     "crazy8site.forms_once.answer_repeats_alike",
     "crazy8site.middleware.leave_form_addresses",
-    "django.contrib.sessions.middleware.SessionMiddleware",
+    "accounts.sessions.KeptSessionsMiddleware",
     "django.middleware.common.CommonMiddleware",
     "accounts.shared_links.SharedLinkMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -258,7 +258,8 @@ ACCOUNT_RATE_LIMITS = RATE_LIMITED and {
     "new_lobby": "20/m/user",
     "new_group": "10/h/user",
     "group_request": "30/m/user",  # joining a group or an event, and asking to
-    "device_digits": "10/m/user",
+    "claim": "30/m/ip",  # asking to be vouched for
+    "claim_answer": "10/m/user",
     "display_code": "10/m/ip,40/h/ip",
     "table_request": "100/5s/user",
     "rename": "10/h/user",
@@ -273,7 +274,6 @@ CATCH_GRACE = 3.0
 NUDGE_AFTER = 15.0
 HAND_OVER_AFTER = 30.0
 TIME_TO_SEE = 0.3  # a control that is newer than this takes no tap
-AWAY_AFTER = 30.0
+AWAY_AFTER, AWAY_TOO_LONG_AFTER = 30.0, 300.0  # see accounts/presence.py
 QUICK_GAME_COUNTDOWN = 10.0
-PAUSE_WHEN_UNSEEN = 60.0
 BREAK_BETWEEN_HEATS = 30.0

@@ -11,12 +11,19 @@ class GamesConfig(AppConfig):
 
     def ready(self) -> None:
         from allauth.account.signals import user_signed_up
+        from django.contrib.auth.signals import user_logged_out
 
-        from .lobbies.names import show_new_name
         from .moderation.rights import ensure_moderators_group
+        from .people import leaving
+        from .people.names import show_new_name
 
         def after_sign_up(user: Any, **kwargs: Any) -> None:
             show_new_name(user)  # they may have been playing as a guest
 
+        def after_log_out(user: Any, **kwargs: Any) -> None:
+            if user and user.pk:  # not if they have just deleted their account
+                leaving.log_out(user)
+
         user_signed_up.connect(after_sign_up, weak=False)
+        user_logged_out.connect(after_log_out, weak=False)
         post_migrate.connect(ensure_moderators_group, sender=self)

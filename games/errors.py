@@ -2,6 +2,7 @@ from typing import TYPE_CHECKING
 
 from django.db import DatabaseError, InterfaceError, OperationalError
 from django.utils.functional import lazy
+from django.utils.translation import gettext_lazy as _
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
@@ -42,6 +43,13 @@ class Malformed(RequestError):
 
 class Forbidden(RequestError):
     status = 403
+
+
+class Removed(Forbidden):
+    """Its page waits for the removal to be undone."""
+
+    def __init__(self) -> None:
+        super().__init__("removed", _("The host or an organiser has removed you."))
 
 
 class NotFound(RequestError):

@@ -4,7 +4,7 @@ Locks are taken in this order, and within each kind by rising id:
 
 1. the Quick game search, or groups, and with each its members and displays;
 2. events, and with each its entries;
-3. lobbies, and with each its members and seat links;
+3. lobbies, and with each its members;
 4. games, and with each its seats;
 5. careers and users.
 
@@ -48,7 +48,8 @@ def lock_tables_of(*users: User) -> None:
     entered = Entry.objects.filter(user__in=users).values("tournament")
     events = lock(Tournament.objects.filter(Q(pk__in=entered) | Q(organiser__in=users)))
     theirs = Q(pk__in=seated) | Q(pk__in=waiting) | Q(host__in=users) | Q(title_author__in=users)
-    lock(Lobby.objects.filter(theirs | Q(group__in=groups) | Q(tournament__in=events)))
+    beside = Lobby.objects.filter(Q(group__in=groups) | Q(tournament__in=events)).watched()
+    lock(Lobby.objects.filter(theirs | Q(pk__in=beside)))
     lock(Game.objects.filter(pk__in=seated))
 
 

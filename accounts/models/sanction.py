@@ -55,22 +55,24 @@ class Notice(models.Model):
         REPORT_HANDLED = "report_handled"
         MESSAGE_HIDDEN = "message_hidden"
         TITLE_RESET = "title_reset"
-        REMOVED = "removed"  # from a lobby, by its host
-        SEAT_FREED = "seat_freed"  # in a lobby, after a long absence
-        SEAT_MOVED = "seat_moved"  # to another browser, by a seat link
-        GAME_STARTED = "game_started"  # while they were away
+        REMOVED = "removed"  # from a lobby, a group or an event
+        LET_BACK_IN = "let_back_in"
+        SEAT_FREED = "seat_freed"  # at a public table or event, after a long absence
+        GAME_STARTED = "game_started"  # and they are not at its table
+        MISSED_HEAT = "missed_heat"  # so they sit out the next
         TABLE_OPENED = "table_opened"  # in one of their groups
         ASKS_TO_JOIN = "asks_to_join"  # someone has scanned a display's QR code
-        NEW_DEVICE = "new_device"  # for organisers: a member asks for their place back
-        PLACE_MOVED = "place_moved"  # their place in a group, to another browser
-        ENTRY_MOVED = "entry_moved"  # their place in an event, likewise
-        LEFT_OUT = "left_out"  # an organiser removed them from a group or an event
+        DEVICE_ADDED = "device_added"  # to their own
+        NEW_DEVICE = "new_device"  # someone asks them to vouch
+        VOUCHED_FOR = "vouched_for"  # someone else's place has moved to a new device
+        PLACE_MOVED = "place_moved"  # their own has
+        TAKEN_BACK = "taken_back"  # the old device has undone that
         NOW_ORGANISER = "now_organiser"
         DISPLAY_ADDED = "display_added"
         GROUP_RESET = "group_reset"  # a moderator removed the name that they gave a group or an event
 
     # These lose their point within the hour.
-    PASSING = (Kind.TABLE_OPENED, Kind.ASKS_TO_JOIN, Kind.NEW_DEVICE, Kind.DISPLAY_ADDED)
+    PASSING = (Kind.TABLE_OPENED, Kind.ASKS_TO_JOIN, Kind.DISPLAY_ADDED, Kind.LET_BACK_IN)
 
     user = models.ForeignKey(User, models.CASCADE, related_name="notices")
     kind = models.CharField(max_length=14, choices=Kind)
@@ -78,6 +80,7 @@ class Notice(models.Model):
     reason = models.TextField(blank=True)  # a moderator's
     path = models.CharField(max_length=100, blank=True)  # of what it is about
     subject = models.CharField(max_length=40, blank=True)  # the name of that group or person
+    by = models.CharField(max_length=64, blank=True)  # the names of those who vouched
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -99,5 +102,5 @@ def apply_sanctions(user: User) -> None:
 def copy_sanctions(source: User, target: User) -> None:
     """Changing device ends no mute or ban."""
     for sanction in Sanction.objects.in_force().filter(user=source):
-        target.sanctions.create(kind=sanction.kind, reason=sanction.reason, until=sanction.until)
+        target.sanctions.get_or_create(kind=sanction.kind, reason=sanction.reason, until=sanction.until)
     apply_sanctions(target)

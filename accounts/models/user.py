@@ -6,6 +6,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from accounts.presence import here_since
 from accounts.text import fold, skeleton, tidy
 
 from .looks import Avatar, Colour
@@ -107,6 +108,11 @@ class User(AbstractBaseUser, PermissionsMixin):
     def full_label(self) -> str:
         """Both names, for moderators, who must tell apart people who are called the same."""
         return self.username if self.display_name == self.username else f"{self} ({self.username})"
+
+    @property
+    def is_here(self) -> bool:
+        """Whether they have a page of the site open."""
+        return self.last_seen > here_since()
 
     @property
     def is_muted(self) -> bool:

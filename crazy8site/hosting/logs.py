@@ -8,7 +8,7 @@ _SECRETS = re.compile(
     "|".join(
         [
             # Links that let their holder in: to a private table, a seat, a group, an event or an account.
-            r"(/(?:table|seat|groups/\d+|events(?:/place)?|tv/ask)/)[^/\s'\"]+",
+            r"(/(?:table|seat|groups/\d+|events(?:/place)?|tv/ask|device|claims)/)[^/\s'\"]+",
             r"(/(?:invitation|confirm-email|reset/key)/)[^/\s'\"]+",
             r"(/\?)[^\s'\"]+",
             # A password in a URL.

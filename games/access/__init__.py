@@ -1,7 +1,8 @@
 """The one place that decides who may see or do what.
 
 Knowing a lobby's address, which cannot be guessed, is what it means to be invited to it, unless it is a
-group's or an event's. The modules beside this one decide the rest about groups, events and TVs.
+group's or an event's. The modules beside this one decide the rest about groups, events, TVs,
+getting in and vouching.
 Nobody, staff included, may see another seat's hand, the stock or the seed until the game is over.
 """
 
@@ -13,17 +14,18 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models import Block, User
-from games.errors import Forbidden
-from games.models import ChatMessage, DailyTry, Entry, Game, GroupMember, Lobby, Seat, SeatClaim, SeatLink
+from accounts.models import User
+from games import places
+from games.errors import Forbidden, Removed
+from games.models import ChatMessage, DailyTry, Entry, Game, GroupMember, Lobby, Seat
 from games.models.game import people_at
+from games.models.place import Place
 
 if TYPE_CHECKING:
     from games.lobbies.state import LobbyState
     from games.play.table import Table
 
 MODERATE = "games.moderate"
-ANYONE_MAY_LINK_AFTER = 120  # seconds
 
 
 class Viewer(NamedTuple):
@@ -76,6 +78,12 @@ def is_in_group_of(user_id: int | None, lobby: Lobby) -> bool:
 def require_in_group_of(user_id: int | None, lobby: Lobby) -> None:
     if not is_in_group_of(user_id, lobby):
         raise Forbidden("not_member", _("This table is for the members of its group."))
+
+
+def require_not_removed(user: User | AnonymousUser, place: Place | None) -> None:
+    """For a page that they may not see, so that it says why."""
+    if place and user.is_authenticated and places.removals_from(place).filter(user=user).exists():
+        raise Removed
 
 
 def require_present(user: User, lobby: Lobby) -> None:
@@ -158,7 +166,7 @@ def may_sit_down(user: User | AnonymousUser) -> bool:
     return settings.GUESTS_ALLOWED or (user.is_authenticated and not user.is_guest)
 
 
-def require_host(user: User, lobby: Lobby) -> None:
+def require_host(user: User | AnonymousUser, lobby: Lobby) -> None:
     if not is_host(user.pk, lobby):
         raise Forbidden("not_host", _("Only the host can do that."))
 
@@ -174,74 +182,14 @@ def require_may_start(user: User, lobby: Lobby) -> None:
         raise Forbidden("not_host", _("Only the host can do that."))
 
 
-def require_welcome(user: User, lobby: Lobby) -> None:
-    require_in_group_of(user.pk, lobby)
-    blocked = Block.objects.filter(blocker=lobby.host_id, blocked=user).exists()
-    # One sentence for both, so that nobody learns who blocked them.
-    if blocked or lobby.removed.filter(pk=user.pk).exists():
-        raise Forbidden("unwelcome", _("You cannot join this table."))
-
-
-def unwelcoming(user: User) -> Q:
-    """The lobbies for which ``require_welcome`` would refuse."""
-    return Q(removed=user) | Q(host__blocks__blocked=user)
-
-
 def admits_latecomers(table: "Table") -> bool:
     """Whether someone with the address may take a bot's seat once the game has started."""
     return not table.public and table.kind is Game.Kind.REGULAR
 
 
-def require_may_take_bot_seat(user: User, lobby: Lobby, table: "Table") -> None:
+def require_admits_latecomers(table: "Table") -> None:
     if not admits_latecomers(table):
         raise Forbidden("public", _("Seats at this table cannot change hands."))
-    require_welcome(user, lobby)
-
-
-def may_link_seat(user_id: int | None, table: "Table", seat: int, now: float) -> bool:
-    """Whether this player may make a link back to the seat of a guest who is away from a private game.
-
-    The host may. So may anyone else, once both the guest and the host have been away for a while.
-    Nobody may in a group, where anyone with its link can host: there, an organiser moves the member.
-    """
-    own_seat = table.seat_of(user_id)
-    if own_seat in (None, seat) or seat >= len(table.players):
-        return False
-    if table.public or table.in_group or table.kind is Game.Kind.EVENT or table.is_over:
-        return False
-    guest = table.players[seat]
-    if not (guest.guest and guest.away):
-        return False
-    hosts = [player for player in table.players if player.host]
-    return any(host.user_id == user_id for host in hosts) or all(
-        player.away and now - player.away_since >= ANYONE_MAY_LINK_AFTER for player in (guest, *hosts)
-    )
-
-
-def require_may_link_seat(user: User, table: "Table | None", seat: int, now: float) -> None:
-    if not (table and may_link_seat(user.pk, table, seat, now)):
-        raise Forbidden(
-            "no_link",
-            _(
-                "The host can make a link for a guest who is away. "
-                "Others can once both have been away for two minutes."
-            ),
-        )
-
-
-def require_seat_claim(claim: SeatClaim | None) -> SeatClaim:
-    if not claim:
-        raise Forbidden("not_seated", _("You do not have a seat at this table."))
-    return claim
-
-
-def require_seat_link(link: SeatLink | None) -> SeatLink:
-    if not link:
-        raise Forbidden(
-            "used",
-            _("This link no longer works: it was used or has expired, or its player is back at the table."),
-        )
-    return link
 
 
 # Playing

@@ -1,14 +1,15 @@
 """Who may put something on a TV, what it then shows, and who answers those who scan its QR code."""
 
 from django.contrib.auth.models import AnonymousUser
-from django.db.models import Q
+from django.db.models import Exists, Q
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
+from games import places
 from games.errors import Forbidden
-from games.models import Display, Game, Lobby, PlayerGroup, Seat, Tournament
-from games.models.game import people_at
+from games.models import Display, Game, JoinRequest, Lobby, PlayerGroup, Removal, Seat, Tournament
 from games.models.lobby import LobbyQuerySet
+from games.models.place import Place
 
 from . import require_login, require_present
 from .groups import require_member
@@ -20,7 +21,7 @@ def may_display(lobby: Lobby, kind: str = Game.Kind.REGULAR) -> bool:
     return not lobby.public and kind == Game.Kind.REGULAR
 
 
-def require_may_manage(user: User | AnonymousUser, shown: Lobby | PlayerGroup | Tournament) -> None:
+def require_may_manage(user: User | AnonymousUser, shown: Place) -> None:
     """Any player or member may add a display, and withdraw any. An event's are its organiser's."""
     if isinstance(shown, Tournament):
         require_organiser(user, shown)
@@ -46,28 +47,23 @@ def lobbies_open_to(display: Display) -> LobbyQuerySet:
     if not display.lobby_id:  # an event's shows its standings
         return Lobby.objects.none()
     seated = Seat.objects.filter(user=display.added_by_id).values("game")
-    waiting = Q(status=Lobby.Status.OPEN) & ~Q(removed=display.added_by_id)
-    return Lobby.objects.in_run(display.lobby_id).filter(waiting | Q(pk__in=seated))
+    run = Lobby.objects.in_run(display.lobby_id)
+    is_removed = Exists(Removal.objects.filter(user=display.added_by_id, lobby__in=run))
+    return run.filter((Q(status=Lobby.Status.OPEN) & ~is_removed) | Q(pk__in=seated))
 
 
 def who_may_admit(display: Display, lobby: Lobby | None) -> set[int]:
-    """Who may admit someone, given the lobby on show: a group's organisers, and the table's host.
-
-    Outside a group, any player may once the host has gone.
-    """
-    here: set[int] = set()
-    if lobby:
-        present = Q(away=False) if lobby.status == Lobby.Status.OPEN else Q(away_since=0, stand_in=False)
-        here = set(people_at(lobby).filter(present).exclude(user=None).values_list("user", flat=True))
-    hosts = {user_id for user_id in here if lobby and user_id == lobby.host_id}
-    if not display.group:
-        return hosts or here or {display.added_by_id}
-    return set(
-        display.group.members.filter(Q(is_organiser=True) | Q(user__in=hosts)).values_list("user", flat=True)
-    )
+    """Given the lobby on show: its host and a group's organisers, or everyone while none of them is here."""
+    host_id = lobby.host_id if lobby else None
+    people = places.people_in(display.group or lobby or display.place)
+    people = [one._replace(leads=one.leads or one.user.pk == host_id) for one in people]
+    return {one.user.pk for one in places.who_answers(people)} or {display.added_by_id}
 
 
-def require_may_admit(user: User, display: Display, lobby: Lobby | None) -> None:
-    is_host = lobby and not display.group_id and lobby.host_id == user.pk
-    if not (is_host or user.pk in who_may_admit(display, lobby)):
+def require_may_admit(user: User, request: JoinRequest, lobby: Lobby | None) -> None:
+    """Someone who was asked while the host was away can still answer."""
+    display = request.display
+    was_asked = user.notices.filter(path=request.answer_path).exists()
+    is_still_there = places.belongs(user, display.group or lobby or display.place)
+    if not ((was_asked and is_still_there) or user.pk in who_may_admit(display, lobby)):
         raise Forbidden("not_host", _("Only the host or an organiser can do that."))

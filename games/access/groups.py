@@ -8,6 +8,8 @@ from accounts.models import User
 from games.errors import Forbidden
 from games.models import Game, GroupMember, Lobby, PlayerGroup
 
+from . import require_not_removed
+
 
 def no_such_group() -> Forbidden:
     """One answer for a wrong link and for a group that does not exist, so that none can be found."""
@@ -23,6 +25,7 @@ def membership_of(user: User | AnonymousUser, group: PlayerGroup) -> GroupMember
 
 def require_member(user: User | AnonymousUser, group: PlayerGroup) -> GroupMember:
     if not (member := membership_of(user, group)):
+        require_not_removed(user, group)
         raise no_such_group()
     return member
 
@@ -36,31 +39,6 @@ def require_organiser(user: User | AnonymousUser, group: PlayerGroup) -> GroupMe
 def require_link(group: PlayerGroup, invite: str) -> None:
     if not constant_time_compare(invite, group.invite):
         raise no_such_group()
-
-
-def require_not_removed(user: User | AnonymousUser, group: PlayerGroup) -> None:
-    if user.is_authenticated and group.removed.filter(pk=user.pk).exists():
-        raise Forbidden("unwelcome", _("You cannot join this group."))
-
-
-def require_may_move(member: GroupMember) -> None:
-    """Whether a member's place may go to another browser. Someone with an account logs in instead."""
-    if not member.user.is_guest:
-        raise Forbidden("has_account", _("That member has an account, and can log in."))
-
-
-def require_may_vouch(organiser: GroupMember, member: GroupMember) -> None:
-    """Anyone with the link might inherit the role, so an heir vouches only for fellow players."""
-    theirs = member.user.seats.filter(game__lobby__group=member.group_id).values("game")
-    if (
-        organiser.role_inherited
-        and theirs.exists()
-        and not organiser.user.seats.counted().filter(game__in=theirs).exists()
-    ):
-        raise Forbidden(
-            "stranger",
-            _("You inherited this role, so you can confirm only people whom you have played with."),
-        )
 
 
 def may_adopt(lobby: Lobby, kind: str, people: int) -> bool:

@@ -1,11 +1,21 @@
 """Who may do what in an event. Its address lets someone enter, and shows a private one's name alone."""
 
+from typing import TYPE_CHECKING
+
 from django.contrib.auth.models import AnonymousUser
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
+from accounts.presence import awaited_since
 from games.errors import Forbidden
 from games.models import Entry, Tournament
+
+from . import require_not_removed
+
+if TYPE_CHECKING:
+    from games.tournaments.state import TournamentState
+
+FULL_TABLE = 4
 
 
 def entrants_of(tournament: Tournament) -> frozenset[int]:
@@ -22,6 +32,7 @@ def may_follow(user_id: int | None, tournament: Tournament, entry: Entry | None)
 def require_may_follow(user: User | AnonymousUser, tournament: Tournament) -> None:
     entry = tournament.entries.filter(user=user).first() if user.is_authenticated else None
     if not may_follow(user.pk, tournament, entry):
+        require_not_removed(user, tournament)
         raise Forbidden("private", _("Only its players and its organiser can see this event."))
 
 
@@ -39,21 +50,23 @@ def may_organise(user: User | AnonymousUser) -> bool:
     return user.is_authenticated and not user.is_guest
 
 
-def require_not_removed(entry: Entry) -> None:
-    if entry.removed:
-        raise Forbidden("unwelcome", _("You cannot join this event."))
+def may_start(state: "TournamentState", user_id: int | None) -> bool:
+    """The organiser may. Without a start time, so may a player once the organiser is away too long.
+
+    A few early birds must not start everyone's evening, so that player has to have waited as long, and
+    half of the entrants, or a full table, have to be here.
+    """
+    tournament, entry = state.tournament, state.entries.get(user_id or 0)
+    if is_organiser(user_id, tournament):
+        return True
+    if tournament.starts_at or not (entry and entry.is_playing and entry.joined_at <= awaited_since()):
+        return False
+    if tournament.organiser and tournament.organiser.last_seen > awaited_since():
+        return False
+    playing = [one for one in state.entries.values() if one.is_playing]
+    return sum(one.is_present for one in playing) >= min(max(2, len(playing) / 2), FULL_TABLE)
 
 
-def require_may_link(entry: Entry, is_away: bool) -> None:
-    """A link to an entry shows its hand, so it is only for a guest who is not there."""
-    if not (entry.user and entry.user.is_guest and is_away and not entry.removed):
-        raise Forbidden("no_link", _("A link is for a guest who is away. Someone with an account logs in."))
-
-
-def require_entry_link(entry: Entry | None) -> Entry:
-    if not entry:
-        raise Forbidden(
-            "used",
-            _("This link no longer works: it was used or has expired, or its player is back at the table."),
-        )
-    return entry
+def require_may_start(state: "TournamentState", user: User) -> None:
+    if not may_start(state, user.pk):
+        require_organiser(user, state.tournament)

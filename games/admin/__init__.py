@@ -2,9 +2,9 @@ from django.contrib import admin
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
-from . import games, groups, people, reports, tournaments
+from . import claims, games, groups, people, reports, tournaments
 
-__all__ = ["games", "groups", "people", "reports", "tournaments"]
+__all__ = ["claims", "games", "groups", "people", "reports", "tournaments"]
 
 admin.site.site_header = admin.site.site_title = "Crazy 8"
 admin.site.index_title = _("Moderation")

@@ -22,12 +22,18 @@ FACTS = [
     "display_name",
     "username",
     "is_guest",
+    "their_groups",
     "date_joined",
     "last_seen",
     "muted_until",
     "banned_until",
     "case",
 ]
+
+
+def groups_of(user: User) -> str:
+    """It tells apart two guests who are called the same."""
+    return ", ".join(str(member.group) for member in user.group_memberships.all())
 
 
 @admin.register(User)
@@ -38,6 +44,7 @@ class UserAdmin(SiteAdmin):
         "display_name",
         "username",
         "is_guest",
+        "their_groups",
         "is_staff",
         "last_seen",
         "muted_until",
@@ -47,6 +54,13 @@ class UserAdmin(SiteAdmin):
     list_filter = ["is_guest", "is_staff"]
     search_fields = ["name_key"]
     readonly_fields = FACTS
+
+    def get_queryset(self, request: HttpRequest) -> Any:
+        return super().get_queryset(request).prefetch_related("group_memberships__group")
+
+    @admin.display(description=_("groups of players"))
+    def their_groups(self, user: User) -> str:
+        return groups_of(user)
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
         return (

@@ -4,9 +4,9 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from accounts.presence import awaited_since
 from games.access.displays import lobbies_open_to
 from games.models import Display, Game, Lobby
-from games.models.lobby import LISTED_WHILE_SEEN
 
 PODIUM_SHOWN_AT_LEAST = timedelta(seconds=20)
 PODIUM_SHOWN_AT_MOST = timedelta(minutes=30)
@@ -29,7 +29,7 @@ def lobby_shown_by(display: Display) -> Lobby | None:
     )
     if podium_age < PODIUM_SHOWN_AT_LEAST:
         return podium
-    if attended := [lobby for lobby in unfinished if now - lobby.seen_at < LISTED_WHILE_SEEN]:
+    if attended := [lobby for lobby in unfinished if lobby.seen_at > awaited_since(now)]:
         return min(attended, key=lambda lobby: lobby.status != Lobby.Status.OPEN)  # the oldest, if several
     if display.group_id:
         return podium if podium_age < PODIUM_SHOWN_AT_MOST else None

@@ -8,14 +8,14 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Notice, User
-from games import access
 from games.access.displays import require_may_admit, who_may_admit
-from games.access.groups import require_not_removed
+from games.access.door import require_welcome
 from games.errors import TooFast
 from games.groups import membership as group_membership
 from games.groups.editing import editing_group, locked_group
-from games.lobbies import membership, notices
+from games.lobbies import membership
 from games.models import Display, JoinRequest, Lobby
+from games.people import notices
 
 from .following import lobby_shown_by
 
@@ -29,20 +29,20 @@ def recent() -> QuerySet[JoinRequest]:
 
 @transaction.atomic
 def ask(display: Display, user: User) -> None:
-    """Asking again reminds whoever can answer now, since a host may have left."""
-    lobby = lobby_shown_by(display)
-    if display.group:
-        require_not_removed(user, display.group)
-    elif lobby:
-        access.require_welcome(user, lobby)
+    require_welcome(user, display.group or lobby_shown_by(display) or display.place)
     if not (request := recent().filter(display=display, user=user).first()):
         if recent().filter(display=display, answer=JoinRequest.Answer.WAITING).count() >= MOST_WAITING:
             raise TooFast("too_many_requests", _("Too many people are waiting. Try again in a few minutes."))
         fresh = {"answer": JoinRequest.Answer.WAITING, "created_at": timezone.now()}
         request, _created = display.join_requests.update_or_create(user=user, defaults=fresh)
+    call_admitters(request)
+
+
+def call_admitters(request: JoinRequest) -> None:
+    """Tell whoever can answer now. The waiting page repeats this, since a host may leave meanwhile."""
     if request.answer == JoinRequest.Answer.WAITING:
-        for user_id in who_may_admit(display, lobby):
-            notices.tell(user_id, Notice.Kind.ASKS_TO_JOIN, request.answer_path, subject=str(user))
+        told = who_may_admit(request.display, lobby_shown_by(request.display))
+        notices.tell_each(told, Notice.Kind.ASKS_TO_JOIN, request.answer_path, subject=str(request.user))
 
 
 @transaction.atomic
@@ -51,8 +51,8 @@ def answer(request: JoinRequest, user: User, admitted: bool) -> None:
     display, lobby = request.display, lobby_shown_by(request.display)
     if display.group_id:
         locked_group(display.group_id)
-    require_may_admit(user, display, lobby)
-    notices.withdraw_from_all(Notice.Kind.ASKS_TO_JOIN, path=request.answer_path)
+    require_may_admit(user, request, lobby)
+    notices.withdraw(kind=Notice.Kind.ASKS_TO_JOIN, path=request.answer_path)
     given = JoinRequest.Answer.ADMITTED if admitted else JoinRequest.Answer.REFUSED
     waiting = recent().filter(pk=request.pk, answer=JoinRequest.Answer.WAITING)
     if not (waiting.update(answer=given) and admitted):

@@ -3,7 +3,6 @@
 import secrets
 from collections.abc import Iterable
 from datetime import timedelta
-from typing import TypeAlias
 
 from django.db import IntegrityError, transaction
 from django.db.models import Q, QuerySet
@@ -14,13 +13,14 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import Notice, User
 from games.access.displays import require_may_manage
 from games.errors import Conflict, lazy_format
-from games.lobbies import notices
-from games.models import Display, Lobby, PlayerGroup, Tournament
+from games.locking import lock
+from games.models import Display, Lobby
 from games.models.display import DISPLAY_CODE_LENGTH
+from games.models.place import Place
+from games.people import notices
+from games.places import about
 
 from .following import lobby_shown_by
-
-Shown: TypeAlias = Lobby | PlayerGroup | Tournament
 
 CODE_LASTS = timedelta(minutes=10)
 FORGOTTEN_AFTER = {"group": timedelta(days=60), "lobby": timedelta(days=1)}  # since it last loaded a page
@@ -39,19 +39,17 @@ def connected() -> QuerySet[Display]:
     return Display.objects.filter(in_force(), code=None)
 
 
-def displays_of(shown: Shown) -> QuerySet[Display]:
+def displays_of(shown: Place) -> QuerySet[Display]:
     """Those that are connected, and those whose code has yet to be typed."""
     return Display.objects.filter(in_force(), **_target(shown))
 
 
-def make_code(shown: Shown, user: User) -> None:
+def make_code(shown: Place, user: User) -> None:
     """Asking again keeps the code, which may be half typed, and gives it its ten minutes again."""
     require_may_manage(user, shown)
     if displays_of(shown).filter(added_by=user).exclude(code=None).update(created_at=timezone.now()):
         return
-    if displays_of(shown).filter(code=None).count() >= MOST_DISPLAYS:
-        message = _("At most %(limit)d TVs can be connected. Withdraw one first.")
-        raise Conflict("too_many_displays", lazy_format(message, limit=MOST_DISPLAYS))
+    _require_room(shown)
     while True:
         code = f"{secrets.randbelow(10**DISPLAY_CODE_LENGTH):0{DISPLAY_CODE_LENGTH}}"
         try:
@@ -67,7 +65,11 @@ def make_code(shown: Shown, user: User) -> None:
 def connect(code: str) -> Display | None:
     """Spend a code. Of two TVs that type it together, one gets it."""
     waiting = Display.objects.filter(in_force(), code=code)
-    if not ((display := waiting.first()) and waiting.update(code=None, seen_at=timezone.now())):
+    if not (display := waiting.first()):
+        return None
+    lock(type(display.place).objects.filter(pk=display.place.pk))  # so that two TVs are counted in turn
+    _require_room(display.place)
+    if not waiting.update(code=None, seen_at=timezone.now()):
         return None
     if display.group:
         organisers = display.group.members.filter(is_organiser=True).values_list("user", flat=True)
@@ -77,17 +79,21 @@ def connect(code: str) -> Display | None:
     return display
 
 
-def withdraw(shown: Shown, user: User, display_id: int) -> None:
+def withdraw(shown: Place, user: User, display_id: int) -> None:
     require_may_manage(user, shown)
     displays_of(shown).filter(pk=display_id).delete()
 
 
+def _require_room(shown: Place) -> None:
+    if displays_of(shown).filter(code=None).count() >= MOST_DISPLAYS:
+        message = _("At most %(limit)d TVs can be connected. Withdraw one first.")
+        raise Conflict("too_many_displays", lazy_format(message, limit=MOST_DISPLAYS))
+
+
 def _tell_of(display: Display, user_ids: Iterable[int], path: str) -> None:
-    for user_id in set(user_ids) - {display.added_by_id}:
-        notices.tell(user_id, Notice.Kind.DISPLAY_ADDED, path, subject=str(display.added_by))
+    told = set(user_ids) - {display.added_by_id}
+    notices.tell_each(told, Notice.Kind.DISPLAY_ADDED, path, subject=str(display.added_by))
 
 
-def _target(shown: Shown) -> dict[str, int]:
-    if isinstance(shown, Tournament):
-        return {"tournament_id": shown.pk}
-    return {"group_id": shown.pk} if isinstance(shown, PlayerGroup) else {"lobby_id": shown.run_id}
+def _target(shown: Place) -> dict[str, Place]:
+    return about((shown.first_of_run or shown) if isinstance(shown, Lobby) else shown)

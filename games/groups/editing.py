@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.db import transaction
-from django.db.models import F
 
-from games import news
 from games.access.groups import no_such_group
+from games.lobbies.editing import redraw_each
 from games.locking import lock
 from games.models import PlayerGroup
 
@@ -23,15 +22,13 @@ def locked_group(group_id: int) -> PlayerGroup:
 def editing_group(group_id: int) -> Iterator[PlayerGroup]:
     """Lock a group for a change. Afterwards save it, or delete it if nobody is left.
 
-    Its lobbies all get a new revision, since their pages show its name and are open to its members.
+    Its lobbies' pages are redrawn, since they show its name and are open to its members.
     """
     with transaction.atomic():
         group = locked_group(group_id)
-        lock(group.lobbies.all())
+        lock(group.lobbies.watched())
         yield group
-        group.lobbies.update(revision=F("revision") + 1)
-        for lobby_id in group.lobbies.unfinished().values_list("pk", flat=True):
-            news.publish(news.LobbyChanged(lobby_id))
+        redraw_each(group.lobbies.all())
         if group.members.exists():
             group.save()
         else:

@@ -1,7 +1,7 @@
 """Making, joining and leaving groups. Asking twice for any of these does no more than asking once."""
 
 from dataclasses import asdict
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import partial
 
 from django.db import transaction
@@ -12,15 +12,16 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import Block, Notice, User
 from accounts.names import BOT_NAMES
 from games import access, news
-from games.access.groups import require_link, require_may_adopt, require_not_removed
+from games.access.door import require_welcome
+from games.access.groups import require_link, require_may_adopt
 from games.engine import HouseRules
 from games.errors import Conflict, lazy_format
 from games.lobbies import membership as lobby_membership
-from games.lobbies import notices
 from games.lobbies.editing import editing
 from games.lobbies.rematch import require_finished
 from games.locking import lock
-from games.models import DeviceRequest, Display, Game, Lobby, PlayerGroup, Seat
+from games.models import Display, Game, Lobby, PlayerGroup, Seat
+from games.people import notices
 from games.play import commit, turns
 from games.play.table import Player, Table
 from games.results import highlights
@@ -115,18 +116,18 @@ def leave(group_id: int, user: User) -> None:
 # The steps below are for a group that is being edited.
 
 
-def admit(group: PlayerGroup, user: User, is_organiser: bool = False) -> None:
+def admit(group: PlayerGroup, user: User, is_organiser: bool = False, since: datetime | None = None) -> None:
     if group.members.filter(user=user).exists():
         return
-    require_not_removed(user, group)
+    require_welcome(user, group)
     if group.members.count() >= MOST_MEMBERS:
         raise Conflict("full", lazy_format(_("A group has at most %(limit)d members."), limit=MOST_MEMBERS))
     if user.group_memberships.count() >= GROUPS_A_PERSON:
         message = _("A person can belong to at most %(limit)d groups.")
         raise Conflict("too_many_groups", lazy_format(message, limit=GROUPS_A_PERSON))
-    group.members.create(user=user, is_organiser=is_organiser)
-    DeviceRequest.objects.filter(user=user, member__group=group).delete()
-    notices.withdraw(user.pk, group.get_absolute_url())
+    group.members.create(user=user, is_organiser=is_organiser, joined_at=since or timezone.now())
+    news.publish(news.UserChanged(user.pk))
+    notices.withdraw(user=user.pk, path=group.get_absolute_url())
 
 
 def take_out(group: PlayerGroup, user: User) -> None:
@@ -142,8 +143,8 @@ def take_out(group: PlayerGroup, user: User) -> None:
                 lobby.host_id = None if lobby.host_id == user.pk else lobby.host_id
             elif lobby.host_id == user.pk or lobby.members.filter(user=user).exists():
                 lobby_membership.unseat(lobby, user.pk)
-            notices.withdraw(user.pk, lobby.get_absolute_url())
-    notices.withdraw(user.pk, group.get_absolute_url())
+            notices.withdraw(user=user.pk, path=lobby.get_absolute_url())
+    notices.withdraw(user=user.pk, path=group.get_absolute_url())
     keep_an_organiser(group)
     news.publish(news.UserChanged(user.pk))
 
@@ -163,11 +164,9 @@ def keep_an_organiser(group: PlayerGroup) -> None:
     if not able.filter(is_organiser=True).exists():
         games = Count("user__seats", filter=Q(user__seats__game__lobby__group=group))
         if successor := able.annotate(games=games).order_by("-games", "pk").first():
-            appoint(group, successor.user_id, inherited=True)
+            appoint(group, successor.user_id)
 
 
-def appoint(group: PlayerGroup, user_id: int, inherited: bool) -> None:
-    if group.members.filter(user=user_id, is_organiser=False).update(
-        is_organiser=True, role_inherited=inherited
-    ):
+def appoint(group: PlayerGroup, user_id: int) -> None:
+    if group.members.filter(user=user_id, is_organiser=False).update(is_organiser=True):
         notices.tell(user_id, Notice.Kind.NOW_ORGANISER, group.get_absolute_url(), subject=group.name)

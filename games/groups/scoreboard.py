@@ -69,16 +69,13 @@ def scoreboard_of(group: PlayerGroup) -> Scoreboard:
 
 
 def _tally(results: list[GameResult], seasons: list[Season]) -> Scoreboard:
-    past, first = [], 0
-    for number, season in enumerate(seasons, 1):
-        end = bisect_right(results, season.ended_at, key=lambda result: result.ended_at)
-        lines = [
-            line for line in _standings(results[first:end]) if line.user_id not in season.left_before_end
-        ]
-        first = end
-        best = max([season.winning_points, *(line.points for line in lines)])
-        champions = tuple(line.user_id for line in lines if line.points == best)
-        past.append(PastSeason(number, season.ended_at, champions, best))
+    past = [
+        PastSeason(
+            number, one.ended_at, tuple(user.pk for user in one.champions.order_by("pk")), one.winning_points
+        )
+        for number, one in enumerate(seasons, 1)
+    ]
+    first = bisect_right(results, seasons[-1].ended_at, key=lambda result: result.ended_at) if seasons else 0
     last_game_at = results[-1].ended_at if results else None
     return Scoreboard(
         evening=_standings(evening_up_to(last_game_at, results)) if last_game_at else (),

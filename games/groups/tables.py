@@ -6,18 +6,19 @@ from typing import Literal, NamedTuple
 
 from django.db import transaction
 from django.db.models import Prefetch
-from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Notice, User
+from accounts.presence import here_since
 from games import access
+from games.access.door import is_welcome
 from games.access.groups import require_member
 from games.errors import Conflict, lazy_format
-from games.lobbies import membership, notices, rematch, seat_changes
+from games.lobbies import latecomers, membership, rematch
 from games.lobbies.editing import editing
 from games.models import Game, Lobby, Member, PlayerGroup, Seat
 from games.models.game import names_of
-from games.models.group import HERE_WITHIN
+from games.people import notices
 
 from .editing import locked_group
 
@@ -86,7 +87,7 @@ def go_to_table(group_id: int, user: User, new_game: bool = False) -> Lobby:
         if lobby.status == Lobby.Status.OPEN:
             membership.join(lobby.pk, user)
         elif table.stage == "playing" and user.pk not in table.user_ids:
-            seat_changes.take_bot_seat(lobby, user)
+            latecomers.take_bot_seat(lobby, user)
         return lobby
     _require_a_free_table(group)
     options = {name: getattr(group, name) for name in PlayerGroup.TABLE_OPTIONS}
@@ -120,7 +121,9 @@ def play_again(old: Lobby, user: User) -> Lobby:
 
 
 def _welcoming(group: PlayerGroup, user: User) -> list[GroupTable]:
-    refusing = set(group.lobbies.unfinished().filter(access.unwelcoming(user)).values_list("pk", flat=True))
+    refusing = {
+        one.pk for one in group.lobbies.unfinished().filter(tournament=None) if not is_welcome(user, one)
+    }
     return [table for table in tables_of(group) if table.id not in refusing or user.pk in table.user_ids]
 
 
@@ -133,6 +136,6 @@ def _require_a_free_table(group: PlayerGroup) -> None:
 def _tell_of_new_table(group: PlayerGroup, lobby: Lobby) -> None:
     """Tell those who have a page open, unless they already sit at one of the group's tables."""
     busy = [user_id for table in tables_of(group) if table.stage != "paused" for user_id in table.user_ids]
-    here = group.members.filter(user__last_seen__gt=timezone.now() - HERE_WITHIN)
-    for user_id in here.exclude(user__in=busy).values_list("user", flat=True):
-        notices.tell(user_id, Notice.Kind.TABLE_OPENED, lobby.get_absolute_url(), subject=group.name)
+    here = group.members.filter(user__last_seen__gt=here_since())
+    told = here.exclude(user__in=busy).values_list("user", flat=True)
+    notices.tell_each(told, Notice.Kind.TABLE_OPENED, lobby.get_absolute_url(), subject=group.name)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from django.db.backends.signals import connection_created
 
+from accounts.presence import NOTED_EVERY
 from games import news
 from games.errors import OUTAGE, LockedOut
 from games.lobbies.start import start_those_due
@@ -43,8 +44,7 @@ def start(more_jobs: Iterable[Job]) -> list[asyncio.Task[None]]:
         Job(periodic.catch_up, periodic.CATCH_UP_SECONDS),
         Job(periodic.check_identities, periodic.IDENTITY_SECONDS),
         Job(periodic.check_displays, periodic.DISPLAY_SECONDS),
-        Job(periodic.note_presence, periodic.PRESENCE_SECONDS),
-        Job(periodic.note_entrants, periodic.PRESENCE_SECONDS),
+        Job(periodic.note_presence, NOTED_EVERY),
         Job(periodic.advance_tournaments, 0.5),
         Job(periodic.refresh_tournaments, 2),
         Job(periodic.notice_absences, 2),

@@ -14,6 +14,7 @@ from accounts.models import Notice, User
 from games.access import Viewer, is_moderator
 from games.displays import pairing
 from games.displays.following import lobby_shown_by
+from games.models import Display
 
 
 class Identity(NamedTuple):
@@ -39,7 +40,8 @@ def identify(session_key: str | None) -> Identity:
 
 def identify_display(session_key: str | None) -> Identity:
     """The TV that this session has connected, and what it is to show now."""
-    return _identity_of_display(SessionStore(session_key).get(pairing.SESSION_KEY))
+    token = SessionStore(session_key).get(pairing.SESSION_KEY)
+    return _identity_of_display(Display.objects.filter(token=token).values_list("pk", flat=True).first())
 
 
 def outdated_displays(identities: Collection[Identity]) -> set[Identity]:

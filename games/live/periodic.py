@@ -6,7 +6,7 @@ import time
 from django.conf import settings
 
 from games.lobbies import housekeeping, presence
-from games.tournaments import conductor, entrants
+from games.tournaments import conductor
 
 from .connection import CloseCode
 from .hub import hub
@@ -19,7 +19,7 @@ from .workers import query_workers
 # Between runs, and so about the longest that lost news, or a logout, goes unnoticed.
 CATCH_UP_SECONDS, IDENTITY_SECONDS, FRONT_PAGE_SECONDS = 1, 5, 10
 NEWS_ARRIVES_WITHIN = 1
-PRESENCE_SECONDS, DISPLAY_SECONDS = 10, 2
+DISPLAY_SECONDS = 2
 
 
 async def ping_connections() -> None:
@@ -68,23 +68,6 @@ async def note_presence() -> None:
     }
     if online := [owner for owner in hub.connections_by_owner if isinstance(owner, int)]:
         await query_workers.run(presence.mark_seen, at_tables, online)
-
-
-async def note_entrants() -> None:
-    """Store who has an event's page or one of its tables open."""
-    rooms = [(room.id, room.connections) for room in hub.tournament_rooms.values()]
-    rooms += [
-        (id_, room.connections)
-        for room in hub.rooms.values()
-        if (id_ := room.lobby_state.lobby.tournament_id)
-    ]
-    if at_events := {
-        (tournament_id, user_id)
-        for tournament_id, connections in rooms
-        for connection in connections
-        if connection.open and (user_id := connection.identity.viewer.user_id)
-    }:
-        await query_workers.run(entrants.mark_seen, at_events)
 
 
 async def advance_tournaments() -> None:

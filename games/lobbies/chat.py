@@ -4,14 +4,14 @@ from django.conf import settings
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models import Block, BlockedWord, User
+from accounts.models import BlockedWord, User
 from accounts.text import tidy
 from games import access
 from games.errors import Conflict, Malformed, TooFast, lazy_format
 from games.models import ChatMessage
 from games.models.chat import MESSAGE_LENGTH
 
-from .editing import editing, redraw_lobbies_of
+from .editing import editing
 
 BURST, BURST_PERIOD = 6, timedelta(seconds=15)
 DOUBLE_TAP = timedelta(seconds=3)  # the same message again within this time is the same tap
@@ -36,13 +36,3 @@ def say(lobby_id: int, author: User, text: str = "", phrase: str = "") -> ChatMe
         if settings.RATE_LIMITED and recent.count() >= BURST:
             raise TooFast("chat_rate", _("You are chatting too fast. Wait a few seconds."))
         return lobby.messages.create(author=author, text=text, phrase=phrase)
-
-
-def set_blocked(user: User, other: User, blocked: bool) -> None:
-    if user.pk == other.pk:
-        raise Conflict("self", _("You cannot block yourself."))
-    if blocked:
-        Block.objects.get_or_create(blocker=user, blocked=other)
-    else:
-        user.blocks.filter(blocked=other).delete()
-    redraw_lobbies_of(user)

@@ -10,12 +10,14 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Notice, User
+from accounts.presence import awaited_since
 from games import news
 from games.errors import Conflict
 from games.models import Lobby, Member
-from games.models.lobby import LISTED_WHILE_SEEN
+from games.models.lobby import LobbyQuerySet
+from games.people import notices
 
-from . import notices, waiting
+from . import waiting
 
 
 @contextmanager
@@ -34,7 +36,7 @@ def editing(lobby_id: int, must_be_open: bool = True) -> Iterator[Lobby]:
             if lobby.public:
                 news.publish(news.ListingChanged())
             if lobby.group_id and lobby.status != Lobby.Status.OPEN:
-                notices.withdraw_from_all(Notice.Kind.TABLE_OPENED, path=lobby.get_absolute_url())
+                notices.withdraw(kind=Notice.Kind.TABLE_OPENED, path=lobby.get_absolute_url())
             if lobby.is_rematch:
                 # After the commit, since a rematch is opened with the earlier lobby locked first.
                 transaction.on_commit(partial(_redraw_lobby_before, lobby.pk))
@@ -49,10 +51,17 @@ def redraw(lobby_id: int) -> None:
     news.publish(news.LobbyChanged(lobby_id))
 
 
+def redraw_each(lobbies: LobbyQuerySet) -> None:
+    """``redraw`` for those of a group's or an event's lobbies that a page may be showing."""
+    lobbies.watched().update(revision=F("revision") + 1)
+    for lobby_id in lobbies.unfinished().values_list("pk", flat=True):
+        news.publish(news.LobbyChanged(lobby_id))
+
+
 def redraw_lobbies_of(user: User) -> None:
     """After a change to a user that their tables show, those where people linger after a game included."""
     waiting_in = Member.objects.filter(user=user).values_list("lobby", flat=True)
-    lingering = Q(game__lobby__seen_at__gt=timezone.now() - LISTED_WHILE_SEEN)
+    lingering = Q(game__lobby__seen_at__gt=awaited_since())
     playing = user.seats.filter(Q(place=None) | lingering).values_list("game", flat=True)
     for lobby_id in sorted({*waiting_in, *playing}):
         redraw(lobby_id)

@@ -4,12 +4,12 @@ from typing import Any
 
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models import Notice, User
+from accounts.models import User
 from games import access
 from games.errors import Conflict, lazy_format
 from games.models import Lobby
 
-from . import membership, notices
+from . import membership
 from .editing import editing
 
 
@@ -21,32 +21,11 @@ def add_bot(lobby_id: int, user: User, level: str, bots_seen: int | None = None)
             membership.seat_bot(lobby, level)
 
 
-def remove(lobby_id: int, user: User, member_id: int) -> None:
+def remove_bot(lobby_id: int, user: User, member_id: int) -> None:
+    """``games/people/removals.py`` removes a person."""
     with editing(lobby_id) as lobby:
         access.require_host(user, lobby)
-        if not (member := lobby.members.exclude(user=user).filter(pk=member_id).first()):
-            return
-        if member.user_id:
-            lobby.removed.add(member.user_id)
-            membership.unseat(lobby, member.user_id, Notice.Kind.REMOVED)
-        else:
-            member.delete()
-
-
-def readmit(lobby_id: int, user: User, removed_id: int) -> None:
-    """Undo a removal. They get a seat again if there is one, and otherwise may come back when there is."""
-    with editing(lobby_id) as lobby:
-        access.require_host(user, lobby)
-        if not (removed := lobby.removed.filter(pk=removed_id).first()):
-            return
-        lobby.removed.remove(removed)
-        notices.withdraw(removed.pk, lobby.get_absolute_url())
-        may_return = not removed.is_banned and access.is_in_group_of(removed.pk, lobby)
-        has_room = membership.has_room(lobby, list(lobby.members.all()))
-        if may_return and has_room:
-            membership.seat_person(lobby, removed)
-    if not has_room:  # after the block, so that the removal is undone all the same
-        raise Conflict("full", _("Their seat has been taken. They can come back when one is free."))
+        lobby.members.filter(pk=member_id, user=None).delete()
 
 
 def change_options(lobby_id: int, user: User, size: int, **options: Any) -> None:

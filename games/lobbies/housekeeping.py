@@ -9,6 +9,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from accounts.models import Notice
+from accounts.presence import awaited_since, here_since
 from games.errors import Conflict, RequestError
 from games.locking import update_unlocked
 from games.models import Game, Lobby, Member
@@ -22,8 +23,7 @@ GROUP_LOBBY_CLOSED_AFTER = timedelta(hours=6)  # or the next evening would find 
 
 
 def sweep() -> None:
-    unseen_since = timezone.now() - timedelta(seconds=settings.PAUSE_WHEN_UNSEEN)
-    deserted = Game.objects.filter(status=Game.Status.PLAYING, lobby__seen_at__lt=unseen_since)
+    deserted = Game.objects.filter(status=Game.Status.PLAYING, lobby__seen_at__lt=here_since())
     commit.change_each(deserted.values_list("pk", flat=True), clocks.go_idle)
     _close_idle_lobbies()
 
@@ -47,7 +47,8 @@ def catch_up_with_clock(due_beyond: float) -> None:
 def review_open_lobbies() -> None:
     """Show who is away, free seats, pass hosting on, and let others start, as ``waiting`` says."""
     now = timezone.now()
-    recent = Lobby.objects.filter(status=Lobby.Status.OPEN, seen_at__gt=now - 2 * waiting.SEAT_KEPT_FOR)
+    # Twice the wait, so that a lobby is still looked at once its last visitor has been away too long.
+    recent = Lobby.objects.filter(status=Lobby.Status.OPEN, seen_at__gt=awaited_since(awaited_since(now)))
     unmarked = Member.objects.filter(user__isnull=False, away=False).values("lobby")
     lobbies = recent | Lobby.objects.filter(Q(pk__in=unmarked) | Q(is_quick=True), status=Lobby.Status.OPEN)
     for seen in lobbies.prefetch_related("members"):
@@ -58,7 +59,7 @@ def review_open_lobbies() -> None:
 
 def _needs_review(lobby: Lobby, members: list[Member], now: datetime) -> bool:
     return bool(
-        any(m.user_id and not m.away and m.seen_at < waiting.away_cutoff(now) for m in members)
+        any(m.user_id and not m.away and m.seen_at < here_since(now) for m in members)
         or waiting.overstayed(lobby, members, now)
         or waiting.next_host(lobby, members, now)
         or waiting.anyone_may_start(lobby, members, now) != lobby.anyone_may_start
@@ -66,7 +67,7 @@ def _needs_review(lobby: Lobby, members: list[Member], now: datetime) -> bool:
 
 
 def _review(lobby: Lobby, now: datetime) -> None:
-    lobby.members.exclude(user=None).filter(seen_at__lt=waiting.away_cutoff(now)).update(away=True)
+    lobby.members.exclude(user=None).filter(seen_at__lt=here_since(now)).update(away=True)
     for member in waiting.overstayed(lobby, list(lobby.members.all()), now):
         assert member.user_id
         membership.unseat(lobby, member.user_id, Notice.Kind.SEAT_FREED)

@@ -13,13 +13,14 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import Notice, User
 from accounts.names import BOT_NAMES
 from games import access, news
+from games.access.door import require_welcome
 from games.bots import LEVELS
 from games.engine.state import MAX_PLAYERS
 from games.errors import Conflict, Malformed, TooFast, lazy_format
 from games.models import Lobby, Member, Seat
 from games.models.lobby import CODE_ALPHABET, CODE_LENGTH
+from games.people import notices
 
-from . import notices
 from .editing import editing
 
 OPEN_LOBBIES_A_HOST = 5
@@ -57,7 +58,6 @@ def just_opened_alike(user: User, **options: Any) -> Lobby | None:
 def join(lobby_id: int, user: User) -> None:
     with editing(lobby_id) as lobby:
         if not lobby.members.filter(user=user).exists():
-            access.require_welcome(user, lobby)
             seat_person(lobby, user)
             lobby.seen_at = timezone.now()
 
@@ -90,6 +90,7 @@ def has_room(lobby: Lobby, members: list[Member] | tuple[Member, ...]) -> bool:
 
 
 def seat_person(lobby: Lobby, user: User) -> None:
+    require_welcome(user, lobby)
     members = list(lobby.members.all())
     if not has_room(lobby, members):
         raise Conflict("full", _("Sorry, the last seat has just been taken."))
@@ -99,7 +100,8 @@ def seat_person(lobby: Lobby, user: User) -> None:
         else:
             lobby.size += 1
     _add_member(lobby, user=user)
-    notices.withdraw(user.pk, lobby.get_absolute_url())
+    notices.withdraw(user=user.pk, path=lobby.get_absolute_url())
+    news.publish(news.UserChanged(user.pk))
     _note_rematch_answer(lobby, user.pk, declined=False)
 
 

@@ -1,7 +1,7 @@
 """Who has their table open. Nothing here waits for a socket to say goodbye.
 
-Each server stores ``seen_at`` for its open pages every few seconds. Someone who has not been seen for
-``settings.AWAY_AFTER`` is marked as away, which is a change like any other, and so reaches the others' pages.
+Each server stores ``seen_at`` for its open pages every few seconds. Someone who is no longer here is marked
+as away. That is a change like any other, so it reaches the others' pages.
 """
 
 from collections.abc import Collection
@@ -14,18 +14,18 @@ from django.urls import reverse
 from django.utils import timezone
 
 from accounts.models import Notice, User
+from accounts.presence import NOTED_EVERY, here_since
 from games import news
 from games.errors import Conflict
 from games.locking import update_unlocked
-from games.models import Game, Lobby, Member, Seat, SeatLink
-from games.play import clocks, commit
+from games.models import Game, Lobby, Member, Seat
+from games.people import notices
+from games.play import clocks, commit, turns
+from games.play.commands import Command
+from games.play.handlers import apply_command
 from games.play.table import Table
 
-from . import notices
 from .editing import editing
-from .waiting import away_cutoff
-
-POLLS_NOTED_EVERY = 10  # seconds
 
 
 def mark_seen(at_tables: Collection[tuple[int, int]], online: Collection[int] = ()) -> None:
@@ -45,7 +45,7 @@ def mark_seen(at_tables: Collection[tuple[int, int]], online: Collection[int] = 
 
 def mark_seen_by_poll(lobby_id: int, user_id: int) -> None:
     """For a page that polls, which would otherwise write every second."""
-    if cache.add(f"seen:{lobby_id}:{user_id}", True, POLLS_NOTED_EVERY):
+    if cache.add(f"seen:{lobby_id}:{user_id}", True, NOTED_EVERY):
         mark_seen({(lobby_id, user_id)})
 
 
@@ -64,34 +64,53 @@ def _mark_members_seen(at_tables: Collection[tuple[int, int]], lobby_ids: set[in
 
 def _mark_seats_seen(at_tables: Collection[tuple[int, int]], lobby_ids: set[int], now: datetime) -> None:
     running = Seat.objects.filter(game__in=lobby_ids, place=None)
-    seats = running.values_list("pk", "game", "game__lobby__slug", "user", "away_since", named=True)
+    seats = running.values_list(
+        "pk", "game", "game__lobby__slug", "user", "away_since", "entry__withdrawn", named=True
+    )
     if not (here := [row for row in seats if (row.game, row.user) in at_tables]):
         return
     update_unlocked(Seat.objects.filter(pk__in=[row.pk for row in here]), seen_at=now)
+    calls = Notice.objects.filter(kind=Notice.Kind.GAME_STARTED, user__in=[row.user for row in here])
+    called = set(calls.values_list("user", flat=True))
     for row in here:
         if row.away_since:
-            commit.change_each([row.game], partial(_set_away, row.user, 0))
-            SeatLink.objects.filter(seat=row.pk).delete()  # it was for someone who had lost their seat
-            notices.withdraw(row.user, reverse("table", args=[row.game__lobby__slug]))
+            commit.change_each([row.game], partial(_return, row.user, row.entry__withdrawn is False))
+        if row.user in called:
+            notices.withdraw(user=row.user, path=reverse("table", args=[row.game__lobby__slug]))
 
 
 def mark_players_away() -> None:
     """Show who has left each running game. ``housekeeping`` does the same for lobbies."""
-    unseen = Seat.objects.filter(
-        place=None, user__isnull=False, away_since=0, seen_at__lt=away_cutoff(timezone.now())
-    )
-    for game_id, user_id, seen_at in unseen.values_list("game", "user", "seen_at"):
-        commit.change_each([game_id], partial(_set_away, user_id, seen_at.timestamp()))
+    unseen = Seat.objects.filter(place=None, user__isnull=False, away_since=0, seen_at__lt=here_since())
+    for row in unseen.values_list(
+        "game", "game__lobby__slug", "user", "seen_at", "entry__withdrawn", named=True
+    ):
+        commit.change_each([row.game], partial(_go_away, row.user, row.seen_at.timestamp()))
+        if row.entry__withdrawn is False:
+            notices.tell(row.user, Notice.Kind.GAME_STARTED, reverse("table", args=[row.game__lobby__slug]))
 
 
-def call_to_table(game: Game, user_id: int, seen_at: datetime) -> None:
-    """For someone who was dealt in while elsewhere. Their arrival takes the notice back."""
-    commit.change(game.pk, partial(_set_away, user_id, seen_at.timestamp()))
-    notices.tell(user_id, Notice.Kind.GAME_STARTED, path=game.get_absolute_url())
+def call_to_table(game: Game, last_seen: dict[int, datetime]) -> None:
+    """Tell people who were dealt in while elsewhere. Their arrival or the game's end takes it back."""
+    for user_id, seen_at in last_seen.items():
+        if seen_at < here_since():  # so that the table need not wait to learn that they are away
+            game.seats.filter(user=user_id).update(seen_at=seen_at)
+    notices.tell_each(last_seen, Notice.Kind.GAME_STARTED, game.get_absolute_url())
 
 
-def _set_away(user_id: int, since: float, table: Table, _now: float) -> Table:
+def _go_away(user_id: int, since: float, table: Table, _now: float) -> Table:
+    """An event waits for nobody, so there a bot stands in at once."""
     seat = table.seat_of(user_id)
-    if seat is None or table.players[seat].away_since == since:
+    if seat is None or table.is_over:
         return table
-    return table.with_player(seat, away_since=since)
+    table = table.with_player(seat, away_since=since)
+    is_racing = table.kind is Game.Kind.EVENT and table.status is not Game.Status.PAUSED
+    return turns.stand_in(table, seat) if is_racing else table
+
+
+def _return(user_id: int, is_in_an_event: bool, table: Table, now: float) -> Table:
+    seat = table.seat_of(user_id)
+    if seat is None or table.is_over or not table.players[seat].away:
+        return table
+    table = table.with_player(seat, away_since=0)
+    return apply_command(user_id, Command("come_back"), table, now) if is_in_an_event else table

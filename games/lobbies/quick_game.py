@@ -7,7 +7,6 @@ from django.db import connection, transaction
 from django.db.models import BooleanField, Count, ExpressionWrapper, F, Q
 
 from accounts.models import User
-from games import access
 from games.engine import HouseRules
 from games.errors import RequestError
 from games.models import Lobby
@@ -25,7 +24,9 @@ def quick_game(user: User) -> Lobby:
     listed = Lobby.objects.listed()
     if mine := listed.filter(members__user=user).first():
         return mine
-    friendly = listed.exclude(access.unwelcoming(user)).exclude(host__in=user.blocks.values("blocked"))
+    friendly = listed.exclude(members__user__blocks__blocked=user).exclude(
+        members__user__in=user.blocks.values("blocked")
+    )
     here = Q(members__user__isnull=False, members__away=False)
     with_room = friendly.annotate(taken=Count("members"), here=Count("members", filter=here)).filter(
         taken__lt=F("size")
@@ -35,7 +36,7 @@ def quick_game(user: User) -> Lobby:
     )[:LOBBIES_TRIED]:
         try:
             membership.join(lobby.pk, user)
-        except RequestError:  # filled or started since it was listed
+        except RequestError:  # filled or started since it was listed, or closed to this user
             continue
         return lobby
     return membership.create(

@@ -40,7 +40,6 @@ def rematch(lobby_id: int, user: User, contribution: str = "", level: str = "") 
             host = old.host if host_played and access.is_in_group_of(old.host_id, old) else user
             old.rematch = membership.create(user, bots, host=host, size=len(seats), **options)
             old.game.seats.update(declined_rematch=False)  # those were answers to an earlier offer
-        old.rematch.removed.set(old.removed.all())
         return old.rematch
 
 

@@ -49,7 +49,5 @@ def _deal(lobby: Lobby) -> Game:
         membership.make_host(lobby, people[0])
     lobby.members.all().delete()
     game = open_game([Entrant(m.user, m.bot, m.bot_name, m.contribution) for m in members], lobby)
-    for member in people:
-        if member.user_id and member.away:
-            presence.call_to_table(game, member.user_id, member.seen_at)
+    presence.call_to_table(game, {one.user_id: one.seen_at for one in people if one.user_id and one.away})
     return game

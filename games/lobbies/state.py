@@ -7,6 +7,7 @@ from accounts.models import Block, User
 from games.access.tournaments import entrants_of
 from games.models import ChatMessage, Lobby, Member, Seat
 from games.models.game import names_of, people_at
+from games.places import removals_from
 from games.play import storage
 from games.play.table import Table
 from games.results import points, ratings
@@ -44,7 +45,7 @@ class LobbyState:
 
 def load_lobby_and_table(**lookup: object) -> tuple[LobbyState, Table | None]:
     """The lobby that matches, and its game if that has started. Raises ``Lobby.DoesNotExist``."""
-    lobby = Lobby.objects.select_related("host").get(**lookup)
+    lobby = Lobby.objects.select_related("host", "title_author").get(**lookup)
     return _state_of(lobby), storage.load(lobby.pk) if lobby.status == Lobby.Status.STARTED else None
 
 
@@ -60,7 +61,7 @@ def _state_of(lobby: Lobby) -> LobbyState:
             blocker__in=readers.values("user"), blocked__in={m.author_id for m in chat}
         )
         blocks = frozenset(between.values_list("blocker", "blocked"))
-    removed = tuple(lobby.removed.order_by("pk")) if is_open else ()
+    removed = tuple(one.user for one in removals_from(lobby).select_related("user")) if is_open else ()
     rematch = lobby if is_open and lobby.is_rematch else lobby.rematch
     answers = _answers_to(rematch) if rematch else ()
     prospect = ratings.prospect_of(lobby, [member.user for member in members])
@@ -82,7 +83,7 @@ def _state_of(lobby: Lobby) -> LobbyState:
 
 def _answers_to(rematch: Lobby) -> tuple[RematchAnswer, ...]:
     seats = list(Seat.objects.filter(game__lobby__rematch=rematch).select_related("user"))
-    removed = set(rematch.removed.values_list("pk", flat=True))
+    removed = set(removals_from(rematch).values_list("user", flat=True))
     joined = set(people_at(rematch).values_list("user", flat=True))
     return tuple(
         RematchAnswer(

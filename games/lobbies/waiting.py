@@ -5,17 +5,11 @@ from datetime import datetime, timedelta
 
 from django.conf import settings
 
+from accounts.presence import awaited_since, here_since
 from games.models import Lobby, Member
 
 # By whether the lobby is public. Friends wait longer, since a host often leaves the page to send the link.
 HOST_MUST_START_WITHIN = {True: timedelta(seconds=45), False: timedelta(minutes=5)}
-HOSTING_PASSES_AFTER = {True: timedelta(minutes=2), False: timedelta(minutes=5)}
-SEAT_KEPT_FOR = timedelta(minutes=5)  # in a public lobby; a private one keeps it for good
-
-
-def away_cutoff(now: datetime) -> datetime:
-    """Someone last seen before this moment is away."""
-    return now - timedelta(seconds=settings.AWAY_AFTER)
 
 
 def anyone_may_start(lobby: Lobby, members: Sequence[Member], now: datetime) -> bool:
@@ -26,27 +20,27 @@ def anyone_may_start(lobby: Lobby, members: Sequence[Member], now: datetime) -> 
     # The first friend to follow a private link gives its sender a moment to come back.
     host_missed_since = host_seen_at if lobby.public else max(host_seen_at, first.joined_at)
     return (
-        host_missed_since < away_cutoff(now) or now - first.joined_at >= HOST_MUST_START_WITHIN[lobby.public]
+        host_missed_since < here_since(now) or now - first.joined_at >= HOST_MUST_START_WITHIN[lobby.public]
     )
 
 
 def next_host(lobby: Lobby, members: Sequence[Member], now: datetime) -> Member | None:
-    """Who takes over from a host who has been away for a long part of their wait, if anyone does."""
+    """Who takes over from a host who has been away too long during their wait, if anyone does."""
     if not (first := _first_waiting(lobby, members)):
         return None
     waiting_since = max(first.joined_at, _host_seen_at(lobby, members))
-    return first if now - waiting_since >= HOSTING_PASSES_AFTER[lobby.public] else None
+    return first if waiting_since <= awaited_since(now) else None
 
 
 def overstayed(lobby: Lobby, members: Sequence[Member], now: datetime) -> list[Member]:
-    """Those who have been away so long that their seats go to others.
+    """Those who have been away too long from a public lobby, and whose seats go to others.
 
     A lobby that someone made by hand waits for them as long as nobody else needs it. An empty Quick game does
     not, or its player would come back to wait apart from those who came since.
     """
     people = [member for member in members if member.user_id]
     is_needed = lobby.is_quick or any(not member.away for member in people)
-    return [m for m in people if now - m.seen_at >= SEAT_KEPT_FOR] if lobby.public and is_needed else []
+    return [m for m in people if m.seen_at <= awaited_since(now)] if lobby.public and is_needed else []
 
 
 def countdown_end(lobby: Lobby, members: Sequence[Member], now: datetime) -> datetime | None:

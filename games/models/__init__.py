@@ -2,14 +2,15 @@ from .analysis import StoredAnalysis
 from .audit import AuditEntry
 from .career import Career
 from .chat import ChatMessage
+from .claim import Claim
 from .daily import DailyDeal, DailyTry
 from .display import Display, JoinRequest
 from .game import Game, Seat
-from .group import DeviceRequest, GroupMember, PlayerGroup, Season
+from .group import GroupMember, PlayerGroup, Season
 from .lobby import Lobby, Member
 from .move import Move
+from .removal import Removal
 from .report import Report
-from .seat_link import SeatClaim, SeatLink
 from .tournament import Entry, Tournament
 from .uptime import Uptime
 
@@ -17,9 +18,9 @@ __all__ = [
     "AuditEntry",
     "Career",
     "ChatMessage",
+    "Claim",
     "DailyDeal",
     "DailyTry",
-    "DeviceRequest",
     "Display",
     "Entry",
     "Game",
@@ -29,11 +30,10 @@ __all__ = [
     "Member",
     "Move",
     "PlayerGroup",
+    "Removal",
     "Report",
     "Season",
     "Seat",
-    "SeatClaim",
-    "SeatLink",
     "StoredAnalysis",
     "Tournament",
     "Uptime",

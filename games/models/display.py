@@ -4,19 +4,18 @@ from django.utils import timezone
 
 from accounts.models import User
 
-from .group import PlayerGroup
-from .lobby import SLUG_LENGTH, Lobby, new_slug
-from .tournament import Tournament
+from .lobby import SLUG_LENGTH, new_slug
+from .place import AboutAPlace
 
 DISPLAY_CODE_LENGTH = 6
 
 
-class Display(models.Model):
-    """A TV that shows a group, an event, or a private table and its rematches. Its session holds its id."""
+class Display(AboutAPlace):
+    """A TV that shows a group, an event, or a private table and its rematches. Its session holds its token.
 
-    group = models.ForeignKey(PlayerGroup, models.CASCADE, null=True, related_name="displays")
-    lobby = models.ForeignKey(Lobby, models.CASCADE, null=True, related_name="displays")  # first of its run
-    tournament = models.ForeignKey(Tournament, models.CASCADE, null=True, related_name="displays")
+    ``lobby`` is the first of its run.
+    """
+
     added_by = models.ForeignKey(User, models.CASCADE, related_name="displays")
     # Until a TV has typed it.
     code = models.CharField(max_length=DISPLAY_CODE_LENGTH, unique=True, null=True)  # noqa: DJ001
@@ -24,16 +23,8 @@ class Display(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     seen_at = models.DateTimeField(default=timezone.now)  # when the TV last loaded a page
 
-    class Meta:
+    class Meta(AboutAPlace.Meta):
         ordering = ["pk"]
-        constraints = [
-            models.CheckConstraint(
-                condition=models.Q(group__isnull=False, lobby=None, tournament=None)
-                | models.Q(group=None, lobby__isnull=False, tournament=None)
-                | models.Q(group=None, lobby=None, tournament__isnull=False),
-                name="display_shows_one_thing",
-            )
-        ]
 
     def __str__(self) -> str:
         return f"#{self.pk}"

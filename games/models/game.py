@@ -47,6 +47,7 @@ class Game(models.Model):
         PRACTICE = "practice", _("Practice")
 
     WITH_OTHERS = (Kind.REGULAR, Kind.EVENT)
+    ALONE = (Kind.DAILY, Kind.EXPERT, Kind.PRACTICE)
     RUNNING = (Status.PLAYING, Status.PAUSED, Status.IDLE)
     COUNTED = (Status.WON, Status.AGREED, Status.TIME_UP)  # the endings that count among a player's games
 
@@ -118,6 +119,7 @@ class Seat(models.Model):
     stand_in = models.BooleanField(_("a bot stands in"), default=False)
     timeouts = models.PositiveSmallIntegerField(default=0)  # in a row
     wants_to_end = models.BooleanField(default=False)
+    joined_at = models.DateTimeField(null=True)  # when a latecomer took it from a bot
     seen_at = models.DateTimeField(default=timezone.now)  # when its player last had the table open
     away_since = models.FloatField(default=0)  # as Unix time, once that is a while ago; 0 while they are here
     declined_rematch = models.BooleanField(default=False)
@@ -154,7 +156,7 @@ class Seat(models.Model):
         return str(self.alias or self.user or self.bot_name or gettext("Anonymous"))
 
 
-def names_of(places: Sequence[Seat] | Sequence[Member]) -> list[str]:
+def names_of(places: Sequence[Seat | Member]) -> list[str]:
     """The name to show for each place at one table, or nothing for a deleted account."""
     names = distinct_names(place.user for place in places)
     return [

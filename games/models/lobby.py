@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
+from accounts.presence import awaited_since
 from games.engine import HouseRules
 from games.engine.state import MAX_PLAYERS, MIN_PLAYERS
 
@@ -15,7 +16,6 @@ from games.engine.state import MAX_PLAYERS, MIN_PLAYERS
 CODE_ALPHABET = "CDFHJKLMNPRTVWX234679"
 CODE_LENGTH = 6
 SLUG_LENGTH = 16
-LISTED_WHILE_SEEN = timedelta(minutes=5)
 REMATCH_KEPT_FOR = timedelta(minutes=2)
 
 
@@ -31,7 +31,7 @@ class LobbyQuerySet(models.QuerySet["Lobby"]):
     def listed(self) -> Self:
         """Open to strangers. A rematch is not, at first: its seats are kept for the same group."""
         now = timezone.now()
-        alive = self.filter(status=Lobby.Status.OPEN, public=True, seen_at__gt=now - LISTED_WHILE_SEEN)
+        alive = self.filter(status=Lobby.Status.OPEN, public=True, seen_at__gt=awaited_since(now))
         return alive.exclude(is_rematch=True, created_at__gt=now - REMATCH_KEPT_FOR)
 
     def in_run(self, run_id: int) -> Self:
@@ -41,6 +41,10 @@ class LobbyQuerySet(models.QuerySet["Lobby"]):
         """Open, or with a game that is not over."""
         started = models.Q(status=Lobby.Status.STARTED, game__ended_at=None)
         return self.filter(models.Q(status=Lobby.Status.OPEN) | started)
+
+    def watched(self) -> Self:
+        """Those that a page may be showing: unfinished, or with a player who has lingered after the game."""
+        return self.filter(models.Q(pk__in=self.unfinished()) | models.Q(seen_at__gt=awaited_since()))
 
 
 class Lobby(models.Model):
@@ -91,7 +95,6 @@ class Lobby(models.Model):
     added_seconds = models.PositiveIntegerField(
         default=0
     )  # after the heat's time, for slow play at this table
-    removed = models.ManyToManyField(User, related_name="+", blank=True)
     created_at = models.DateTimeField(_("created"), default=timezone.now)
     seen_at = models.DateTimeField(_("last seen"), default=timezone.now)  # when a player last had it open
 

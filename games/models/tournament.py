@@ -1,5 +1,3 @@
-from datetime import timedelta
-
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
@@ -13,11 +11,9 @@ from games.engine import HouseRules
 from .group import GROUP_CODE_LENGTH, PlayerGroup, new_group_code
 from .lobby import SLUG_LENGTH, new_slug
 
-SEATED_IF_SEEN_WITHIN = timedelta(seconds=90)  # a phone may lock its screen between two games
-
 
 class Tournament(models.Model):
-    """What the site calls an event. In each of its heats, everyone present plays one game."""
+    """What the site calls an event. In each of its heats, every entrant plays one game."""
 
     class Status(models.TextChoices):
         WAITING = "waiting", _("Waiting to start")
@@ -92,12 +88,9 @@ class Entry(models.Model):
     name = models.CharField(
         max_length=NAME_LENGTH, blank=True
     )  # distinct in the event; the organiser's to change
-    withdrawn = models.BooleanField(default=False)
+    withdrawn = models.BooleanField(default=False)  # by choice, or for having missed a whole heat
     removed = models.BooleanField(default=False)
-    seen_at = models.DateTimeField(default=timezone.now)  # on the event's page or at one of its tables
-    # A one-use link to this place from another device.
-    link_token = models.CharField(max_length=22, unique=True, null=True)  # noqa: DJ001
-    link_made_at = models.DateTimeField(null=True)
+    joined_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         default_permissions = ()
@@ -108,7 +101,10 @@ class Entry(models.Model):
         return self.name or gettext("Anonymous")
 
     @property
+    def is_playing(self) -> bool:
+        """Whether the next heat would seat them, be they here or not."""
+        return self.user is not None and not (self.withdrawn or self.removed or self.user.is_banned)
+
+    @property
     def is_present(self) -> bool:
-        """Whether they would be seated now."""
-        is_entered = self.user_id is not None and not (self.withdrawn or self.removed)
-        return is_entered and timezone.now() - self.seen_at < SEATED_IF_SEEN_WITHIN
+        return self.is_playing and self.user is not None and self.user.is_here

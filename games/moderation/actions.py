@@ -19,11 +19,11 @@ from accounts.names import free_handle, guest_handle
 from games import access, news
 from games.errors import Conflict, Malformed
 from games.groups.editing import editing_group
-from games.lobbies import membership, names, notices
+from games.lobbies import membership
 from games.lobbies.editing import editing
 from games.locking import lock_tables_of
-from games.models import AuditEntry, ChatMessage, Game, Lobby, PlayerGroup, Report, Tournament
-from games.people import removal
+from games.models import AuditEntry, ChatMessage, Claim, Game, Lobby, PlayerGroup, Report, Tournament
+from games.people import leaving, names, notices, vouching
 from games.play import commit
 from games.play.table import Table
 from games.tournaments import entrants, heats
@@ -65,7 +65,7 @@ def ban(moderator: User, user: User, reason: str, duration: timedelta | None) ->
     until = timezone.now() + duration if duration else FOR_GOOD
     with _audited(moderator, ModeratorAction.BAN, user.full_label, reason, user, until):
         _sanction(user, Sanction.Kind.BAN, reason, until=until)
-        removal.withdraw(user)
+        leaving.withdraw(user)
 
 
 def reset_name(moderator: User, user: User, reason: str) -> None:
@@ -165,6 +165,13 @@ def end_game(moderator: User, game: Game, reason: str) -> None:
 
     with _audited(moderator, ModeratorAction.END_GAME, f"#{game.pk}", reason):
         commit.change(game.pk, stop)
+
+
+def vouch(owner: User, claim: Claim, reason: str) -> None:
+    """The last resort, for a guest whom nobody in their group, event or game can vouch for."""
+    subject = f"{claim.person.full_label}: {claim.place._meta.model_name} #{claim.place.pk}"
+    with _audited(owner, ModeratorAction.VOUCH, subject, reason, claim.person):
+        vouching.confirm_as_owner(claim.token, owner)
 
 
 def mark_handled(reports: QuerySet[Report]) -> None:

@@ -1,1 +1,1 @@
-"""What happens to a person across all their tables: merging, exporting, deleting and retention."""
+"""A person across all their devices and places: what they hold, their ways back in, and their notices."""

@@ -8,10 +8,10 @@ from django.utils import timezone
 
 from accounts.models import Notice, User
 from games.displays import pairing
-from games.groups import upkeep
-from games.models import ChatMessage, DeviceRequest, Display, JoinRequest, Lobby, Report, Tournament
+from games.groups.holdings import replace_missing_organisers
+from games.models import ChatMessage, Claim, Display, JoinRequest, Lobby, Report, Tournament
 
-from . import removal
+from . import holdings
 
 DAYS_KEPT = {
     "chat": 90,
@@ -32,20 +32,20 @@ def delete_expired() -> None:
     Session.objects.filter(expire_date__lt=timezone.now()).delete()
     an_hour_ago = timezone.now() - timedelta(hours=1)
     Notice.objects.filter(kind__in=Notice.PASSING, created_at__lt=an_hour_ago).delete()
-    DeviceRequest.objects.filter(created_at__lt=an_hour_ago).delete()
+    holdings.drop_claims(Claim.objects.exclude(pk__in=Claim.objects.waiting() | Claim.objects.undoable()))
     JoinRequest.objects.filter(created_at__lt=an_hour_ago).delete()
     Display.objects.exclude(pairing.in_force()).delete()
     Tournament.objects.filter(heat=0, created_at__lt=_cutoff("events_never_played")).exclude(
         status=Tournament.Status.WAITING, starts_at__isnull=False
     ).delete()
-    upkeep.replace_missing_organisers()
-    away = User.objects.filter(is_guest=True, last_seen__lt=_cutoff("guests_without_a_game"))
+    replace_missing_organisers()
+    away = User.objects.filter(is_guest=True, last_seen__lt=_cutoff("guests_without_a_game"), claims=None)
     away = away.filter(Q(group_memberships=None) | Q(last_seen__lt=_cutoff("guests_in_a_group")))
     away = away.exclude(
         entries__tournament__status=Tournament.Status.WAITING, last_seen__gt=_cutoff("guests")
     )
     for guest in away.filter(Q(seats=None) | Q(last_seen__lt=_cutoff("guests"))).distinct()[:GUESTS_A_PASS]:
-        removal.delete_account(guest)
+        holdings.delete(guest)
 
 
 def _cutoff(what: str) -> datetime:

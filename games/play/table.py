@@ -14,7 +14,7 @@ TableEventKind: TypeAlias = Literal[
     "sat_down",
     "paused",
     "resumed",
-    "link_made",
+    "link_made",  # only in games that release 1.1.0 stored
     "seat_moved",
     "nudged",
     "proposed_end",

@@ -4,8 +4,10 @@ from typing import TYPE_CHECKING
 
 from django.utils import timezone
 
+from accounts.models import Notice
 from games import news
-from games.models import Career, DailyTry, Game, Seat, SeatClaim, SeatLink
+from games.models import Career, DailyTry, Game, Seat
+from games.people import notices
 
 from . import highlights, ratings
 
@@ -15,7 +17,7 @@ if TYPE_CHECKING:
 
 def finish(table: "Table") -> None:
     """Runs inside the transaction that ends the game, so exactly once, whatever crashes."""
-    game = Game.objects.defer("snapshot").get(pk=table.id)
+    game = Game.objects.select_related("lobby").defer("snapshot").get(pk=table.id)
     game.ended_at = timezone.now()
     seats = list(game.seats.all())
     for seat, place in zip(seats, table.places, strict=True):
@@ -38,8 +40,7 @@ def finish(table: "Table") -> None:
     Career.objects.bulk_update(careers.values(), ["games", "wins", "rated_games", "mu", "sigma"])
     Seat.objects.bulk_update(seats, ["place", "rating", "rating_change", *highlights.FIELDS])
     game.save(update_fields=["ended_at", "rated"])
-    SeatLink.objects.filter(seat__game=game).delete()
-    SeatClaim.objects.filter(seat__game=game).delete()
+    notices.withdraw(user__in=list(careers), kind=Notice.Kind.GAME_STARTED, path=game.get_absolute_url())
     for user_id in careers:
         news.publish(news.UserChanged(user_id))
     if table.public:

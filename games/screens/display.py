@@ -35,7 +35,9 @@ def gathering_at_table(lobby_state: LobbyState) -> Regions:
 
 
 def gathering_in_group(state: GroupState) -> Regions:
-    here = tuple(Face(state.names[one.user_id], look_of(one.user)) for one in state.members if one.is_here)
+    here = tuple(
+        Face(state.names[one.user_id], look_of(one.user)) for one in state.members if one.user.is_here
+    )
     gathering = region(
         "gathering", faces=here[:MOST_SHOWN], rows=standings(state, Period.SEASON, None)[:MOST_SHOWN]
     )

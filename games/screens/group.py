@@ -69,14 +69,11 @@ def standings(state: GroupState, period: Period, user_id: int | None) -> tuple[S
     )
 
 
-def group_regions(
-    state: GroupState, me: GroupMember, tables: Sequence[GroupTable], asking: dict[int, str]
-) -> Regions:
-    """``asking`` names the members who are on a new device, if the reader is an organiser."""
+def group_regions(state: GroupState, me: GroupMember, tables: Sequence[GroupTable]) -> Regions:
     group, people = state.group, people_in(state, me.user_id)
-    here = tuple(people[one.user_id] for one in state.members if one.is_here or one.pk == me.pk)
+    here = tuple(people[one.user_id] for one in state.members if one.user.is_here or one.pk == me.pk)
     # The rest of the page shows these, so it is loaded again when one changes.
-    fixed_parts = (group.name, group.code, group.call_link, me.is_organiser, *asking.items())
+    fixed_parts = (group.name, group.code, group.call_link, me.is_organiser)
     return {
         "phase": region("phase", name=" ".join(map(str, fixed_parts))),
         "here": region("here", people=here),

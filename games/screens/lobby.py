@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from django.utils import timezone
 
+from accounts.person_keys import person_key
 from games import access
 from games.access import Viewer
 from games.engine.proof import digest
@@ -26,7 +27,7 @@ from .tournament import clock_at_table
 
 class MemberRow(NamedTuple):
     id: int
-    user_id: int | None
+    key: str  # empty for a bot
     name: str
     bot: str  # its level
     is_host: bool
@@ -36,13 +37,13 @@ class MemberRow(NamedTuple):
 
 
 class RemovedRow(NamedTuple):
-    user_id: int
+    key: str
     name: str
 
 
 class ChatLine(NamedTuple):
     id: int
-    author_id: int
+    author_key: str
     author: str
     marked_guest: bool
     text: str
@@ -100,14 +101,15 @@ def lobby_regions(viewer: Viewer, lobby_state: LobbyState, table: Table | None) 
 
 def _heading(viewer: Viewer, lobby_state: LobbyState) -> Region:
     lobby, bots = lobby_state.lobby, sum(bool(member.bot) for member in lobby_state.members)
-    author_id = lobby.title_author_id or lobby.host_id
+    author = lobby.title_author or lobby.host
+    may_report = lobby.title and viewer.user_id not in (None, author and author.pk)
     return region(
         "heading",
         lobby=LobbySummary.of(lobby),
         hosting=access.is_host(viewer.user_id, lobby),
         minutes=estimated_minutes(lobby.house_rules, lobby.size, bots),
         last_change=lobby.last_change,
-        title_by=author_id if lobby.title and viewer.user_id not in (None, author_id) else None,
+        title_by=person_key(author) if author and may_report else None,
     )
 
 
@@ -118,7 +120,7 @@ def _waiting_room(viewer: Viewer, lobby_state: LobbyState) -> Region:
     by_position = {
         member.position: MemberRow(
             id=member.pk,
-            user_id=member.user_id,
+            key=person_key(member.user) if member.user else "",
             name=name,
             bot=member.bot,
             is_host=access.is_host(member.user_id, lobby),
@@ -139,7 +141,7 @@ def _waiting_room(viewer: Viewer, lobby_state: LobbyState) -> Region:
         missing=missing,
         # Whoever starts in the host's place keeps the host's seats, which latecomers can then take over.
         fills_every_seat=missing > 1 or bool(missing and not hosting and not lobby.public),
-        removed=tuple(RemovedRow(user.pk, str(user)) for user in lobby_state.removed if hosting),
+        removed=tuple(RemovedRow(person_key(user), str(user)) for user in lobby_state.removed if hosting),
         awaited=tuple(one for one in lobby_state.rematch_answers if one.answer != "accepted"),
         logged_in=viewer.user_id is not None,
         seated=bool(me),
@@ -160,7 +162,7 @@ def _chat(viewer: Viewer, lobby_state: LobbyState, table: Table | None) -> Regio
     lines = tuple(
         ChatLine(
             id=line.pk,
-            author_id=line.author_id,
+            author_key=person_key(line.author),
             author=names.get(line.author_id, line.author.display_name),
             marked_guest=lobby_state.lobby.public and line.author.is_guest,
             text=line.text,

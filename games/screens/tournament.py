@@ -3,7 +3,7 @@
 import time
 from typing import Literal, NamedTuple
 
-from games.access.tournaments import is_organiser, may_follow
+from games.access.tournaments import is_organiser, may_follow, may_start
 from games.models import Lobby, Tournament
 from games.tournaments.standings import Standing
 from games.tournaments.state import TournamentState
@@ -55,6 +55,7 @@ def page_regions(state: TournamentState, user_id: int | None, shared: Regions) -
     standing: Literal["outside", "removed", "withdrawn", "entered"] = "outside"
     if entry:
         standing = "removed" if entry.removed else "withdrawn" if entry.withdrawn else "entered"
+    is_waiting = tournament.status == Tournament.Status.WAITING
     regions = {
         # The rest of the page shows these, so it is loaded again when one changes.
         "phase": region(
@@ -67,6 +68,7 @@ def page_regions(state: TournamentState, user_id: int | None, shared: Regions) -
             table_url=table.url if table else "",
             score=(mine.rank, mine.points) if mine else (),
             stage=_stage(tournament),
+            may_start=is_waiting and not is_organiser(user_id, tournament) and may_start(state, user_id),
             has_last_game=tournament.heat >= tournament.heats,
         ),
         **shared,

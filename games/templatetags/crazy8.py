@@ -13,6 +13,7 @@ from django.utils.translation import get_language, gettext, gettext_lazy
 
 from accounts.person_keys import person_key
 from accounts.preferences import PreferencesForm
+from accounts.shared_links import parent_address
 from games.engine import PRESETS, Event, HouseRules
 from games.engine.cards import Card
 from games.models import ChatMessage, PlayerGroup, Tournament
@@ -33,6 +34,7 @@ LEVEL_NAMES = {
 register.filter("face", cards.face)
 register.filter("card_name", cards.card_name)
 register.filter("shown_name", events.shown_name)
+register.filter("parent_address", parent_address)
 register.filter("person_key", person_key)
 register.filter("rules_name", house_rules.rules_name)
 
@@ -97,6 +99,12 @@ def awaits_a_table(user: Any) -> bool:
         return False
     events = user.entries.filter(tournament__ended_at=None).order_by().values("pk")
     return bool(user.group_memberships.order_by().values("pk").union(events).exists())
+
+
+@register.filter
+def with_a_key(known: Iterable[Any]) -> list[Any]:
+    """Of the names known in a place, those that can be tapped."""
+    return [one for one in known or () if one.key]
 
 
 @register.filter

@@ -4,17 +4,15 @@ An event is claimed by locking its row, and one that is locked already is skippe
 dealing a heat, is one transaction. So whichever process dies, and whenever, nobody is seated twice.
 
 While an event is under way, each look stores its time. A long gap between two looks means that no process
-was running, that the database was away, or that the machine's clock was set. The deadline, and the times at
-which the players were last seen, then move by that gap: an outage takes no time and makes nobody absent.
+was running, that the database was away, or that the machine's clock was set. The deadline then moves by that
+gap, so an outage takes no time.
 """
 
 import logging
 import time
-from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import F, Q
-from django.db.models.functions import Least
+from django.db.models import Q
 from django.utils import timezone
 
 from games.errors import OUTAGE
@@ -70,14 +68,6 @@ def make_up_for_any_gap(tournament: Tournament, now: float) -> None:
     if abs(gap := now - tournament.checked_at) > LONGEST_GAP:
         tournament.deadline += gap
         tournament.paused_at = tournament.paused_at and tournament.paused_at + gap
-        # Some players were seen after the gap, so their times are right already. After a forward gap, the
-        # shift stops at now. After the clock goes back, only times that now lie in the future are shifted.
-        entries = tournament.entries if gap > 0 else tournament.entries.filter(seen_at__gt=timezone.now())
-        shift = timedelta(seconds=gap)
-        entries.update(
-            seen_at=Least(F("seen_at") + shift, timezone.now()),
-            link_made_at=F("link_made_at") + shift,  # a link works while it is newer than seen_at
-        )
     tournament.checked_at = now
 
 
@@ -102,10 +92,11 @@ def _do_what_is_due(seen: Tournament, now: float) -> None:
 
 
 def _deal_or_give_up(seen: Tournament, late_by: float, now: float) -> None:
-    if (present := heats.present_at(seen)) or late_by > WAIT_FOR_ANYONE:
+    is_anyone_here = any(entry.is_present for entry in seen.entries.select_related("user"))
+    if is_anyone_here or late_by > WAIT_FOR_ANYONE:
         with editing_tournament(seen.pk) as tournament:
-            if present:
-                heats.deal_next(tournament, present, now)
+            if is_anyone_here:
+                heats.deal_next(tournament, now)
             else:
                 heats.finish(tournament)
 

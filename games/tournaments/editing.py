@@ -15,15 +15,15 @@ from games.models import Game, Tournament
 def editing_tournament(tournament_id: int) -> Iterator[Tournament]:
     """Lock an event for a change. Afterwards save it, and publish the news.
 
-    Its lobbies all get a new revision, since their pages show its clock and are open to its entrants.
+    Its lobbies' pages are redrawn, since they show its clock and are open to its entrants.
     """
     with transaction.atomic():
         tournament = Tournament.objects.select_for_update(no_key=True).get(pk=tournament_id)
-        lock(tournament.lobbies.all())
+        lock(tournament.lobbies.watched())
         running = lock(running_games(tournament))
         yield tournament
         tournament.save()
-        tournament.lobbies.update(revision=F("revision") + 1)
+        tournament.lobbies.watched().update(revision=F("revision") + 1)
         for lobby_id in running:
             news.publish(news.LobbyChanged(lobby_id))
         news.publish(news.TournamentChanged(tournament.pk))

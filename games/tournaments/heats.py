@@ -6,13 +6,16 @@ from functools import partial
 from random import SystemRandom
 
 from django.conf import settings
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
-from accounts.models import Block
+from accounts.models import Block, Notice
 from accounts.names import BOT_NAMES
+from accounts.presence import awaited_since
 from games.engine.state import MIN_PLAYERS
 from games.lobbies import presence
-from games.models import Entry, Game, Lobby, Tournament
+from games.models import Entry, Game, Lobby, Move, Seat, Tournament
+from games.people import notices
 from games.play import clocks, commit, turns
 from games.play.opening import Entrant, open_game
 from games.play.table import Table
@@ -22,21 +25,24 @@ from .editing import running_games
 
 BOT_LEVEL = "normal"
 BLOCK_WEIGHT = 10  # two people of whom one has blocked the other are kept apart before any repeat is avoided
-ON_THE_PAGE_WITHIN = timedelta(seconds=12)  # an open page is noted every ten
 SCHEDULE = ("name", "organiser_id", "heats", "game_seconds", "weekly", *Tournament.TABLE_OPTIONS)
 
 
-def present_at(tournament: Tournament) -> list[Entry]:
-    entries = tournament.entries.select_related("user")
-    return [entry for entry in entries if entry.is_present and entry.user and not entry.user.is_banned]
+def deal_next(tournament: Tournament, now: float) -> None:
+    """Seat every entrant, here or not, by standing. Those who are level, as all are at first, come at random.
 
-
-def deal_next(tournament: Tournament, present: list[Entry], now: float) -> None:
-    """Seat these people by standing. Those who are level, as all are at first, come in a random order."""
+    Among those, any who have been away too long come last, so that people who came play each other.
+    """
+    playing = [entry for entry in tournament.entries.select_related("user") if entry.is_playing]
     results = standings.results_of(tournament)
-    ranks = {one.entry.pk: one.rank for one in standings.rank(present, results)}
-    entries = {entry.pk: entry for entry in SystemRandom().sample(present, len(present))}
-    meetings = standings.meetings_in(results) + _blocks_among(present)
+    last_seen = {entry.pk: entry.user.last_seen for entry in playing if entry.user}
+    gone_since = awaited_since()
+    ranks = {
+        one.entry.pk: (one.rank, last_seen[one.entry.pk] < gone_since)
+        for one in standings.rank(playing, results)
+    }
+    entries = {entry.pk: entry for entry in SystemRandom().sample(playing, len(playing))}
+    meetings = standings.meetings_in(results) + _blocks_among(playing)
     tournament.status, tournament.heat = Tournament.Status.PLAYING, tournament.heat + 1
     options = {name: getattr(tournament, name) for name in Tournament.TABLE_OPTIONS}
     for table in seating.seat(sorted(entries, key=ranks.__getitem__), meetings):
@@ -46,14 +52,12 @@ def deal_next(tournament: Tournament, present: list[Entry], now: float) -> None:
         ]
         lobby = Lobby(tournament=tournament, heat=tournament.heat, size=MIN_PLAYERS, **options)
         game = open_game([*people, *bots], lobby, kind=Game.Kind.EVENT)
-        for entry in (entries[pk] for pk in table):
-            if entry.user_id and timezone.now() - entry.seen_at > ON_THE_PAGE_WITHIN:
-                presence.call_to_table(game, entry.user_id, entry.seen_at)
+        presence.call_to_table(game, {one.user.pk: one.user.last_seen for one in people if one.user})
     tournament.deadline, tournament.checked_at = now + tournament.game_seconds, now
 
 
-def _blocks_among(present: list[Entry]) -> seating.Meetings:
-    entry_of = {entry.user_id: entry.pk for entry in present}
+def _blocks_among(entries: list[Entry]) -> seating.Meetings:
+    entry_of = {entry.user_id: entry.pk for entry in entries}
     blocks = Block.objects.filter(blocker__in=list(entry_of), blocked__in=list(entry_of))
     return Counter(
         {frozenset((entry_of[b.blocker_id], entry_of[b.blocked_id])): BLOCK_WEIGHT for b in blocks}
@@ -79,7 +83,20 @@ def end_heat(tournament: Tournament, now: float) -> None:
         finish(tournament)
     else:
         _end_games(tournament)
+        _sit_out_those_who_missed(tournament)
         tournament.status, tournament.deadline = Tournament.Status.BREAK, now + settings.BREAK_BETWEEN_HEATS
+
+
+def _sit_out_those_who_missed(tournament: Tournament) -> None:
+    """Someone has missed the heat if a bot finished their game, and they made no move in it."""
+    own_moves = Move.objects.filter(game=OuterRef("game"), seat=OuterRef("index"), by=Move.By.PLAYER)
+    seats = Seat.objects.filter(game__lobby__tournament=tournament, game__lobby__heat=tournament.heat)
+    missed = seats.filter(~Exists(own_moves), stand_in=True, entry__withdrawn=False).exclude(user=None)
+    user_ids = list(missed.values_list("user", flat=True))
+    tournament.entries.filter(user__in=user_ids).update(withdrawn=True)
+    notices.tell_each(
+        user_ids, Notice.Kind.MISSED_HEAT, tournament.get_absolute_url(), subject=str(tournament)
+    )
 
 
 def finish(tournament: Tournament) -> None:
@@ -90,6 +107,7 @@ def finish(tournament: Tournament) -> None:
         timezone.now(),
         None,
     )
+    notices.withdraw(kind=Notice.Kind.MISSED_HEAT, path=tournament.get_absolute_url())
     if tournament.weekly and tournament.starts_at:
         starts_at = timezone.localtime(tournament.starts_at) + timedelta(weeks=1)  # the same hour on the wall
         while starts_at < tournament.ended_at:

@@ -10,15 +10,15 @@ from django.conf import settings
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models import Notice, User
+from accounts.models import User
 from games import access, news
-from games.access.tournaments import require_organiser
+from games.access.tournaments import require_may_follow, require_may_start, require_organiser
 from games.errors import Conflict, TooFast, lazy_format
-from games.lobbies import notices
-from games.models import Entry, Tournament
+from games.models import Tournament
 
 from . import conductor, entrants, heats
 from .editing import editing_tournament
+from .state import load_tournament
 
 UNFINISHED_AN_ORGANISER = 10
 SAME_EVENT_WITHIN = timedelta(minutes=10)
@@ -56,11 +56,15 @@ def change(tournament_id: int, user: User, **fields: Any) -> None:
 
 
 def start(tournament_id: int, user: User) -> None:
-    with organising(tournament_id, user) as tournament:
-        if tournament.status == Tournament.Status.WAITING:
-            if not (present := heats.present_at(tournament)):
-                raise Conflict("nobody", _("Nobody is here yet."))
-            heats.deal_next(tournament, present, time.time())
+    with editing_tournament(tournament_id) as tournament:
+        if tournament.status != Tournament.Status.WAITING:
+            require_may_follow(user, tournament)
+            return
+        state = load_tournament(tournament)
+        require_may_start(state, user)
+        if not any(entry.is_playing for entry in state.entries.values()):
+            raise Conflict("nobody", _("Nobody is here yet."))
+        heats.deal_next(tournament, time.time())
 
 
 def add_time(tournament_id: int, user: User, deadline_seen: int) -> None:
@@ -82,32 +86,10 @@ def end(tournament_id: int, user: User) -> None:
             heats.finish(tournament)
 
 
-def rename(tournament_id: int, user: User, entry_id: int, name: str) -> None:
+def rename(tournament_id: int, user: User, person: User | None, name: str) -> None:
     """Only in this event."""
     access.require_may_name(user)
     with organising(tournament_id, user) as tournament:
-        entry = entry_in(tournament, entry_id)
+        if not (person and (entry := tournament.entries.filter(user=person).first())):
+            raise Conflict("no_entry", _("That person is no longer in the event."))
         entrants.set_name(entry, entrants.free_name(tournament, name, besides=entry))
-
-
-def set_removed(tournament_id: int, user: User, entry_id: int, removed: bool) -> None:
-    """Someone removed leaves the standings and their table. Undoing it brings back their points."""
-    with organising(tournament_id, user) as tournament:
-        entry, path = entry_in(tournament, entry_id), tournament.get_absolute_url()
-        if entry.removed == removed or not entry.user_id:
-            return
-        if removed:
-            entrants.leave_table(entry, for_good=True)
-            notices.tell(entry.user_id, Notice.Kind.LEFT_OUT, path, subject=str(tournament))
-        else:
-            entrants.require_room(tournament)
-            notices.withdraw(entry.user_id, path)
-        tournament.entries.filter(pk=entry.pk).update(removed=removed, link_token=None)
-
-
-def entry_in(tournament: Tournament, entry_id: int) -> Entry:
-    if not (
-        entry := tournament.entries.select_related("user").exclude(user=None).filter(pk=entry_id).first()
-    ):
-        raise Conflict("no_entry", _("That person is no longer in the event."))
-    return entry

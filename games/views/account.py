@@ -13,13 +13,13 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
-from accounts import guests
+from accounts import sessions
 from accounts.forms import DisplayNameForm
 from accounts.models import User
 from accounts.requests import LoggedInRequest
 from games import access
-from games.lobbies import names
-from games.people import merging
+from games.errors import Conflict
+from games.people import holdings, names
 
 from .shortcuts import limit
 
@@ -33,7 +33,7 @@ class LoginView(allauth_views.LoginView):  # type: ignore[misc]
 
     def get_form(self, *args: Any, **kwargs: Any) -> Any:
         form = super().get_form(*args, **kwargs)
-        if (guest := self.guest()) and merging.has_anything_to_keep(guest):
+        if (guest := self.guest()) and holdings.has_anything_to_keep(guest):
             form.fields["is_guest"] = forms.ChoiceField(
                 label=_("“%(name)s” has been playing on this device. Is that you?") % {"name": guest},
                 choices=[
@@ -45,14 +45,16 @@ class LoginView(allauth_views.LoginView):  # type: ignore[misc]
         return form
 
     def form_valid(self, form: Any) -> Any:
-        guest = self.guest()
+        guest, answer = self.guest(), form.cleaned_data.get("is_guest")
+        if answer:
+            sessions.set_aside(self.request)
         response = super().form_valid(form)
-        if guest and self.request.user.pk != guest.pk:
-            if form.cleaned_data.get("is_guest") == "yes":
-                merging.merge_guest(guest, User.objects.get(pk=self.request.user.pk))
+        if guest and answer == "yes" and self.request.user.pk != guest.pk:
+            try:
+                holdings.merge(guest, User.objects.get(pk=self.request.user.pk))
                 messages.success(self.request, _("Your games as a guest are now in your account."))
-            elif "is_guest" in form.cleaned_data:
-                guests.set_aside(guest, response)
+            except Conflict as error:
+                messages.error(self.request, str(error.message))
         return response
 
 

@@ -21,6 +21,7 @@ from games.lobbies import chat
 from games.models import Lobby, PlayerGroup, Report, Tournament
 from games.moderation import reports
 from games.moderation.forms import ReportForm
+from games.people.blocks import set_blocked
 
 from .shortcuts import done, group_of_member, limit, lobby_at, number, player_named, tournament_at
 
@@ -41,7 +42,7 @@ def say(request: SiteRequest, slug: str) -> HttpResponse:
 def block(request: SiteRequest, name: str) -> HttpResponse:
     other = player_named(name)
     came_from = lobby_at(tidy(request.POST["table"])) if "table" in request.POST else other
-    chat.set_blocked(access.require_login(request.user), other, blocked="undo" not in request.POST)
+    set_blocked(access.require_login(request.user), other, blocked="undo" not in request.POST)
     if "undo" not in request.POST:
         messages.success(request, _("You have blocked %(name)s.") % {"name": other})
     return redirect(came_from)
@@ -86,7 +87,7 @@ def report(request: LoggedInRequest, name: str) -> HttpResponse:
                 case_file = reverse("admin:games_report_change", args=[filed.pk])
                 reports.tell_moderators(filed, absolute_url(request, case_file))
         if form.cleaned_data["block"]:
-            chat.set_blocked(user, accused, blocked=True)
+            set_blocked(user, accused, blocked=True)
         messages.success(request, _("Thank you. A moderator will look at your report."))
         return redirect(lobby or named or accused)
     context = {

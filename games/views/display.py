@@ -16,6 +16,7 @@ from games.access import Viewer
 from games.access.displays import require_display
 from games.displays import pairing
 from games.displays.following import lobby_shown_by
+from games.errors import Conflict
 from games.groups.state import load_group
 from games.lobbies.state import load_lobby_and_table
 from games.models import Display, Lobby
@@ -70,8 +71,8 @@ def poll(request: SiteRequest) -> HttpResponse:
 
 def _showing(request: SiteRequest) -> Showing | None:
     """None once the display is withdrawn, or its table has closed."""
-    display_id = request.session.get(pairing.SESSION_KEY)
-    if not (display_id and (display := pairing.connected().filter(pk=display_id).first())):
+    token = request.session.get(pairing.SESSION_KEY)
+    if not (token and (display := pairing.connected().filter(token=token).first())):
         return None
     lobby = lobby_shown_by(display)
     return Showing(display, lobby) if lobby or not display.lobby_id else None
@@ -91,9 +92,12 @@ def _ask_for_code(request: SiteRequest) -> HttpResponse:
     typed, error = request.POST.get("code", "")[:40].replace("\0", ""), ""
     if request.method == "POST":
         limit(request, "display_code")
-        if display := pairing.connect(re.sub(r"[^0-9]", "", fold(typed))):
-            Display.objects.filter(pk=request.session.get(pairing.SESSION_KEY, 0)).delete()
-            request.session[pairing.SESSION_KEY] = display.pk
-            return redirect("display")
         error = _("That code is wrong, used or more than ten minutes old.")
+        try:
+            if display := pairing.connect(re.sub(r"[^0-9]", "", fold(typed))):
+                Display.objects.filter(token=request.session.get(pairing.SESSION_KEY, "")).delete()
+                request.session[pairing.SESSION_KEY] = display.token
+                return redirect("display")
+        except Conflict as refusal:
+            error = str(refusal.message)
     return render(request, "games/displays/code.html", {"typed": typed, "error": error})

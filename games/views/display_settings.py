@@ -11,6 +11,7 @@ from games import access
 from games.access.displays import require_may_manage
 from games.displays import pairing
 from games.models import Display, Lobby
+from games.models.place import Place
 from games.screens.region import Regions, region, render_all
 
 from .shortcuts import address_to_type, group_at, limit, lobby_at, number, regions_response, tournament_at
@@ -47,7 +48,7 @@ def poll(request: SiteRequest, slug: str = "", group_id: int = 0, event: str = "
     return regions_response(_phase(list(pairing.displays_of(shown))))
 
 
-def _shown(request: SiteRequest, slug: str, group_id: int, event: str) -> tuple[pairing.Shown, str]:
+def _shown(request: SiteRequest, slug: str, group_id: int, event: str) -> tuple[Place, str]:
     came_from = lobby_at(slug) if slug else tournament_at(event) if event else group_at(group_id)
     shown = (came_from.group or came_from) if isinstance(came_from, Lobby) else came_from
     require_may_manage(request.user, shown)

@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_safe
 
+from accounts.models.device import DEVICE_CODE_LENGTH
 from accounts.requests import SiteRequest
 from accounts.shared_links import path_in
 from accounts.text import fold
@@ -17,9 +18,9 @@ from games.lobbies.bot_games import BOTS, SHORT_GAME, offer_deal, usual_level
 from games.lobbies.listing import OwnTables, load_listing, load_own_tables
 from games.lobbies.quick_game import QUICK_RULES
 from games.models import Game, Lobby, PlayerGroup, Tournament
-from games.models.group import GROUP_CODE_LENGTH
-from games.models.lobby import CODE_ALPHABET, CODE_LENGTH
+from games.models.lobby import CODE_ALPHABET
 from games.narration.duration import estimated_minutes
+from games.people import devices
 from games.screens.listing import listing_regions, own_table_regions
 from games.screens.poll_tags import PollTag
 from games.screens.region import Regions, render_all
@@ -91,6 +92,7 @@ def join_by_code(request: SiteRequest) -> HttpResponse:
             return redirect(group.invitation_path)
         if tournament := Tournament.objects.filter(code__in=codes).first():
             return redirect(tournament)
-        message = _("Nothing has that code. A code has %(table)d or %(group)d letters and digits.")
-        error = message % {"table": CODE_LENGTH, "group": GROUP_CODE_LENGTH}
+        if len(codes[0]) == DEVICE_CODE_LENGTH and devices.owner_of(codes[0]):
+            return redirect("device_code", codes[0])
+        error = _("Nothing has that code. Check it, or ask for a new one if it is old.")
     return render(request, "games/join_by_code.html", {"typed": typed, "error": error})

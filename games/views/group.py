@@ -11,17 +11,17 @@ from accounts.models import BlockedWord
 from accounts.requests import SiteRequest
 from games import access
 from games.access import require_may_name
-from games.access.groups import membership_of, require_link, require_not_removed
-from games.groups import devices, membership, tables
+from games.access.groups import membership_of, require_link
+from games.groups import membership, tables
 from games.groups.forms import NewGroupForm
-from games.groups.state import load_group, members_of
+from games.groups.state import load_group
 from games.models import GroupMember, PlayerGroup
 from games.narration.duration import estimated_minutes
 from games.screens.group import group_regions
 from games.screens.region import Regions, render_all
 from games.screens.summaries import GroupSummary, TournamentSummary
 
-from .new_device import guests_of
+from .claims import known_names
 from .shortcuts import (
     go_to,
     group_at,
@@ -75,19 +75,18 @@ def by_id(request: SiteRequest, group_id: int) -> HttpResponse:
 def page(request: SiteRequest, group_id: int, invite: str) -> HttpResponse:
     group = group_at(group_id)
     if not (me := membership_of(request.user, group)):
+        access.require_not_removed(request.user, group)
         require_link(group, invite)
         return _welcome(request, group)
     if request.method == "POST" or invite != group.invite:
         return redirect(group.invitation_path)
-    regions, asking = _regions(request, group, me)
     usual = group.usual_table()
     context = {
         "group": GroupSummary.of(group),
-        "regions": render_all(regions),
+        "regions": render_all(_regions(request, group, me)),
         "is_organiser": me.is_organiser,
-        "asking": asking,
+        **_names(request, group),
         "events": [TournamentSummary.of(one) for one in group.tournaments.filter(ended_at=None)],
-        "could_be_locked_out": me.user.is_guest and list(group.members.filter(is_organiser=True)) == [me],
         "is_new": group.members.count() < 3,
         "rules": usual.house_rules,
         "seconds": usual.turn_seconds,
@@ -99,28 +98,23 @@ def page(request: SiteRequest, group_id: int, invite: str) -> HttpResponse:
 
 @require_safe
 def poll(request: SiteRequest, group_id: int) -> HttpResponse:
-    regions, _asking = _regions(request, *group_of_member(request, group_id))
-    return regions_response(regions)
+    return regions_response(_regions(request, *group_of_member(request, group_id)))
 
 
-def _regions(request: SiteRequest, group: PlayerGroup, me: GroupMember) -> tuple[Regions, dict[int, str]]:
-    """Also, for an organiser, the names of the members who are on a new device, by their ids."""
-    state, unfinished = load_group(group), tables.tables_of(group)
-    waiting = (
-        devices.waiting_in(group).filter(member__in=state.members).exclude(member=me)
-        if me.is_organiser
-        else ()
-    )
-    asking = {one.member_id: state.names[one.member.user_id] for one in waiting}
+def _regions(request: SiteRequest, group: PlayerGroup, me: GroupMember) -> Regions:
+    unfinished = tables.tables_of(group)
     on_the_page = [group.get_absolute_url(), *(table.url for table in unfinished)]
-    return group_regions(state, me, unfinished, asking) | notices_region(request, on_the_page), asking
+    return group_regions(load_group(group), me, unfinished) | notices_region(request, on_the_page)
+
+
+def _names(request: SiteRequest, group: PlayerGroup) -> dict[str, object]:
+    claim_url = reverse("claim_in_group", args=[group.pk, group.invite])
+    return {"known": known_names(request, group), "claim_url": claim_url}
 
 
 def _welcome(request: SiteRequest, group: PlayerGroup) -> HttpResponse:
     """Opening the link changes nothing, since messaging apps open links to preview them."""
-    require_not_removed(request.user, group)
-    _members, names = members_of(group)
-    form = name_form(request, taken=names.values())
+    form = name_form(request, group)
     if request.method == "POST":
         if login := needs_an_account(request, request.path):
             return login
@@ -132,7 +126,7 @@ def _welcome(request: SiteRequest, group: PlayerGroup) -> HttpResponse:
     context = {
         "name": str(group),
         "guest_form": form,
-        "guests": guests_of(group),
+        **_names(request, group),
     }
     return render(request, "games/groups/welcome.html", context)
 

@@ -9,6 +9,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST
 
+from accounts.person_keys import person_key, person_with
 from accounts.requests import SiteRequest
 from games.access import require_may_name
 from games.access.groups import require_organiser
@@ -25,6 +26,7 @@ from .shortcuts import go_to, group_of_member
 
 class MemberRow(NamedTuple):
     user_id: int
+    key: str
     name: str
     look: Look
     is_organiser: bool
@@ -44,18 +46,23 @@ def page(request: SiteRequest, group_id: int) -> HttpResponse:
         organising.change(group.pk, me.user, name=chosen["group_name"], call_link=chosen["call_link"])
         return redirect(group)
     members, names = members_of(group)
-    organisers = [one for one in members if one.is_organiser]
+    removals = group.removals.select_related("user") if me.is_organiser else ()
     context = {
         "group": GroupSummary.of(group),
         "is_organiser": me.is_organiser,
-        "is_only_organiser": organisers == [me],
         "members": [
-            MemberRow(one.user_id, names[one.user_id], look_of(one.user), one.is_organiser, one == me)
+            MemberRow(
+                one.user_id,
+                person_key(one.user),
+                names[one.user_id],
+                look_of(one.user),
+                one.is_organiser,
+                one == me,
+            )
             for one in members
         ],
-        "removed": list(group.removed.values_list("pk", "display_name")) if me.is_organiser else [],
-        "just_removed": "removed" in request.GET,
-        "named_by": group.name_author_id if group.name and group.name_author_id != me.user_id else None,
+        "removed": [(person_key(one.user), str(one)) for one in removals],
+        "named_by": group.name_author if group.name and group.name_author_id != me.user_id else None,
         "code": group.code,
         "form": form,
     }
@@ -77,24 +84,12 @@ def usual_rules(request: SiteRequest, group_id: int) -> HttpResponse:
 
 
 @require_POST
-def remove(request: SiteRequest, group_id: int, user_id: int) -> HttpResponse:
+def set_organiser(request: SiteRequest, group_id: int) -> HttpResponse:
     group, me = group_of_member(request, group_id)
-    organising.remove(group.pk, me.user, user_id)
-    return go_to(request, f"{_settings_of(group)}?removed")
-
-
-@require_POST
-def readmit(request: SiteRequest, group_id: int, user_id: int) -> HttpResponse:
-    group, me = group_of_member(request, group_id)
-    organising.readmit(group.pk, me.user, user_id)
-    return go_to(request, _settings_of(group))
-
-
-@require_POST
-def set_organiser(request: SiteRequest, group_id: int, user_id: int) -> HttpResponse:
-    group, me = group_of_member(request, group_id)
-    organising.set_organiser(group.pk, me.user, user_id, is_organiser="undo" not in request.POST)
-    return go_to(request, _settings_of(group))
+    require_organiser(me.user, group)
+    if person := person_with(request.POST.get("person", "")):
+        organising.set_organiser(group.pk, me.user, person.pk, is_organiser="undo" not in request.POST)
+    return go_to(request, reverse("group_settings", args=[group.pk]))
 
 
 @require_POST
@@ -103,7 +98,3 @@ def replace_link(request: SiteRequest, group_id: int) -> HttpResponse:
     organising.replace_link(group.pk, me.user, request.POST.get("code", ""))
     messages.success(request, _("The group has a new link and code. Its members need not do anything."))
     return go_to(request, group.get_absolute_url())
-
-
-def _settings_of(group: PlayerGroup) -> str:
-    return reverse("group_settings", args=[group.pk])

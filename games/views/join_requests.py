@@ -2,6 +2,7 @@
 
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
@@ -11,12 +12,12 @@ from games.access.displays import require_display
 from games.access.groups import membership_of
 from games.displays import join_requests, pairing
 from games.displays.following import lobby_shown_by
-from games.groups.state import members_of
 from games.lobbies.state import load_lobby_and_table
 from games.models import Display, JoinRequest
+from games.models.place import Place
 from games.screens.region import Regions, region, render_all
 
-from . import new_device
+from .claims import known_names, tap_a_name
 from .shortcuts import limit, name_form, named_user, needs_an_account, regions_response
 from .table import offers_a_seat
 
@@ -28,12 +29,8 @@ def page(request: SiteRequest, token: str) -> HttpResponse:
     answer, way_in = _standing(request, display)
     if way_in:
         return redirect(way_in)
-    group = display.group
-    if group and "member" in request.POST:  # someone in the room is a member, on a new device
-        return new_device.tap_a_name(request, group)
-    if group and (digits := new_device.digits_page(request, group)):
-        return digits
-    form = None if answer else name_form(request, taken=members_of(group)[1].values() if group else ())
+    place = _place_shown(display)
+    form = None if answer else name_form(request, place)
     if request.method == "POST":
         if login := needs_an_account(request, request.path):
             return login
@@ -45,7 +42,8 @@ def page(request: SiteRequest, token: str) -> HttpResponse:
     context = {
         "answer": answer,
         "guest_form": form,
-        "guests": new_device.guests_of(group) if group and not answer else [],
+        "known": [] if answer else known_names(request, place),
+        "claim_url": reverse("claim_at_display", args=[token]),
         "regions": render_all(_phase(answer, way_in)),
     }
     return render(request, "games/displays/ask.html", context)
@@ -54,9 +52,14 @@ def page(request: SiteRequest, token: str) -> HttpResponse:
 @require_safe
 def poll(request: SiteRequest, token: str) -> HttpResponse:
     display = _display_at(token)
-    if display.group and (waiting := new_device.waiting_request(request, display.group)):
-        return regions_response(new_device.digits_phase(waiting))
+    if asked := join_requests.recent().filter(display=display, user=request.user.pk or 0).first():
+        join_requests.call_admitters(asked)
     return regions_response(_phase(*_standing(request, display)))
+
+
+@require_POST
+def claim(request: SiteRequest, token: str) -> HttpResponse:
+    return tap_a_name(request, _place_shown(_display_at(token)))
 
 
 @require_POST
@@ -71,6 +74,10 @@ def answer(request: SiteRequest, pk: int) -> HttpResponse:
 
 def _display_at(token: str) -> Display:
     return require_display(pairing.connected().filter(token=token, tournament=None).first())
+
+
+def _place_shown(display: Display) -> Place:
+    return display.group or lobby_shown_by(display) or display.place
 
 
 def _standing(request: SiteRequest, display: Display) -> tuple[str, str]:

@@ -10,12 +10,14 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from accounts.forms import GuestForm
 from accounts.requests import SiteRequest
+from accounts.sessions import others_on_this_device
 from games import access
+from games.access.door import require_welcome_device
 from games.engine import PRESETS
 from games.engine.state import MAX_PLAYERS
 from games.errors import Conflict, Malformed
 from games.groups import tables
-from games.lobbies import bot_games, hosting, membership, rematch, seat_changes, start
+from games.lobbies import bot_games, hosting, latecomers, membership, rematch, start
 from games.lobbies.forms import BotGameForm, LobbyForm, contribution_in, without_custom_switch
 from games.lobbies.quick_game import quick_game
 from games.models import Lobby
@@ -103,6 +105,7 @@ def join(request: SiteRequest, slug: str) -> HttpResponse:
     if access.has_place(request.user.pk, lobby_state, running):
         return redirect(lobby)
     access.require_in_group_of(request.user.pk, lobby)
+    require_welcome_device(others_on_this_device(request).values(), lobby)
     if not table.offers_a_seat(lobby_state, running):
         messages.error(request, _("Sorry, there is no seat left at this table."))
         return redirect(lobby)
@@ -117,7 +120,7 @@ def join(request: SiteRequest, slug: str) -> HttpResponse:
         name = form.cleaned_data["name"]
     user = user_or_new_guest(request, name)
     if running:
-        seat_changes.take_bot_seat(lobby, user)
+        latecomers.take_bot_seat(lobby, user)
     else:
         membership.join(lobby.pk, user)
     return redirect(lobby)
@@ -140,16 +143,9 @@ def add_bot(request: SiteRequest, slug: str) -> HttpResponse:
 
 
 @require_POST
-def remove(request: SiteRequest, slug: str, member: int) -> HttpResponse:
+def remove_bot(request: SiteRequest, slug: str, member: int) -> HttpResponse:
     lobby = lobby_at(slug)
-    hosting.remove(lobby.pk, access.require_login(request.user), member)
-    return done(request, lobby)
-
-
-@require_POST
-def readmit(request: SiteRequest, slug: str, user_id: int) -> HttpResponse:
-    lobby = lobby_at(slug)
-    hosting.readmit(lobby.pk, access.require_login(request.user), user_id)
+    hosting.remove_bot(lobby.pk, access.require_login(request.user), member)
     return done(request, lobby)
 
 

@@ -6,8 +6,10 @@ from django.shortcuts import redirect, render
 from django.utils.deprecation import MiddlewareMixin
 
 from accounts.requests import SiteRequest
-from games.errors import Conflict, RequestError
+from games.errors import Conflict, Removed, RequestError
 from games.locking import is_lock_failure, retrying
+
+from . import removals
 
 
 class RequestErrorMiddleware(MiddlewareMixin):
@@ -35,4 +37,6 @@ class RequestErrorMiddleware(MiddlewareMixin):
         if request.method == "POST" and exception.status == Conflict.status:
             messages.error(request, sentence)
             return redirect("home")
+        if isinstance(exception, Removed) and request.method != "POST":
+            return removals.waiting_page(request)
         return render(request, "403.html", {"exception": sentence}, status=exception.status)

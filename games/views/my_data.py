@@ -9,8 +9,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from accounts.forms import DeleteAccountForm
 from accounts.requests import LoggedInRequest, SiteRequest
 from games import access
-from games.people import removal
-from games.people.export import personal_data
+from games.people import holdings
 from games.people.retention import DAYS_KEPT
 
 from .shortcuts import limit
@@ -26,7 +25,7 @@ def download(request: SiteRequest) -> HttpResponse:
     user = access.require_login(request.user)
     limit(request, "download_data")
     headers = {"Content-Disposition": 'attachment; filename="crazy8-my-data.json"'}
-    return JsonResponse(personal_data(user), headers=headers, json_dumps_params={"ensure_ascii": False})
+    return JsonResponse(holdings.export(user), headers=headers, json_dumps_params={"ensure_ascii": False})
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -36,7 +35,7 @@ def delete(request: LoggedInRequest) -> HttpResponse:
     limit(request, "reauthenticate")
     form = DeleteAccountForm(user, request.POST if request.method == "POST" else None)
     if form.is_valid():
-        removal.delete_account(user)
+        holdings.delete(user)
         logout(request)
         messages.success(request, _("Your account has been deleted."))
         return redirect("home")

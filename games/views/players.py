@@ -3,7 +3,7 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
-from accounts.person_keys import user_id_in
+from accounts.person_keys import person_with
 from accounts.requests import SiteRequest
 from games import access
 from games.models import Career
@@ -30,7 +30,7 @@ def leaderboard(request: SiteRequest) -> HttpResponse:
 @require_safe
 def profile(request: SiteRequest, name: str) -> HttpResponse:
     player = player_named(name)
-    if user_id_in(name):
+    if person_with(name):
         return redirect(player)
     latest = list(player.seats.order_by("-game").values_list("pk", flat=True)[:GAMES_SEARCHED])
     recent = games_of(player).filter(access.seats_shown_on_profile(request.user, player), pk__in=latest)

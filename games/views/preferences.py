@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 
 from accounts.preferences import PreferencesForm
 from accounts.requests import LoggedInRequest
-from games.lobbies import names
+from games.people import names
 
 
 @require_POST

@@ -1,5 +1,5 @@
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 
 import segno
 from allauth.core import ratelimit
@@ -14,14 +14,16 @@ from accounts.forms import GuestForm
 from accounts.guests import log_in_as_guest
 from accounts.links import absolute_url
 from accounts.models import Notice, User
-from accounts.person_keys import user_id_in
+from accounts.person_keys import person_with
 from accounts.requests import SiteRequest
 from accounts.text import fold
 from games import access
 from games.access.groups import no_such_group, require_member
 from games.errors import Malformed, TooFast
-from games.lobbies import names
 from games.models import Game, GroupMember, Lobby, PlayerGroup, Tournament
+from games.models.place import Place
+from games.people import names
+from games.places import people_in
 from games.play import storage
 from games.play.table import Table
 from games.screens.poll_tags import PollTag
@@ -49,9 +51,7 @@ def tournament_at(slug: str) -> Tournament:
 
 def player_named(name: str) -> User:
     """By their handle, or by their person key."""
-    if user_id := user_id_in(name):
-        return get_object_or_404(User, pk=user_id)
-    return get_object_or_404(User, name_key=fold(name))
+    return person_with(name) or get_object_or_404(User, name_key=fold(name))
 
 
 def watched_game(request: SiteRequest, slug: str) -> tuple[Game, Table]:
@@ -82,11 +82,12 @@ def user_or_new_guest(request: SiteRequest, name: str = "") -> User:
     return log_in_as_guest(request, name)
 
 
-def name_form(request: SiteRequest, taken: Iterable[str] = ()) -> GuestForm | None:
+def name_form(request: SiteRequest, place: Place | None = None) -> GuestForm | None:
     """For a form that lets someone in among friends. A guest is asked too, who may still be "Guest 1234"."""
     user = request.user
     if user.is_authenticated and (not user.is_guest or user.is_muted):
         return None
+    taken = [one.name for one in people_in(place)] if place else []
     form = GuestForm(
         request.POST if request.method == "POST" else None, taken, user if user.is_authenticated else None
     )
@@ -121,7 +122,7 @@ def notices_region(request: SiteRequest, besides: Collection[str] = ()) -> Regio
     if not request.user.is_authenticated:
         return {}
     notices = request.user.notices.select_related("sanction").exclude(
-        kind__in=Notice.PASSING, path__in=besides
+        kind__in=[*Notice.PASSING, Notice.Kind.GAME_STARTED], path__in=besides
     )
     return {"notices": region("notices", notices=tuple(notices))}
 

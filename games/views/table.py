@@ -6,6 +6,7 @@ from functools import partial
 from django.conf import settings
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
@@ -17,7 +18,6 @@ from games.access import Viewer
 from games.access.displays import may_display
 from games.lobbies import presence
 from games.lobbies.membership import has_room
-from games.lobbies.seat_changes import claim_of
 from games.lobbies.state import LobbyState, load_lobby_and_table
 from games.models import ChatMessage, DailyTry, Game, Lobby
 from games.play import commit, handlers
@@ -25,13 +25,13 @@ from games.play.commands import parse_command
 from games.play.table import Table
 from games.screens.lobby import standing_in_lobby
 from games.screens.poll_tags import PollTag
-from games.screens.region import render_all
+from games.screens.region import Regions, render_all
 from games.screens.room import all_regions
 from games.screens.summaries import GroupSummary, LobbySummary
 from games.screens.table import fixed_regions, seating
 
+from .claims import known_names
 from .shortcuts import invitation, limit, lobby_at, notices_region, regions_response
-from .tournament import note_visit
 
 
 @require_safe
@@ -47,19 +47,29 @@ def show(request: SiteRequest, slug: str, guest_form: GuestForm) -> HttpResponse
     if lobby.status == Lobby.Status.CLOSED:
         return render(request, "games/lobby_closed.html", status=410)
     is_watchable = table and access.may_watch(viewer, table, lobby_state)
+    has_place = access.has_place(viewer.user_id, lobby_state, table)
+    names = {
+        "known": [] if has_place else known_names(request, lobby),
+        "claim_url": reverse("claim_at_table", args=[slug]),
+    }
+    if not (is_watchable or has_place):
+        for place in (lobby.group, lobby.tournament):
+            access.require_not_removed(request.user, place)
     if not (is_watchable or access.may_see_lobby(viewer, lobby_state)):
         return render(request, "games/groups/members_only.html", status=403)
     if table and not is_watchable:
-        open_seat, has_claim = offers_a_seat(lobby_state, table), bool(claim_of(viewer.user_id, lobby.pk))
+        open_seat = offers_a_seat(lobby_state, table)
         context = {
             "lobby": LobbySummary.of(lobby),
             "open_seat": open_seat,
             "is_solo": table.kind not in Game.WITH_OTHERS,
-            "has_claim": has_claim,
+            **names,
             "guest_form": guest_form,
         }
-        return render(request, "games/private.html", context, status=200 if open_seat or has_claim else 403)
-    regions = render_all(all_regions(viewer, lobby_state, table))
+        return render(
+            request, "games/private.html", context, status=200 if open_seat or names["known"] else 403
+        )
+    regions = render_all(all_regions(viewer, lobby_state, table) | _notices(request, lobby))
     group = lobby.group if viewer.user_id in lobby_state.group_members else None
     invited_to = group.invitation_path if group else lobby.get_absolute_url()
     context = {
@@ -69,7 +79,7 @@ def show(request: SiteRequest, slug: str, guest_form: GuestForm) -> HttpResponse
         "link": absolute_url(request, invited_to),
         "group": GroupSummary.of(group) if group else None,
         "may_display": may_display(lobby, table.kind if table else Game.Kind.REGULAR),
-        "has_place": access.has_place(viewer.user_id, lobby_state, table),
+        "has_place": has_place,
         "may_type": access.may_type(viewer.guest, lobby),
         "phrases": ChatMessage.Phrase.choices,
         "guest_form": guest_form,
@@ -80,6 +90,7 @@ def show(request: SiteRequest, slug: str, guest_form: GuestForm) -> HttpResponse
             "games/lobby.html",
             {
                 **context,
+                **names,
                 "standing": standing_in_lobby(viewer, lobby_state),
                 "hosting": access.is_host(viewer.user_id, lobby),
                 **invitation(request, invited_to, (group or lobby).code),
@@ -108,9 +119,7 @@ def poll(request: SiteRequest, slug: str) -> HttpResponse:
     lobby_state, table = lobby_and_table_at(slug)
     if viewer.user_id and access.has_place(viewer.user_id, lobby_state, table):
         presence.mark_seen_by_poll(lobby_state.lobby.pk, viewer.user_id)
-    if tournament_id := lobby_state.lobby.tournament_id:
-        note_visit(request, tournament_id)
-    regions = all_regions(viewer, lobby_state, table) | notices_region(request)
+    regions = all_regions(viewer, lobby_state, table) | _notices(request, lobby_state.lobby)
     return regions_response(
         regions, PollTag(time.time(), lobby_state.lobby.revision, table.revision if table else 0)
     )
@@ -125,6 +134,10 @@ def command(request: SiteRequest, slug: str) -> HttpResponse:
         raise Http404
     commit.change(lobby.pk, partial(handlers.apply_command, user.pk, parse_command(request.POST.urlencode())))
     return regions_response(all_regions(Viewer.of(user), *lobby_and_table_at(slug)))
+
+
+def _notices(request: SiteRequest, lobby: Lobby) -> Regions:
+    return notices_region(request, besides=[lobby.get_absolute_url()])
 
 
 def _par_of(table: Table) -> int | None:

@@ -2,18 +2,19 @@
 
 from datetime import timedelta
 
-from django.core.cache import cache
 from django.http import Http404, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from accounts.links import absolute_url
 from accounts.requests import SiteRequest
+from accounts.sessions import others_on_this_device
 from games import access
+from games.access.door import require_welcome_device
 from games.access.tournaments import is_organiser, may_follow, require_may_follow
-from games.lobbies.presence import POLLS_NOTED_EVERY
 from games.models import Tournament
 from games.narration import event_files
 from games.narration.events import shown_name
@@ -24,6 +25,7 @@ from games.tournaments import entrants
 from games.tournaments.standings import rank, results_of
 from games.tournaments.state import load_tournament
 
+from .claims import known_names
 from .shortcuts import (
     address_to_type,
     go_to,
@@ -43,36 +45,37 @@ from .shortcuts import (
 def page(request: SiteRequest, slug: str) -> HttpResponse:
     """A POST enters the event, or returns to it."""
     tournament = tournament_at(slug)
-    note_visit(request, tournament.pk)
     state = load_tournament(tournament)
     entry = state.entries.get(request.user.pk or 0)
-    form = None if entry else name_form(request, taken=[one.name for one in state.entries.values()])
+    form = None if entry else name_form(request, tournament)
     if request.method == "POST":
         if login := needs_an_account(request, request.path):
             return login
         if not form or form.is_valid():
             if not entry:
                 entrants.require_open(tournament)  # before any guest is made
+                require_welcome_device(others_on_this_device(request).values(), tournament)
             user = named_user(request, form)
             limit(request, "group_request")
             entrants.enter(tournament.pk, user)
             seat = user.seats.filter(entry__tournament=tournament, place=None).first()
-            return redirect(seat.game if seat else tournament)
+            return go_to(request, (seat.game if seat else tournament).get_absolute_url())
     context: dict[str, object] = {
         "event": TournamentSummary.of(tournament),
         "guest_form": form,
         "is_entered": bool(entry),
+        "known": [] if entry else known_names(request, tournament),
+        "claim_url": reverse("claim_in_event", args=[slug]),
     }
     if not may_follow(request.user.pk, tournament, entry):
-        status = 403 if entry or tournament.is_over else 200
+        access.require_not_removed(request.user, tournament)
+        status = 403 if tournament.is_over else 200
         return render(request, "games/events/welcome.html", context, status=status)
     organising = is_organiser(request.user.pk, tournament)
     context |= {
         "regions": render_all(page_regions(state, request.user.pk, shared_regions(state))),
         "is_organiser": organising,
-        "named_by": tournament.organiser_id
-        if request.user.pk and tournament.name and not organising
-        else None,
+        "named_by": tournament.organiser if request.user.pk and tournament.name and not organising else None,
         **invitation(request, tournament.get_absolute_url(), tournament.code),
     }
     return render(request, "games/events/page.html", context)
@@ -81,26 +84,17 @@ def page(request: SiteRequest, slug: str) -> HttpResponse:
 @require_safe
 def poll(request: SiteRequest, slug: str) -> HttpResponse:
     tournament = tournament_at(slug)
-    note_visit(request, tournament.pk)
     state = load_tournament(tournament)
     return regions_response(
         page_regions(state, request.user.pk, shared_regions(state)) | notices_region(request)
     )
 
 
-def note_visit(request: SiteRequest, tournament_id: int) -> None:
-    """A page that polls would otherwise write every second."""
-    if request.user.pk and cache.add(
-        f"seen-at-event:{tournament_id}:{request.user.pk}", True, POLLS_NOTED_EVERY
-    ):
-        entrants.mark_seen({(tournament_id, request.user.pk)})
-
-
 @require_POST
 def withdraw(request: SiteRequest, slug: str) -> HttpResponse:
-    tournament = tournament_at(slug)
+    tournament, user = tournament_at(slug), access.require_login(request.user)
     limit(request, "group_request")
-    entrants.withdraw(tournament.pk, access.require_login(request.user))
+    entrants.withdraw(tournament.pk, user)
     return go_to(request, tournament.get_absolute_url())
 
 

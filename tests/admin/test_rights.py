@@ -5,7 +5,7 @@ from django.contrib.contenttypes.models import ContentType
 from django.db import IntegrityError, transaction
 
 from accounts.models import Invitation, Sanction, User
-from games.lobbies import seat_changes
+from games.lobbies import latecomers
 from games.models import AuditEntry
 from games.moderation import actions
 from games.moderation.rights import ensure_moderators_group
@@ -118,7 +118,7 @@ def test_nor_can_a_search_or_autocomplete(game, ana, moderator):
 
 def test_view_on_site_gives_away_no_link_to_a_seat_or_an_invitation(game, ana, guest, moderator):
     go_away(game, guest)
-    for row in (seat_changes.make_link(game.lobby, ana, 2), Invitation.objects.create()):
+    for row in (latecomers.make_link(game.lobby, ana, 2), Invitation.objects.create()):
         kind = ContentType.objects.get_for_model(row)
         assert browser(moderator).get(f"/admin/r/{kind.pk}/{row.pk}/").status_code == 404
 

@@ -2,6 +2,7 @@ from datetime import timedelta
 
 import pytest
 from django.utils import timezone
+from games.people.merging import merge_guest
 
 from accounts.models import BlockedWord, User
 from games.groups import membership, organising, tables, upkeep
@@ -9,7 +10,6 @@ from games.lobbies import rematch
 from games.models import Lobby, PlayerGroup, Report
 from games.moderation import actions
 from games.people import removal, retention
-from games.people.merging import merge_guest
 from games.review.sharing import set_shared
 from tests.support.cast import HTMX, browser, finished_game, refused, table_of, text_of
 from tests.support.databases import at_once

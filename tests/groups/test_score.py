@@ -5,6 +5,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
+from games.people.merging import merge_guest
 
 from games.analysis.players import player_stats
 from games.engine import HouseRules
@@ -15,7 +16,6 @@ from games.groups.state import load_group
 from games.lobbies import rematch, start
 from games.models import Game, PlayerGroup, Seat
 from games.people import removal
-from games.people.merging import merge_guest
 from games.play import storage
 from games.results.points import points_for
 from games.screens import group_history

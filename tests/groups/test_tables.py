@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from games.groups import membership, tables
-from games.lobbies import hosting, housekeeping, seat_changes, start
+from games.lobbies import hosting, housekeeping, latecomers, start
 from games.models import Lobby
 from games.play.clocks import DAY
 from tests.support.cast import after, browser, go_away, refused, send, table_of, text_of
@@ -103,7 +103,7 @@ def test_whoever_has_the_link_can_host_but_gets_no_link_to_another_members_seat(
     game = start_in(group, stranger, guest)
     go_away(game, guest)
     with refused("no_link"):
-        seat_changes.make_link(game.lobby, stranger, table_of(game).seat_of(guest.pk))
+        latecomers.make_link(game.lobby, stranger, table_of(game).seat_of(guest.pk))
 
 
 def test_unfinished_games_are_limited(group, ana, monkeypatch):

@@ -3,9 +3,9 @@ from zoneinfo import ZoneInfo
 
 import pytest
 from django.utils import timezone
+from games.people.merging import merge_guest
 
 from games.models import Career, DailyDeal, DailyTry, Game
-from games.people.merging import merge_guest
 from games.play import storage
 from games.solo import daily
 from games.solo.daily_results import field_of, streak_of

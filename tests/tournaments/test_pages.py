@@ -7,12 +7,12 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
+from games.people.merging import merge_guest
 
 from accounts.models import BlockedWord, User
 from games.models import Entry, Report, Tournament
 from games.moderation import actions
 from games.people import removal
-from games.people.merging import merge_guest
 from games.tournaments import entrants, organising
 from games.tournaments.state import load_tournament
 from tests.support.cast import HTMX, browser, refused, table_of, text_of

@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from accounts.models import Invitation, User
 from games.displays import join_requests
-from games.lobbies import chat, seat_changes
+from games.lobbies import chat, latecomers
 from games.models import Lobby
 from tests.support.cast import (
     PASSWORD,
@@ -266,7 +266,7 @@ class Scene:
         self.tokens = {"invitation": Invitation.objects.create().token}
         if name == "private running":
             go_away(self.game, _guest)
-            self.tokens["seat_link"] = seat_changes.make_link(self.lobby, ana, 2).token
+            self.tokens["seat_link"] = latecomers.make_link(self.lobby, ana, 2).token
         self._add_group(*people)
         self.event = event_of(*people, starts_at=timezone.now() + timedelta(days=1))
         self.values["event"] = self.event.slug

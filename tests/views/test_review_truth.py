@@ -2,7 +2,7 @@
 
 import re
 
-from games.lobbies.seat_changes import take_bot_seat
+from games.lobbies.latecomers import take_bot_seat
 from games.models import Move
 from games.review.analysis import analysis_of
 from tests.support.cast import browser, finished_game, play_out, send, start_game, text_of

@@ -101,7 +101,7 @@ def _play_an_event(players: list[User]) -> Tournament:
         entrants.enter(event.pk, player)
     for _heat in range(event.heats):
         with editing_tournament(event.pk) as locked:
-            heats.deal_next(locked, heats.present_at(locked), time.time())
+            heats.deal_next(locked, time.time())
             commit.change_each(running_games(locked).values_list("pk", flat=True), _to_the_end)
             heats.end_heat(locked, time.time())
     return event

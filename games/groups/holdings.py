@@ -1,12 +1,15 @@
-"""What happens to groups when a person merges, is banned, is deleted or stays away."""
+"""A person's memberships and titles, and who organises when they go. See ``games/people/holdings.py``."""
 
+from contextlib import suppress
 from datetime import timedelta
 
-from django.db.models import F
 from django.utils import timezone
 
 from accounts.models import User
+from games.errors import RequestError
 from games.models import Game, GroupMember, PlayerGroup
+from games.models.place import Place
+from games.places import within
 
 from . import membership
 from .editing import editing_group
@@ -14,31 +17,35 @@ from .editing import editing_group
 ORGANISERS_MISSED_AFTER = timedelta(days=30)
 
 
-def merge_memberships(guest: User, account: User) -> None:
-    """Call it before the guest's seats move. A removal of either one holds for the account."""
-    PlayerGroup.objects.filter(pk__in=guest.seats.values("game__lobby__group")).update(
-        seats_moved=F("seats_moved") + 1
-    )
-    PlayerGroup.objects.filter(name_author=guest).update(name_author=account)
-    guest.displays.update(added_by=account)
-    for group in PlayerGroup.objects.filter(removed=guest).exclude(members__user=account):
-        group.removed.add(account)
-    for member in guest.group_memberships.order_by("group"):
+def move_memberships(old: User, new: User, place: Place | None) -> None:
+    for member in old.group_memberships.filter(within(place, group="group")).order_by("group"):
         with editing_group(member.group_id) as group:
-            if group.removed.filter(pk=account.pk).exists():
-                membership.take_out(group, guest)
-            elif own := group.members.filter(user=account).first():
-                group.members.filter(pk=own.pk).update(is_organiser=own.is_organiser or member.is_organiser)
-                member.delete()
-            else:
-                group.members.filter(pk=member.pk).update(user=account)
+            own = group.members.filter(user=new)
+            is_organiser = member.is_organiser or own.filter(is_organiser=True).exists()
+            own.delete()
+            group.members.filter(pk=member.pk).update(user=new, is_organiser=is_organiser)
 
 
-def forget_member(user: User) -> None:
-    """For someone who is being deleted. The names that they gave go with them, and their seats stay."""
+def move_titles(old: User, new: User, place: Place | None) -> None:
+    for season in old.seasons_won.filter(within(place, group="group")):
+        season.champions.remove(old)
+        season.champions.add(new)
+
+
+def restore_membership(group: PlayerGroup, user: User) -> None:
+    """Unless they may not come in."""
+    with suppress(RequestError), editing_group(group.pk) as locked:
+        membership.admit(locked, user)
+
+
+def clear_names(user: User) -> None:
+    """The names that they gave go with them."""
     for group_id in PlayerGroup.objects.filter(name_author=user).order_by("pk").values_list("pk", flat=True):
         with editing_group(group_id) as group:
             group.name, group.name_author = "", None
+
+
+def release_memberships(user: User) -> None:
     for member in user.group_memberships.order_by("group"):
         with editing_group(member.group_id) as group:
             member.delete()
@@ -54,7 +61,7 @@ def replace_banned_organiser(user: User) -> None:
 def replace_missing_organisers() -> None:
     """Where every organiser has been away for a month, appoint a member who has played with one of them.
 
-    Someone who has merely used the link never qualifies, since an organiser can move other people's places.
+    Someone who has merely used the link never qualifies, since an organiser can remove people.
     """
     since = timezone.now() - ORGANISERS_MISSED_AFTER
     recent = GroupMember.objects.filter(user__last_seen__gt=since)
@@ -66,5 +73,5 @@ def replace_missing_organisers() -> None:
         together = member.user.seats.counted().filter(game__in=theirs.filter(ended_at__lte=since))
         if member.group_id not in appointed and together.exists():
             with editing_group(member.group_id) as group:
-                membership.appoint(group, member.user_id, inherited=True)
+                membership.appoint(group, member.user_id)
             appointed.add(member.group_id)

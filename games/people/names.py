@@ -6,23 +6,20 @@ from django.db import transaction
 from django.db.models import F, Q
 
 from accounts.models import User
-from accounts.names import distinct_names
 from accounts.text import words
 from games import access
+from games.lobbies.editing import editing, redraw_lobbies_of
 from games.locking import lock_tables_of
-from games.models import Game, Lobby, Seat
+from games.models import Game, Lobby
 from games.play import commit
-from games.play.table import Table
-
-from .editing import editing, redraw_lobbies_of
+from games.play.players import with_current_players
 
 
 @transaction.atomic
 def show_new_name(user: User) -> None:
     lock_tables_of(user)
-    redraw_lobbies_of(user)
-    commit.change_games_of(user.pk, lambda table, _now: with_current_names(table))
-    outdate_finished_games(user)
+    redraw_tables_of(user)
+    commit.change_games_of(user.pk, with_current_players)
 
 
 def rename(user: User, display_name: str) -> None:
@@ -53,28 +50,12 @@ def clear_titles(lobby_ids: Iterable[int]) -> None:
             lobby.title = ""
 
 
-def outdate_finished_games(user: User) -> None:
-    """Raise the revisions of their finished games, so that a server with one open reads it again.
+def redraw_tables_of(user: User) -> None:
+    """Raise the revisions of their lobbies and finished games, so that a server with one open reads it again.
 
-    Only the names in such a game can change, so this does not go through ``commit`` for each.
+    Only the names in a finished game can change, so this does not go through ``commit`` for each.
     """
+    redraw_lobbies_of(user)
     finished = user.seats.exclude(place=None).values("game")
     Lobby.objects.filter(pk__in=finished).update(revision=F("revision") + 1)
     Game.objects.filter(pk__in=finished).update(revision=F("revision") + 1)
-
-
-def with_current_names(table: Table) -> Table:
-    """Name everyone again, since a change to one name can add or remove a number on another."""
-    users = User.objects.in_bulk([player.user_id for player in table.players if player.user_id])
-    names = distinct_names(users.values())
-    if table.kind is Game.Kind.EVENT:
-        aliases = dict(Seat.objects.filter(game=table.id).exclude(alias="").values_list("index", "alias"))
-        names |= {table.players[seat].user_id or 0: alias for seat, alias in aliases.items()}
-    return table._replace(
-        players=tuple(
-            player._replace(name=names[user.pk], guest=user.is_guest, avatar=user.avatar, colour=user.colour)
-            if (user := users.get(player.user_id))
-            else player
-            for player in table.players
-        )
-    )

@@ -1,0 +1,38 @@
+"""Someone who comes late to a private game takes over from a bot."""
+
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import User
+from games import access, news
+from games.access.door import require_welcome
+from games.errors import Conflict
+from games.models import Lobby
+from games.people import notices
+from games.play import commit
+from games.play.players import with_current_players
+from games.play.table import Player, Table, TableEvent
+
+from .editing import editing
+
+
+def take_bot_seat(lobby: Lobby, user: User) -> None:
+    def take(table: Table, now: float) -> Table:
+        access.require_admits_latecomers(table)
+        if table.seat_of(user.pk) is not None:  # a double click
+            return table
+        if table.is_over:
+            raise Conflict("game_over", _("The game is over."))
+        seat = next((seat for seat, player in enumerate(table.players) if player.bot), None)
+        if seat is None:
+            raise Conflict("full", _("Sorry, the last seat has just been taken."))
+        table = with_current_players(table.with_player(seat, **Player(user.pk, name="")._asdict()))
+        table = table.with_events(TableEvent("sat_down", seat))
+        return table.with_new_turn(now) if seat == table.state.turn else table
+
+    with editing(lobby.pk, must_be_open=False) as locked:
+        require_welcome(user, locked)
+        if commit.change(lobby.pk, take):
+            user.seats.filter(game=lobby.pk).update(joined_at=timezone.now(), seen_at=timezone.now())
+        notices.withdraw(user=user, path=lobby.get_absolute_url())
+        news.publish(news.UserChanged(user.pk))

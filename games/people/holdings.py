@@ -1,0 +1,274 @@
+"""All that a person holds, and the four things that touch all of it: hand over, merge, export and delete.
+
+A new relation to ``User`` needs a line in ``HOLDINGS``. A test fails until it has one.
+"""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeAlias
+
+from django.db import transaction
+from django.db.models import F, Model, QuerySet
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import Sanction, User
+from accounts.models.sanction import copy_sanctions
+from games import news, places
+from games.errors import Conflict
+from games.groups import holdings as groups
+from games.lobbies import holdings as lobbies
+from games.locking import lock, lock_tables_of
+from games.models import Career, ChatMessage, Claim, DailyTry, Display, Lobby, PlayerGroup, Report
+from games.models.place import Place
+from games.solo import holdings as solo
+from games.tournaments import holdings as events
+
+from . import blocks, leaving, names, notices, removals, seats
+
+# Moves what the first user has in one place to the second, or with no place, all of it.
+Move: TypeAlias = Callable[[User, User, Place | None], None]
+
+
+class Holding(NamedTuple):
+    """One kind of thing that belongs to a person. A step that is left out has nothing to do."""
+
+    relations: str  # the fields that point to the user, as "Model.field", separated by spaces
+    move: Move | None = None
+    copy: Callable[[User, User], None] | None = None  # what must hold on an old device and a new one alike
+    release: Callable[[User], None] | None = None  # before the user is deleted, which takes the rows along
+    export: dict[str, Callable[[User], Any]] = {}  # by its key in the download
+
+
+def _rows(model: type[Model], field: str, **leads_to: str) -> Move:
+    """A move that rewrites one field. ``leads_to`` is for ``places.within``; without it, it only merges."""
+
+    def move(old: User, new: User, place: Place | None) -> None:
+        model._default_manager.filter(places.within(place, **leads_to), **{field: old}).update(**{field: new})
+
+    return move
+
+
+def _move_notices(old: User, new: User, place: Place | None) -> None:
+    moving = old.notices.all()
+    if place:
+        paths = [one.get_absolute_url() for one in (place, *places.lobbies_in(place).unfinished())]
+        moving = moving.filter(path__in=paths)
+    moving.update(user=new)
+
+
+def _move_claims(old: User, new: User, place: Place | None) -> None:
+    """The right to undo follows the place. A merge with someone who has their own there would lose it."""
+    granted = old.claims_granted.filter(places.about_any_part_of(place))
+    if not place and any(places.belongs(new, one.place) for one in granted.undoable().exclude(person=new)):
+        raise Conflict(
+            "vouched_for",
+            _("Both belong to the same place, so they can merge only 30 days after being vouched for."),
+        )
+    granted.update(newcomer=new)
+    if not place:
+        old.claims.update(person=new)
+        drop_claims(new.claims.filter(newcomer=new))
+
+
+def _release_claims(user: User) -> None:
+    """Whoever was wrongly vouched for must not take another person's place with them."""
+    while claim := user.claims_granted.undoable().order_by("pk").first():
+        take_back(claim)
+    drop_claims(user.claims.filter(confirmed_at=None))
+
+
+def drop_claims(claims: QuerySet[Claim]) -> None:
+    """Delete them, with the notices about them."""
+    notices.withdraw(path__in=[claim.path for claim in claims])
+    claims.delete()
+
+
+ACCOUNT_FIELDS = ("username", "display_name", "email", "is_guest", "date_joined", "last_login", "last_seen")
+ACCOUNT_FIELDS += ("last_table_options", *User.PREFERENCES)  # type: ignore[assignment]
+ANY_PLACE = {"lobby": "lobby", "group": "group", "event": "tournament"}
+
+# In the order in which they move. Removals and claims come first, since they look at who belonged where.
+# An export leaves out a running game's secrets, and who reported or blocked the person.
+HOLDINGS = (
+    Holding(
+        "EmailAddress.user LogEntry.user User_groups.user User_user_permissions.user",  # no guest has these
+        export={
+            "account": lambda user: {field: getattr(user, field) for field in ACCOUNT_FIELDS},
+            "email_addresses": lambda user: user.emailaddress_set.values("email", "verified"),  # type: ignore[attr-defined]
+        },
+    ),
+    Holding("Device.user", export={"devices": lambda user: user.devices.values("name", "used_at")}),
+    Holding("Claim.person Claim.newcomer Claim.first_voucher", _move_claims, release=_release_claims),
+    Holding(
+        "Removal.user",
+        removals.move,
+        export={"removed_from": lambda user: [str(one.place) for one in user.removals.all()]},
+    ),
+    Holding("Notice.user", _move_notices, export={"notices": lambda user: user.notices.values("kind")}),
+    Holding("JoinRequest.user"),  # it lasts an hour, and is simply made again
+    Holding(
+        "Display.added_by",
+        _rows(Display, "added_by", **ANY_PLACE),
+        export={
+            "displays_added": lambda user: user.displays.filter(code=None).values("created_at", "seen_at")
+        },
+    ),
+    Holding(
+        "PlayerGroup.name_author", _rows(PlayerGroup, "name_author", group="pk"), release=groups.clear_names
+    ),
+    Holding("Season_champions.user", groups.move_titles),
+    Holding(
+        "GroupMember.user",
+        groups.move_memberships,
+        release=groups.release_memberships,
+        export={
+            "groups": lambda user: user.group_memberships.values(
+                "is_organiser", "joined_at", name=F("group__name")
+            )
+        },
+    ),
+    Holding(
+        "Entry.user Tournament.organiser",  # no guest organises an event
+        events.move_entries,
+        release=events.release,
+        export={
+            "events_entered": lambda user: user.entries.values(
+                "name", "withdrawn", "removed", event=F("tournament__name")
+            ),
+            "events_organised": lambda user: user.tournaments.values("name", "created_at"),
+        },
+    ),
+    Holding("Lobby.title_author", _rows(Lobby, "title_author", lobby="pk")),
+    Holding(
+        "Member.user Lobby.host",
+        lobbies.move_places,
+        release=leaving.withdraw,
+        export={
+            "lobbies_hosted": lambda user: Lobby.objects.filter(host=user).values(
+                "title", "public", "created_at"
+            )
+        },
+    ),
+    Holding(
+        "",  # daily deals are held through their seats
+        solo.keep_one_try_a_day,
+        export={
+            "daily_deals": lambda user: (
+                DailyTry.objects.filter(game__seats__user=user)
+                .order_by("pk")
+                .values("on_the_day", "winning_turns", day=F("deal__day"), par=F("deal__par"))
+            )
+        },
+    ),
+    Holding(
+        "Seat.user Career.user",
+        seats.move,
+        release=lambda user: seats.vacate(user.seats.filter(place=None)),
+        export={
+            "games": seats.export,
+            "career": lambda user: (
+                Career.objects.filter(user=user).values("games", "wins", "rated_games", "mu", "sigma").first()
+            ),
+        },
+    ),
+    Holding(
+        "ChatMessage.author",
+        _rows(ChatMessage, "author", lobby="lobby"),
+        export={
+            "chat": lambda user: user.messages.values(
+                "text", "phrase", "hidden", "created_at", table=F("lobby__slug")
+            )
+        },
+    ),
+    Holding(
+        "Block.blocker Block.blocked",
+        copy=blocks.copy_blocks,
+        export={"players_blocked": lambda user: user.blocks.values_list("blocked__display_name", flat=True)},
+    ),
+    Holding(
+        "Sanction.user",
+        _rows(Sanction, "user"),
+        copy_sanctions,
+        export={
+            "sanctions": lambda user: user.sanctions.values(
+                "kind", "reason", "created_at", "until", "lifted_at"
+            )
+        },
+    ),
+    Holding("Report.accused", _rows(Report, "accused")),
+    Holding(
+        "Report.reporter",
+        _rows(Report, "reporter"),
+        export={
+            "reports_made": lambda user: Report.objects.filter(reporter=user).values(
+                "accused_name", "about", "reason", "created_at", "handled_at"
+            )
+        },
+    ),
+)
+
+
+@transaction.atomic
+def hand_over(place: Place | None, old: User, new: User, is_same_person: bool = True) -> None:
+    """Give ``new`` what ``old`` has in one place, or everywhere. Blocks and sanctions follow a person."""
+    lock_tables_of(old, new)
+    for holding in HOLDINGS:
+        if holding.move:
+            holding.move(old, new, place)
+        if holding.copy and is_same_person:
+            holding.copy(old, new)
+    names.show_new_name(new)
+    removals.enforce(new)
+    if new.is_banned:
+        leaving.withdraw(new)
+    news.publish(news.UserChanged(old.pk))
+    news.publish(news.UserChanged(new.pk))
+
+
+def take_back(claim: Claim) -> None:
+    """Undo a claim, and any that have moved the same place since."""
+    place, holder = claim.place, claim.newcomer
+    assert holder
+    drop_claims(holder.claims_granted.filter(places.about_any_part_of(place), pk__gte=claim.pk))
+    hand_over(place, holder, claim.person, is_same_person=False)
+    if isinstance(place, PlayerGroup):  # the holder may have left it
+        groups.restore_membership(place, claim.person)
+
+
+@transaction.atomic
+def merge(guest: User, person: User) -> None:
+    """Give the person all that the guest had, and delete the guest.
+
+    Where both have a seat in one game, the guest's becomes anonymous, as for any deleted account.
+    """
+    lock_tables_of(guest, person)
+    if lock(User.objects.filter(pk=guest.pk, is_guest=True)):  # unless another request has just merged them
+        hand_over(None, guest, person)
+        _delete(guest)
+
+
+def has_anything_to_keep(guest: User) -> bool:
+    held = (guest.seats, guest.memberships, guest.group_memberships, guest.entries)
+    return any(rows.exists() for rows in (*held, guest.sanctions, guest.removals, guest.claims, guest.blocks))
+
+
+def export(user: User) -> dict[str, Any]:
+    found = {key: read(user) for holding in HOLDINGS for key, read in holding.export.items()}
+    return {key: list(value) if isinstance(value, QuerySet) else value for key, value in found.items()}
+
+
+@transaction.atomic
+def delete(user: User) -> None:
+    """Their games stay whole, with an anonymous seat. Their chat and the titles they wrote go with them."""
+    lock_tables_of(user)
+    names.clear_titles(Lobby.objects.filter(title_author=user).exclude(title="").values_list("pk", flat=True))
+    names.clear_titles_naming(user)
+    _delete(user)
+
+
+def _delete(user: User) -> None:
+    names.redraw_tables_of(user)
+    for holding in HOLDINGS:
+        if holding.release:
+            holding.release(user)
+    news.publish(news.UserChanged(user.pk))
+    user.delete()
