@@ -1,7 +1,6 @@
 """Reads a record as people save or type it."""
 
 import json
-import re
 from collections import Counter
 from typing import Any
 from unicodedata import normalize
@@ -16,8 +15,6 @@ from .state import MAX_PLAYERS, MIN_PLAYERS, Position
 MAX_RECORD_BYTES = 10_000_000
 MAX_DEPTH = 50
 
-# No-break spaces and stray marks, as pasting from a web page leaves them, outside the strings.
-_LAYOUT = re.compile(r'("[^"\\]*+(?:\\.[^"\\]*+)*+"?)|[\xa0\u202f\ufeff\x1a]')
 _SPELLINGS = str.maketrans("♣♦♥♠", SUITS, "\ufe0f")
 
 
@@ -83,21 +80,18 @@ def read_move(value: object, seats: int, where: str) -> Action:
 def _parse(data: bytes) -> object:
     if len(data) > MAX_RECORD_BYTES:
         raise MalformedRecord("too_large", limit=MAX_RECORD_BYTES // 1_000_000)
-    encoding = json.detect_encoding(data)
     try:
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            text = data.decode("cp1252" if encoding == "utf-8" else encoding)
+        value = json.loads(data, object_pairs_hook=_without_repeats)
     except UnicodeDecodeError:
         raise MalformedRecord("not_text") from None
-    if not text.strip():
-        raise MalformedRecord("empty")
-    try:
-        value = json.loads(
-            _LAYOUT.sub(lambda found: found[1] or " ", text), object_pairs_hook=_without_repeats
-        )
     except json.JSONDecodeError as error:
+        if not error.doc.strip():
+            raise MalformedRecord("empty") from None
+        found = error.doc[error.pos : error.pos + 1]
+        if not (found.isprintable() or found in "\t\r\n"):
+            raise MalformedRecord(
+                "invisible", line=error.lineno, column=error.colno, value=f"U+{ord(found):04X}"
+            ) from None
         raise MalformedRecord("not_json", line=error.lineno, column=error.colno, cause=error.msg) from None
     except RecursionError:
         raise MalformedRecord("too_deep", limit=MAX_DEPTH) from None

@@ -4,9 +4,10 @@ from games.engine import MalformedRecord
 
 SENTENCES = {
     "too_large": _("The file is larger than %(limit)d MB."),
-    "not_text": _("The file is not text in UTF-8, UTF-16 or Windows-1252."),
+    "not_text": _("The file is not text in UTF-8, UTF-16 or UTF-32. Save it again as UTF-8."),
     "empty": _("The file is empty."),
     "not_json": _("The file is not valid JSON at line %(line)d, column %(column)d: %(cause)s."),
+    "invisible": _("Line %(line)d, column %(column)d holds an invisible character, %(value)s. Delete it."),
     "too_deep": _("The file is nested more than %(limit)d levels deep."),
     "huge_number": _("The file holds a number with too many digits."),
     "repeated_key": _("The key %(value)s appears twice in one object."),

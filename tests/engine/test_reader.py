@@ -36,13 +36,9 @@ def move(**changes):
 @pytest.mark.parametrize(
     "data",
     [
-        *(
-            TEXT.encode(name)
-            for name in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
-        ),
+        *(TEXT.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")),
         TEXT.replace("\n", "\r\n").encode(),
         TEXT.replace("\n", "\r").encode(),
-        TEXT.replace("\n ", "\n\xa0").encode(),
         f"\n\n  {TEXT}  \n".encode(),
         *(TEXT.replace('"TH"', f'"{spelling}"').encode() for spelling in ("10h", "th", " 10 H ", "10♥️")),
         TEXT.replace('"play"', '" Play "').replace('"seat"', '"Seat "').replace("crazy8", " CRAZY8").encode(),
@@ -63,7 +59,10 @@ def test_records_as_people_save_and_type_them_read_the_same(data):
     [
         (b" \n", "The file is empty."),
         (b" " * 10_000_001, "The file is larger than 10 MB."),
+        (" \n".encode("utf-16"), "The file is empty."),
         (b"\x81\x8d\x8f\x90\x9d", "The file is not text"),
+        (TEXT.encode("cp1252"), "Save it again as UTF-8."),
+        (TEXT.replace("\n ", "\n\xa0").encode(), "Line 2, column 1 holds an invisible character, U+00A0."),
         (b'{"format": }', "not valid JSON at line 1, column 12"),
         (b"[" * 200_000, "nested more than 50 levels"),
         (b'{"a":' + b"[" * 60 + b"]" * 60 + b"}", "nested more than 50 levels"),
