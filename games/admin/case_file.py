@@ -129,7 +129,7 @@ class Case:
         duration = timedelta(hours=hours) if hours else None
         performers: dict[str, tuple[Any, Any]] = {
             ModeratorAction.DISMISS: (actions.dismiss, [waiting]),
-            ModeratorAction.HIDE: (actions.hide_message, self.messages),
+            ModeratorAction.HIDE: (partial(actions.hide_message, close_reports=False), self.messages),
             ModeratorAction.WARN: (actions.warn, [self.player]),
             ModeratorAction.MUTE: (partial(actions.mute, duration=duration), [self.player]),
             ModeratorAction.BAN: (partial(actions.ban, duration=duration), [self.player]),

@@ -39,7 +39,8 @@ def dismiss(moderator: User, reports: QuerySet[Report], reason: str) -> None:
             mark_handled(Report.objects.filter(pk=report.pk))
 
 
-def hide_message(moderator: User, message: ChatMessage, reason: str) -> None:
+def hide_message(moderator: User, message: ChatMessage, reason: str, close_reports: bool = True) -> None:
+    """Only reports about the message itself are closed. One about a name or conduct still needs reading."""
     subject = f"#{message.pk} {message.author.full_label}"  # not its text, which must not outlive the chat
     with (
         _audited(moderator, ModeratorAction.HIDE, subject, reason, message.author),
@@ -47,6 +48,8 @@ def hide_message(moderator: User, message: ChatMessage, reason: str) -> None:
     ):
         ChatMessage.objects.filter(pk=message.pk).update(hidden=True)
         notices.tell(message.author_id, Notice.Kind.MESSAGE_HIDDEN, reason=reason)
+        if close_reports:
+            mark_handled(Report.objects.filter(message=message, about=Report.About.MESSAGE))
 
 
 def warn(moderator: User, user: User, reason: str) -> None:

@@ -56,7 +56,7 @@ def report(request: LoggedInRequest, name: str) -> HttpResponse:
     named: PlayerGroup | Tournament | None = None
     query = request.GET
     if "message" in query:
-        message = get_object_or_404(accused.messages, pk=number(query, "message", 0, 2**62), hidden=False)
+        message = get_object_or_404(accused.messages, pk=number(query, "message", 0, 2**62))
         lobby = message.lobby
     elif "table" in query:
         lobby = lobby_at(query["table"])
@@ -94,7 +94,7 @@ def report(request: LoggedInRequest, name: str) -> HttpResponse:
         "title_shown": title and title_signer.sign_object(title),
         "form": form,
         "accused": accused,
-        "quoted": str(message or title),
+        "quoted": "" if message and message.hidden else str(message or title),
         "slug": lobby.slug if lobby else "",
         "back": (lobby or named or accused).get_absolute_url(),
     }

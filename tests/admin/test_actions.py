@@ -181,6 +181,15 @@ def test_a_lists_action_asks_for_a_reason_first(report, ana, ben, moderator, pat
     assert AuditEntry.objects.get(action=audited).reason == "Because"
 
 
+def test_hiding_a_message_from_its_list_closes_the_reports_about_it(report, game, ana, ben, moderator):
+    reports.file_report(ana, ben, "name", "His name", report.message, None)
+    reports.file_report(ana, ben, "message", "Another line", chat.say(game.pk, ben, "Threat"), None)
+    chosen = {"action": "hide_message", "_selected_action": report.message_id}
+    browser(moderator).post("/admin/games/chatmessage/", chosen | {"confirmed": "", "reason": "Rude"})
+    assert {one.reason for one in Report.objects.filter(handled_at=None)} == {"His name", "Another line"}
+    assert "has handled your report" in front_page(ana)
+
+
 def test_reports_about_staff_are_for_the_owner(decide, ana, moderator, owner):
     for accused in (moderator, owner):
         about_staff = reports.file_report(ana, accused, "conduct", "Unfair", None, None)

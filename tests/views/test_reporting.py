@@ -36,7 +36,16 @@ def test_the_form_is_no_way_to_read_chat(message, ana, stranger, moderator):
     assert "Insult" not in browser(stranger).get(f"/players/Ben/report/?table={message.lobby.slug}").text
     assert browser(ana).get(f"/players/Stranger/report/?message={message.pk}").status_code == 404
     actions.hide_message(moderator, message, "Rude")
-    assert browser(ana).get(address).status_code == 404
+    assert "Insult" not in browser(ana).get(address).text
+
+
+def test_a_report_on_a_message_that_was_just_hidden_is_kept(message, ana, moderator):
+    client, address = browser(ana), f"/players/Ben/report/?message={message.pk}"
+    actions.hide_message(moderator, message, "Rude")
+    incomplete = client.post(address, {"reason": "He does it every day"}).text
+    assert ("He does it every day" in incomplete, "Insult" in incomplete) == (True, False)
+    assert client.post(address, REPORT).url == message.lobby.get_absolute_url()
+    assert Report.objects.get(message=message).reason == "Rude"
 
 
 def test_a_report_needs_a_reason_and_ten_an_hour_is_enough(ana, ben):
