@@ -4,18 +4,22 @@ from typing import Any
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.core.exceptions import ImmediateHttpResponse
 from django.conf import settings
+from django.core.validators import MaxLengthValidator
 from django.db import transaction
 from django.db.models import F, QuerySet
 from django.http import HttpRequest
 from django.shortcuts import redirect
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from . import logins, mail
+from .links import absolute_url
 from .models import Invitation, User
 from .names import clean_handle
 from .slow_work import release_connection
 
 INVITATION_KEY = "invitation"
+EMAIL_LENGTH = 254
 # The page that follows already says these, or `mail.tell` does.
 _UNWANTED_MESSAGES = ("logged_in.txt", "logged_out.txt", "email_confirmed.txt", "email_confirmation_sent.txt")
 
@@ -62,6 +66,17 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def clean_username(self, username: str, shallow: bool = False) -> str:
         return clean_handle(username, owner=_guest(self.request))
 
+    def clean_email(self, email: str) -> str:
+        """The forms allow a longer address than the database does."""
+        MaxLengthValidator(EMAIL_LENGTH)(email.lower())
+        return email
+
+    def get_email_confirmation_url(self, request: HttpRequest, emailconfirmation: Any) -> str:
+        return absolute_url(request, reverse("account_confirm_email", args=[emailconfirmation.key]))
+
+    def get_reset_password_from_key_url(self, key: str) -> str:
+        return absolute_url(self.request, reverse("account_reset_password_from_key", args=key.split("-", 1)))
+
     def render_mail(self, *args: Any, **kwargs: Any) -> Any:
         """Sending comes next."""
         message = super().render_mail(*args, **kwargs)
@@ -75,8 +90,10 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def send_password_reset_mail(self, user: User, email: str, context: dict[str, Any]) -> None:
         """Only the owner hears of a failure, which would show anyone else that the address has an account."""
-        outcome = mail.deliver(partial(super().send_password_reset_mail, user, email, context))
-        if outcome is not mail.Outcome.SENT and user == self.request.user:
+        send = self.render_mail("account/email/password_reset_key", email, context).send
+        if user != self.request.user:
+            mail.postman.submit(mail.deliver, send)
+        elif (outcome := mail.deliver(send)) is not mail.Outcome.SENT:
             mail.tell(self.request, outcome, email)
             raise ImmediateHttpResponse(redirect("account_reset_password"))
 

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from enum import Enum, auto
 from smtplib import SMTPRecipientsRefused
 
@@ -13,6 +14,8 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 logger = logging.getLogger(__name__)
+# Sends the mail that nobody waits for, so that a slow mail server holds up no request.
+postman = ThreadPoolExecutor(max_workers=1, thread_name_prefix="mail")
 
 
 class Outcome(Enum):

@@ -11,7 +11,7 @@ from django.utils.encoding import escape_uri_path
 from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRefresh
 
-from accounts.links import absolute_url
+from accounts.links import browser_origin
 from accounts.requests import SiteRequest
 
 View: TypeAlias = Callable[[HttpRequest], HttpResponse]
@@ -20,6 +20,7 @@ POLICY = (
     "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
     "form-action 'self'; frame-ancestors 'none'"
 )
+INDEXED_PAGES = ("home", "rules", "privacy")
 
 
 def content_security_policy(get_response: View) -> View:
@@ -34,11 +35,23 @@ def content_security_policy(get_response: View) -> View:
 def _socket_policy(request: HttpRequest) -> str:
     """Safari before 16 does not count the site's own sockets as 'self', so their origin is named."""
     try:
-        origin = absolute_url(request, "/").removesuffix("/").replace("http", "ws", 1)
+        origin = browser_origin(request).replace("http", "ws", 1)
     except DisallowedHost:
         return ""
     # A policy has no way to write an IPv6 address.
     return "" if "[" in origin else f"; connect-src 'self' {origin}"
+
+
+def keep_out_of_search_engines(get_response: View) -> View:
+    """Most pages name people, so only those that describe the site may be indexed."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        if not (request.resolver_match and request.resolver_match.view_name in INDEXED_PAGES):
+            response.headers["X-Robots-Tag"] = "noindex, nofollow"
+        return response
+
+    return middleware
 
 
 def reload_outdated_pages(get_response: View) -> Callable[[SiteRequest], HttpResponse]:

@@ -11,8 +11,9 @@ from django.http.request import split_domain_port
 from django.utils.functional import lazy
 from environ import Env
 
+from accounts.addresses import own_hosts
+
 from .hosting import environment as env
-from .hosting.addresses import own_hosts
 from .hosting.secret_key import kept_secret_key
 from .page_version import PACKAGE_DIR, TEMPLATES_DIR, page_version
 
@@ -66,7 +67,8 @@ SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = SECURE_SSL
 if _https:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
-    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    # These ask for includeSubDomains and preload, which would force HTTPS on the host's other sites.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 else:
     SECURE_CROSS_ORIGIN_OPENER_POLICY = None  # browsers ignore it over plain HTTP, with a console error
 DATA_UPLOAD_MAX_MEMORY_SIZE = 100_000
@@ -144,6 +146,7 @@ MIDDLEWARE = [
     "servestatic.middleware.ServeStaticMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "crazy8site.middleware.content_security_policy",
+    "crazy8site.middleware.keep_out_of_search_engines",
     "django_htmx.middleware.HtmxMiddleware",
     "crazy8site.middleware.reload_outdated_pages",
     "django.middleware.locale.LocaleMiddleware",
@@ -160,6 +163,7 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "accounts.guests.ReturningGuestMiddleware",
     "accounts.middleware.VisitMiddleware",
+    "accounts.after_answer.AfterAnswerMiddleware",
     "games.views.middleware.RequestErrorMiddleware",
 ]
 ROOT_URLCONF = "crazy8site.urls"
@@ -234,7 +238,7 @@ ACCOUNT_FORMS = {
     "change_password": "accounts.forms.ChangePasswordForm",
     "login": "accounts.forms.LoginForm",
     "signup": "accounts.forms.SignupForm",
-    "reset_password": "accounts.forms.ResetPasswordForm",
+    "reset_password": "accounts.reset_requests.ResetRequestForm",
 }
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", "email"]
 ACCOUNT_AUTHENTICATED_LOGIN_REDIRECTS = False  # a guest is logged in, and may still sign up or log in

@@ -41,3 +41,10 @@ def manifest(request: HttpRequest) -> HttpResponse:
         ],
     }
     return JsonResponse(fields, content_type="application/manifest+json")
+
+
+@require_safe
+@cache_control(max_age=24 * 3600)
+def robots(request: HttpRequest) -> HttpResponse:
+    """Forbids nothing: a crawler that may not fetch a page never sees its noindex, and lists its address."""
+    return HttpResponse("User-agent: *\nDisallow:\n", content_type="text/plain")

@@ -1,12 +1,15 @@
 """Tags for base.html, the frame around every page. An error page may be rendered without a request."""
 
+from contextlib import suppress
+
+from django.conf import settings
 from django.core.exceptions import DisallowedHost
 from django.template import Context, Library
 from django.template.base import Parser, Token
 from django.templatetags.static import static
 from django.utils.http import urlencode
 
-from accounts.links import absolute_url
+from accounts.links import browser_origin
 from crazy8site.hosting.bundles import BundleNode, bundles_of
 
 register = Library()
@@ -28,10 +31,10 @@ def bundle_urls(template_name: str) -> str:
 
 @register.simple_tag(takes_context=True)
 def absolute_static(context: Context, name: str) -> str:
-    try:
-        return absolute_url(context.get("request"), static(name))
-    except DisallowedHost:  # this is the page that refuses the host
-        return absolute_url(None, static(name))
+    if request := context.get("request"):
+        with suppress(DisallowedHost):  # this is the page that refuses the host
+            return browser_origin(request) + static(name)
+    return settings.SITE_URL + static(name)
 
 
 @register.simple_tag(takes_context=True)

@@ -11,6 +11,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language, gettext, gettext_lazy
 
+from accounts import links
 from accounts.person_keys import person_key
 from accounts.preferences import PreferencesForm
 from accounts.shared_links import parent_address
@@ -137,6 +138,11 @@ def preferences_form(chosen: Iterable[tuple[str, Any]]) -> PreferencesForm:
 @register.simple_tag
 def contact() -> str:
     return settings.CONTACT
+
+
+@register.simple_tag(takes_context=True)
+def why_unreachable(context: template.Context) -> str:
+    return links.why_unreachable(context.get("request"))
 
 
 @register.simple_tag

@@ -12,7 +12,7 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.forms import GuestForm
 from accounts.guests import log_in_as_guest
-from accounts.links import absolute_url
+from accounts.links import absolute_url, why_unreachable
 from accounts.models import Notice, User
 from accounts.person_keys import person_with
 from accounts.requests import SiteRequest
@@ -108,7 +108,8 @@ def named_user(request: SiteRequest, form: GuestForm | None) -> User:
 def invitation(request: SiteRequest, path: str, code: str | None = None) -> dict[str, str]:
     """What ``parts/invitation.html`` shows: a link, its QR code, and a code in two halves."""
     link, letters = absolute_url(request, path), code or ""
-    qr_code = segno.make(link, error="m").svg_inline(omitsize=True, light="#fff", border=2)
+    svg = segno.make(link, error="m").svg_inline(omitsize=True, light="#fff", border=2)
+    qr_code = "" if why_unreachable(request) else svg
     half = len(letters) // 2
     return {"link": link, "qr_code": SafeString(qr_code), "code": f"{letters[:half]} {letters[half:]}"}
 

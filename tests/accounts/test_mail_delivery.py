@@ -1,17 +1,22 @@
 """What people are told about their mail, against a real SMTP server on loopback."""
 
+import asyncio
 import email
 import email.policy
+import threading
 
 import pytest
 from aiosmtpd.controller import Controller
 from allauth.account.models import EmailAddress
 from django.contrib.auth import get_user
+from django.db import connection
+from django.test import RequestFactory
+from django.test.utils import CaptureQueriesContext
 
 from tests.accounts.test_password_reset import ask_for_reset, path_in
 from tests.accounts.test_signing_in import sign_up
 from tests.support.cast import browser, text_of
-from tests.support.servers import free_port
+from tests.support.servers import free_port, wait_until
 
 pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("wait")]
 ADDRESS = "family@example.org"
@@ -28,6 +33,8 @@ class MailServer:
     def __init__(self, settings):
         self.settings, self.received = settings, []
         self.controller = Controller(self, hostname="127.0.0.1", port=free_port())
+        self.may_answer = threading.Event()
+        self.may_answer.set()
         self.behave("accepts")
 
     def behave(self, how):
@@ -42,6 +49,7 @@ class MailServer:
         return "250 OK"
 
     async def handle_DATA(self, server, session, envelope):  # noqa: N802
+        await asyncio.to_thread(self.may_answer.wait, 20)
         if self.how == "refuses the message":
             return "554 Looks like spam"
         self.received.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
@@ -119,15 +127,30 @@ def test_a_site_without_mail_does_not_claim_to_send_any(ana):
 
 @pytest.mark.parametrize("behaviour", ["accepts", *FAULTS])
 def test_the_reset_form_answers_the_same_for_every_address_but_ones_own(smtp, ana, ben, behaviour):
-    def ask_as(user, address):
-        return text_of(browser(user).post("/accounts/password/reset/", {"email": address}, follow=True))
-
     EmailAddress.objects.create(user=ana, email=ADDRESS, verified=True)
     smtp.behave(behaviour)
     assert ask_for_reset(ADDRESS) == ask_for_reset("nobody@example.org")
-    assert ask_as(ben, ADDRESS) == ask_as(ben, "nobody@example.org")
-    own = ask_as(ana, ADDRESS)
+    assert ask_for_reset(ADDRESS, ben) == ask_for_reset("nobody@example.org", ben)
+    own = ask_for_reset(ADDRESS, ana)
     if behaviour == "accepts":
         assert ("on its way" in own, len(smtp.received)) == (True, 3)
     else:
         assert (FAULTS[behaviour] in own, "on its way" in own) == (True, False)
+
+
+def test_the_reset_form_does_no_more_for_a_known_address_until_it_has_answered(smtp, ana, client):
+    def queries_before_the_answer(address):
+        request = RequestFactory().post("/accounts/password/reset/", {"email": address})
+        request._dont_enforce_csrf_checks = True
+        with CaptureQueriesContext(connection) as queries:
+            assert client.handler.get_response(request).status_code == 302
+        return len(queries)
+
+    EmailAddress.objects.create(user=ana, email=ADDRESS, verified=True)
+    smtp.may_answer.clear()
+    client.post("/accounts/password/reset/", {"email": ADDRESS}, headers={"Accept-Language": "fr"})
+    assert smtp.received == []
+    smtp.may_answer.set()
+    [message] = wait_until(lambda: smtp.received, "the mail", patience=5)
+    assert "mot de passe" in message.get_content()
+    assert queries_before_the_answer(ADDRESS) == queries_before_the_answer("nobody@example.org")

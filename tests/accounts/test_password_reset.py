@@ -4,6 +4,7 @@ from io import StringIO
 import pytest
 from django.core.management import CommandError, call_command
 
+from accounts.mail import postman
 from tests.accounts.test_signing_in import log_in, sign_up
 from tests.support.cast import browser, text_of
 
@@ -15,8 +16,11 @@ def path_in(text):
     return re.search(r"https?://[^/\s]+(/accounts/\S+)", text)[1]
 
 
-def ask_for_reset(address):
-    return text_of(browser().post("/accounts/password/reset/", {"email": address}, follow=True))
+def ask_for_reset(address, user=None):
+    """Returns the answer, once any mail has left."""
+    page = browser(user).post("/accounts/password/reset/", {"email": address}, follow=True)
+    postman.submit(lambda: None).result()
+    return text_of(page)
 
 
 def choose_password(path):

@@ -81,7 +81,7 @@ def proxy(tmp_path_factory):
 async def test_a_game_is_played_over_tls(proxy):
     people = [await SecureVisitor(proxy).sign_up(f"{name} Roy") for name in PLAYERS]
     assert {cookie.secure for cookie in people[0].http.cookies.jar} == {True}
-    assert "max-age" in (await people[0].get("/")).headers["Strict-Transport-Security"]
+    assert (await people[0].get("/")).headers["Strict-Transport-Security"] == "max-age=31536000"
     await finish_game(people, await start_game(people, length=3))
 
 

@@ -36,6 +36,7 @@ async def test_the_printed_command_makes_an_admin_and_a_home_network_needs_no_se
         assert await process.wait() == 0
         owner = await log_in(site.url, "Owner")
         assert (await owner.get("/admin/")).status_code == 200
+        assert site.manage("resetlink", "Owner").stdout.startswith(f"{site.url}/accounts/")
 
         host = f"192.168.1.20:{site.port}"
         headers = {"Host": host, "Origin": f"http://{host}"}
@@ -58,7 +59,7 @@ async def test_the_printed_command_makes_an_admin_and_a_home_network_needs_no_se
 )
 def test_it_names_the_addresses_to_open(host, site_url, expected, settings, monkeypatch):
     settings.SITE_URL = site_url
-    monkeypatch.setattr(greeting, "network_addresses", lambda: ["192.168.1.20"])
+    monkeypatch.setattr("accounts.addresses.network_addresses", lambda: ["192.168.1.20"])
     assert re.findall(r"https?://\S+", "\n".join(greeting.greeting(host, 8000))) == expected
 
 

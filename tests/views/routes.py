@@ -156,6 +156,7 @@ SITE_ROUTES = {
         Route("get", EVERYONE),
     ),
     "manifest": Route("get", EVERYONE, {"language": "fr"}),
+    "robots": Route("get", EVERYONE),
     "favicon": Route("get", ALL_MOVE_ON),
     "set_language": Route("post", ALL_MOVE_ON, {"language": "en", "next": "/"}),
     "against_bots": Route("post", ALL_MOVE_ON, {"length": "3", "preset": "suit-only", "level": "easy"}),

@@ -7,7 +7,7 @@ from django.core.management import BaseCommand, CommandError
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from accounts.links import absolute_url
+from accounts.links import absolute_url, why_unreachable
 from accounts.models import User
 
 
@@ -27,3 +27,5 @@ class Command(BaseCommand):
         key = default_token_generator.make_token(user)
         path = reverse("account_reset_password_from_key", args=[user_pk_to_url_str(user), key])
         self.stdout.write(absolute_url(None, path))
+        if obstacle := why_unreachable(None):
+            self.stderr.write(obstacle)

@@ -14,6 +14,7 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from django.utils.translation import gettext as _
 
+from accounts.addresses import Listener, record_listener
 from crazy8site.hosting import open_files, preparation
 from crazy8site.hosting.greeting import greeting
 from crazy8site.hosting.http_limits import BoundedChannel
@@ -48,6 +49,7 @@ class Command(BaseCommand):
             with preparation.failures_explained():
                 str(settings.SECRET_KEY)  # made on first use
                 collect_if_changed()
+                record_listener(Listener(host, port))
             self.run_daphne(host, port)
 
     def run_daphne(self, host: str, port: int) -> None:

@@ -27,7 +27,8 @@ function showPosition() {
   if ($("#share")) [$("#share [name=move]").value, $("#share [name=seat]").value] = [move, viewpoint];
   const url = new URL(location);
   url.search = new URLSearchParams({ move, ...(viewpoint && { seat: viewpoint }) });
-  if ($(".copy-link")) $(".copy-link input").value = url;
+  const link = $(".copy-link input");
+  if (link) link.value = new URL(url.search, link.value);
   try {
     history.replaceState(null, "", url);
   } catch {} // Safari allows only so many of these a minute

@@ -1,0 +1,34 @@
+"""Asking for a link to choose a new password. The answer never shows whether an address has an account."""
+
+import logging
+from functools import partial
+from typing import Any
+
+from allauth.account.internal.flows.password_reset import request_password_reset
+from allauth.core.context import request_context
+from django.http import HttpRequest
+from django.utils import translation
+
+from .after_answer import after_answer
+from .forms import ResetPasswordForm
+from .models import User
+
+logger = logging.getLogger(__name__)
+
+
+class ResetRequestForm(ResetPasswordForm):
+    def save(self, request: HttpRequest, **options: Any) -> str:
+        """Someone who asks for their own account's link waits for it, so as to hear of a failure."""
+        email: str = self.cleaned_data["email"]
+        others = [user for user in self.users if user != request.user]
+        after_answer(request, partial(_mail_links, request, email, others, translation.get_language()))
+        request_password_reset(request, email, [user for user in self.users if user == request.user], None)
+        return email
+
+
+def _mail_links(request: HttpRequest, email: str, users: list[User], language: str) -> None:
+    try:
+        with request_context(request), translation.override(language):
+            request_password_reset(request, email, users, None)
+    except Exception:  # Django would drop it silently
+        logger.exception("Could not prepare a password reset mail")
