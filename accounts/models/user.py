@@ -1,7 +1,7 @@
 from typing import Any, ClassVar
 
 from django.contrib.auth.models import AbstractBaseUser, BaseUserManager, PermissionsMixin
-from django.db import models
+from django.db import models, transaction
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -29,7 +29,18 @@ class UserManager(BaseUserManager["User"]):
         return user
 
     def create_superuser(self, username: str, email: str = "", password: str | None = None) -> "User":
-        return self.create_user(username, email, password, is_staff=True, is_superuser=True)
+        """Whoever runs ``createsuperuser`` controls the site, so their address needs no confirming."""
+        name = self.model._meta.get_field("username").clean(tidy(username), None)
+        with transaction.atomic():
+            owner = self.create_user(name, email, password, is_staff=True, is_superuser=True)
+            if email:
+                owner.emailaddress_set.create(email=email.lower(), verified=True, primary=True)  # type: ignore[attr-defined]
+        return owner
+
+    def owners(self) -> models.QuerySet["User"]:
+        """Those who can log in to the admin and give out rights."""
+        able = self.filter(is_active=True, is_staff=True, is_superuser=True, is_guest=False)
+        return able.exclude(banned_until__gt=timezone.now())
 
 
 class User(AbstractBaseUser, PermissionsMixin):

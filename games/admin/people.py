@@ -36,10 +36,22 @@ def groups_of(user: User) -> str:
     return ", ".join(str(member.group) for member in user.group_memberships.all())
 
 
+class RightsForm(forms.ModelForm):  # type: ignore[type-arg]
+    def clean(self) -> None:
+        """The owners are locked until the change is saved, so that two cannot step down at once."""
+        super().clean()
+        if list(User.objects.owners().order_by("pk").select_for_update(no_key=True)) != [self.instance]:
+            return
+        for right in ("is_active", "is_staff", "is_superuser"):
+            if not self.cleaned_data.get(right):
+                self.add_error(right, _("The site’s only owner needs this. Make another owner first."))
+
+
 @admin.register(User)
 class UserAdmin(SiteAdmin):
     """No page here holds a password hash. Only the owner sees addresses, and changes rights."""
 
+    form = RightsForm
     list_display = [
         "display_name",
         "username",
