@@ -12,7 +12,7 @@ from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
-from accounts.text import tidy
+from accounts.fields import TidyField
 from games import access
 from games.engine import PRESETS
 from games.lobbies.forms import LENGTHS
@@ -28,7 +28,7 @@ ModeratorAction = AuditEntry.Action
 
 
 class ScheduleForm(forms.ModelForm):  # type: ignore[type-arg]
-    name = forms.CharField(label=_("The event’s name"), max_length=40)
+    name = TidyField(label=_("The event’s name"), max_length=40)
     heats = forms.IntegerField(
         label=_("Games for each person"), min_value=HEATS[0], max_value=HEATS[-1], initial=4
     )
@@ -56,8 +56,7 @@ class ScheduleForm(forms.ModelForm):  # type: ignore[type-arg]
     def tournament_options(self) -> dict[str, Any]:
         data = self.cleaned_data
         return {
-            **{name: data[name] for name in ("starts_at", "weekly", "heats")},
-            "name": tidy(data["name"]),
+            **{name: data[name] for name in ("name", "starts_at", "weekly", "heats")},
             "game_seconds": 60 * data["minutes"],
             "rules": asdict(replace(PRESETS[data["preset"]], first_round=data["length"])),
         }

@@ -5,27 +5,26 @@ from django.core.exceptions import ValidationError
 from django.core.validators import URLValidator
 from django.utils.translation import gettext_lazy as _
 
+from accounts.fields import TidyField
 from accounts.models import BlockedWord
-from accounts.text import tidy
 
 LONGEST_CALL_LINK, LONGEST_PASTE = 200, 2000
 
 
 class NewGroupForm(forms.Form):
-    group_name = forms.CharField(
+    group_name = TidyField(
         label=_("The group’s name"), max_length=40, widget=forms.TextInput({"placeholder": _("Chez Julie")})
     )
 
     def clean_group_name(self) -> str:
-        name = tidy(self.cleaned_data["group_name"])
-        self.fields["group_name"].validate(name)  # it may have held only invisible characters
+        name: str = self.cleaned_data["group_name"]
         if "group_name" in self.changed_data and BlockedWord.objects.found_in(name):
             raise ValidationError(_("That name holds a word that is not allowed here."))
         return name
 
 
 class GroupForm(NewGroupForm):
-    call_link = forms.CharField(
+    call_link = TidyField(
         label=_("Link to your video call (optional)"),
         max_length=LONGEST_PASTE,
         required=False,
@@ -34,9 +33,9 @@ class GroupForm(NewGroupForm):
 
     def clean_call_link(self) -> str:
         """It takes a link with no scheme, or the whole invitation that holds one."""
-        if not (words := tidy(self.cleaned_data["call_link"]).split()):
+        if not (words := self.cleaned_data["call_link"].split()):
             return ""
-        link = next((word for word in words if word.lower().startswith("https://")), " ".join(words))
+        link: str = next((word for word in words if word.lower().startswith("https://")), " ".join(words))
         link = link.rstrip(".,;)") if "://" in link else f"https://{link}"
         URLValidator(["https"], message=_("That is not a link. It should start with https://."))(link)
         if len(link) > LONGEST_CALL_LINK:

@@ -9,8 +9,8 @@ from django.core.exceptions import ValidationError
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
+from accounts.fields import TidyField
 from accounts.models import BlockedWord
-from accounts.text import tidy
 from games.bots import LEVELS
 from games.engine import PRESETS, HouseRules
 from games.engine.house_rules import RANGES, SWITCHES
@@ -84,7 +84,7 @@ def without_custom_switch(values: Mapping[str, Any]) -> dict[str, Any]:
 class LobbyForm(forms.Form):
     """A lobby's options. Given the lobby, it edits them, all but whether it is public."""
 
-    title = forms.CharField(label=_("Title (optional)"), max_length=40, required=False)
+    title = TidyField(label=_("Title (optional)"), max_length=40, required=False)
     visibility = forms.ChoiceField(choices=[("public", _("Public")), ("private", _("Private"))])
     size = _numbers(range(MIN_PLAYERS, MAX_PLAYERS + 1), label=_("Seats"))
     preset = forms.ChoiceField(choices=[(key, key) for key in PRESETS])
@@ -129,7 +129,7 @@ class LobbyForm(forms.Form):
         )
 
     def clean_title(self) -> str:
-        title = tidy(self.cleaned_data["title"])
+        title: str = self.cleaned_data["title"]
         if BlockedWord.objects.found_in(title):
             raise ValidationError(_("That title holds a word that is not allowed here."))
         return title

@@ -3,13 +3,13 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from accounts.text import tidy
+from accounts.fields import TidyField
 from games.models import Report
 
 
 class ReportForm(forms.Form):
     about = forms.ChoiceField(label=_("What is the problem?"), widget=forms.RadioSelect)
-    reason = forms.CharField(label=_("What happened?"), max_length=500, widget=forms.Textarea({"rows": 3}))
+    reason = TidyField(label=_("What happened?"), max_length=500, widget=forms.Textarea({"rows": 3}))
     block = forms.BooleanField(label=_("Also block this player"), required=False)
 
     def __init__(self, data: Any, subject: Report.About) -> None:
@@ -18,8 +18,3 @@ class ReportForm(forms.Form):
         choices = [(about.value, about.label) for about in Report.About if about in offered]
         super().__init__(data, initial={"about": subject})
         self.fields["about"].choices = choices  # type: ignore[attr-defined]
-
-    def clean_reason(self) -> str:
-        reason = tidy(self.cleaned_data["reason"])
-        self.fields["reason"].validate(reason)  # it may have held only invisible characters
-        return reason

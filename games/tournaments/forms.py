@@ -1,7 +1,6 @@
 """An event's options."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import asdict
 from datetime import datetime, timedelta
 from typing import Any
@@ -51,17 +50,16 @@ class TournamentForm(LobbyForm):
         fields["group"].choices = [("", _("No")), *((group.pk, str(group)) for group in groups)]
         self.has_groups = bool(groups)
 
-    def clean_title(self) -> str:
-        name = super().clean_title()
-        self.fields["title"].validate(name)  # it may have held only invisible characters
-        return name
-
     def clean(self) -> None:
         if not (typed := self.cleaned_data.get("starts_at")):
             return
-        starts_at: datetime = typed
-        with suppress(LookupError, ValueError, OSError):  # with no usable zone, it is the site's
-            starts_at = typed.replace(tzinfo=ZoneInfo(self.cleaned_data.get("time_zone", "")))
+        zone = self.cleaned_data.get("time_zone")  # without scripts, the page is in the site's time zone
+        try:
+            starts_at: datetime = typed.replace(tzinfo=ZoneInfo(zone)) if zone else typed
+        except (LookupError, ValueError, OSError):
+            message = _("Your device’s time zone, “%(zone)s”, is unknown. Change it, or leave this empty.")
+            self.add_error("starts_at", message % {"zone": zone})
+            return
         if not timezone.now() < starts_at < timezone.now() + FURTHEST_START:
             self.add_error("starts_at", ValidationError(_("Choose a time in the next twelve months.")))
         else:

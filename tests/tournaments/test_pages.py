@@ -1,6 +1,7 @@
 import csv
 import io
 import re
+import zoneinfo
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -31,6 +32,16 @@ def names_in_standings(event):
     return sorted(one.entry.name for one in load_tournament(reread(event)).standings)
 
 
+@pytest.fixture
+def no_system_time_zones():
+    """As on Windows or a slim image."""
+    zoneinfo.reset_tzpath([])
+    zoneinfo.ZoneInfo.clear_cache(only_keys=["Asia/Tokyo"])
+    yield
+    zoneinfo.reset_tzpath()
+
+
+@pytest.mark.usefixtures("no_system_time_zones")
 def test_an_account_makes_one_at_a_time_in_its_own_zone_and_a_guest_is_sent_to_sign_up(ana, guest):
     assert browser(guest).get("/events/new/").url == "/accounts/signup/?next=/events/new/"
     client, day = browser(ana), (timezone.now() + timedelta(days=9)).date()
@@ -46,7 +57,9 @@ def test_an_account_makes_one_at_a_time_in_its_own_zone_and_a_guest_is_sent_to_s
 @pytest.mark.parametrize(
     ("wrong", "error"),
     [
-        ({"starts_at": "2020-01-01T10:00", "time_zone": "../x"}, "next twelve months"),
+        ({"starts_at": "2020-01-01T10:00", "time_zone": ""}, "next twelve months"),
+        ({"starts_at": "2020-01-01T10:00", "time_zone": "../x"}, "“../x”, is unknown"),
+        ({"title": "\u200b"}, "is required"),
         ({"minutes": 61}, "less than or equal to 60"),
         ({"timer": "none"}, "valid choice"),
         ({"title": "Zut"}, "not allowed here"),
