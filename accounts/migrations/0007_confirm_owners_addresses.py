@@ -21,4 +21,5 @@ class Migration(migrations.Migration):
         ("accounts", "0006_notices_about_groups_and_events"),
         ("account", "0009_emailaddress_unique_primary_email"),
     ]
+    run_before = [("accounts", "0008_devices")]
     operations = [migrations.RunPython(confirm, migrations.RunPython.noop)]
