@@ -16,7 +16,8 @@ _KEY = re.compile(r"([0-9]{1,18}):[-\w]{43}", re.ASCII)
 
 def person_key(user: User) -> str:
     """It is longer than any handle, so it can stand in a handle's place in an address."""
-    return Signer(salt=f"person who joined at {user.date_joined.timestamp():.6f}").sign(str(user.pk))
+    joined = user.date_joined.isoformat(timespec="milliseconds")  # which is all that a JSON dump keeps
+    return Signer(salt=f"person who joined at {joined}").sign(str(user.pk))
 
 
 def person_with(key: str) -> User | None:

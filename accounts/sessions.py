@@ -13,8 +13,9 @@ from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
+from allauth.account.signals import user_signed_up
 from django.conf import settings
-from django.contrib.auth import SESSION_KEY, get_user, login, user_logged_in
+from django.contrib.auth import HASH_SESSION_KEY, SESSION_KEY, get_user, login, user_logged_in
 from django.contrib.sessions.backends.base import SessionBase
 from django.contrib.sessions.middleware import SessionMiddleware
 from django.db import IntegrityError
@@ -109,6 +110,15 @@ def forget(request: HttpRequest, person: User) -> None:
 def _end_earlier_session(request: HttpRequest, user: User, **kwargs: Any) -> None:
     """Otherwise it would log them in again when they log out."""
     forget(request, user)
+
+
+@receiver(user_signed_up)
+def _keep_devices_signed_in(user: User, **kwargs: Any) -> None:
+    """A guest's first password would sign them out, as a change of password does."""
+    for session in map(_open, user.devices.values_list("session", flat=True)):
+        if session.get(SESSION_KEY) == str(user.pk):
+            session[HASH_SESSION_KEY] = user.get_session_auth_hash()
+            session.save()
 
 
 def _kept_keys(request: HttpRequest) -> list[str]:

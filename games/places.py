@@ -8,6 +8,7 @@ from django.db.models import Q, QuerySet
 
 from accounts.models import User
 from accounts.names import distinct_names
+from accounts.presence import awaited_since
 
 from .models import Lobby, Member, PlayerGroup, Removal, Seat, Tournament
 from .models.game import names_of
@@ -51,10 +52,11 @@ def belongs(user: User, place: Place) -> bool:
     return any(person.user == user for person in people_in(place))
 
 
-def who_answers(people: list[Person]) -> list[Person]:
-    """Those to whom a request goes: the leaders, or everyone when no leader is here."""
+def who_answers(people: list[Person], asked_at: datetime) -> list[Person]:
+    """Those to whom a request goes: the leaders, or everyone if none is here or it has waited too long."""
     leaders = [person for person in people if person.leads]
-    return leaders if any(leader.user.is_here for leader in leaders) else people
+    is_in_hand = asked_at > awaited_since() and any(leader.user.is_here for leader in leaders)
+    return leaders if is_in_hand else people
 
 
 def name_of(place: Place) -> str:

@@ -6,13 +6,12 @@ import pytest
 from django.contrib.messages import get_messages
 from django.urls import reverse
 
-from games.models import Career, Game, Lobby, SeatLink
+from games.models import Career, Game, Lobby
 from tests.support.cast import (
     HTMX,
     arrange_table,
     browser,
     finished_game,
-    go_away,
     open_lobby,
     start_game,
     table_of,
@@ -21,7 +20,7 @@ from tests.support.databases import at_once
 
 pytestmark = [pytest.mark.locking, pytest.mark.django_db(transaction=True)]
 
-OK, NO_CONTENT, REDIRECT, FORBIDDEN, CONFLICT = 200, 204, 302, 403, 409
+OK, NO_CONTENT, REDIRECT, CONFLICT = 200, 204, 302, 409
 
 
 def post(user, view, argument, **data):
@@ -100,16 +99,6 @@ def test_two_offers_of_a_rematch_open_one_lobby(ana, ben, cleo):
     [new] = Lobby.objects.exclude(pk=old.pk)
     assert [response.headers["HX-Redirect"] for response in responses] == [new.get_absolute_url()] * 2
     assert set(waiting_in(new)) == {ana, ben}
-
-
-def test_a_seat_link_used_twice_seats_one_person(ana, guest, ben, cleo, stranger):
-    game, rivals = start_game(ana, guest, ben, public=False), [cleo, stranger]
-    go_away(game, guest)
-    link = SeatLink.objects.create(seat=game.seats.get(user=guest))
-    responses = race(*(post(person, "seat_link", link.token) for person in rivals))
-    # The loser finds the link gone either on looking it up or on using it.
-    assert statuses(responses) in ([REDIRECT, FORBIDDEN], [REDIRECT, CONFLICT])
-    assert seated_at(game) == [ana, *let_in(rivals, responses), ben]
 
 
 def test_a_bots_seat_goes_to_one_latecomer(ana, ben, cleo, stranger):

@@ -52,12 +52,12 @@ def lobbies_open_to(display: Display) -> LobbyQuerySet:
     return run.filter((Q(status=Lobby.Status.OPEN) & ~is_removed) | Q(pk__in=seated))
 
 
-def who_may_admit(display: Display, lobby: Lobby | None) -> set[int]:
-    """Given the lobby on show: its host and a group's organisers, or everyone while none of them is here."""
-    host_id = lobby.host_id if lobby else None
+def who_may_admit(request: JoinRequest, lobby: Lobby | None) -> set[int]:
+    """Given the lobby on show, whose host leads along with a group's organisers."""
+    display, host_id = request.display, lobby.host_id if lobby else None
     people = places.people_in(display.group or lobby or display.place)
     people = [one._replace(leads=one.leads or one.user.pk == host_id) for one in people]
-    return {one.user.pk for one in places.who_answers(people)} or {display.added_by_id}
+    return {one.user.pk for one in places.who_answers(people, request.created_at)} or {display.added_by_id}
 
 
 def require_may_admit(user: User, request: JoinRequest, lobby: Lobby | None) -> None:
@@ -65,5 +65,5 @@ def require_may_admit(user: User, request: JoinRequest, lobby: Lobby | None) -> 
     display = request.display
     was_asked = user.notices.filter(path=request.answer_path).exists()
     is_still_there = places.belongs(user, display.group or lobby or display.place)
-    if not ((was_asked and is_still_there) or user.pk in who_may_admit(display, lobby)):
+    if not ((was_asked and is_still_there) or user.pk in who_may_admit(request, lobby)):
         raise Forbidden("not_host", _("Only the host or an organiser can do that."))

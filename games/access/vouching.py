@@ -63,7 +63,7 @@ def needs_a_second(voucher: User, claim: Claim) -> bool:
 
 
 def require_may_answer(user: User, claim: Claim) -> None:
-    """They must also have been asked, which a member is only when no leader is here."""
+    """They must also have been asked, which a member is only when no leader answers."""
     was_asked = user.notices.filter(path=claim.path).exists()
     if not (was_asked and any(one.user == user for one in vouchers_for(claim))):
         raise Forbidden("not_voucher", _("You cannot answer for that person."))

@@ -41,7 +41,7 @@ def ask(display: Display, user: User) -> None:
 def call_admitters(request: JoinRequest) -> None:
     """Tell whoever can answer now. The waiting page repeats this, since a host may leave meanwhile."""
     if request.answer == JoinRequest.Answer.WAITING:
-        told = who_may_admit(request.display, lobby_shown_by(request.display))
+        told = who_may_admit(request, lobby_shown_by(request.display))
         notices.tell_each(told, Notice.Kind.ASKS_TO_JOIN, request.answer_path, subject=str(request.user))
 
 

@@ -1,5 +1,6 @@
 """Quick game: a seat with strangers, in one tap."""
 
+from collections.abc import Collection
 from dataclasses import asdict
 from zlib import crc32
 
@@ -7,6 +8,7 @@ from django.db import connection, transaction
 from django.db.models import BooleanField, Count, ExpressionWrapper, F, Q
 
 from accounts.models import User
+from games.access.door import require_welcome_device
 from games.engine import HouseRules
 from games.errors import RequestError
 from games.models import Lobby
@@ -18,7 +20,7 @@ QUICK_RULES = HouseRules(first_round=5)
 
 
 @transaction.atomic
-def quick_game(user: User) -> Lobby:
+def quick_game(user: User, others_on_device: Collection[User] = ()) -> Lobby:
     """Join the public lobby that is nearest to starting, or open one."""
     _wait_for_my_turn()
     listed = Lobby.objects.listed()
@@ -35,6 +37,7 @@ def quick_game(user: User) -> Lobby:
         ExpressionWrapper(Q(here=0), BooleanField()), F("size") - F("taken"), "-taken", "pk"
     )[:LOBBIES_TRIED]:
         try:
+            require_welcome_device(others_on_device, lobby)
             membership.join(lobby.pk, user)
         except RequestError:  # filled or started since it was listed, or closed to this user
             continue

@@ -29,6 +29,7 @@ class Claim(AboutAPlace):
 
     token = models.CharField(max_length=SLUG_LENGTH, unique=True, default=new_slug)
     person = models.ForeignKey(User, models.CASCADE, related_name="claims", verbose_name=_("player"))
+    # Emptied once that browser has the place, after which its token logs nobody in.
     digits = models.CharField(_("digits on their screen"), max_length=4)
     # Someone who has agreed, but plays against that person, so that a second must agree too.
     first_voucher = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")

@@ -58,15 +58,20 @@ def _move_notices(old: User, new: User, place: Place | None) -> None:
 def _move_claims(old: User, new: User, place: Place | None) -> None:
     """The right to undo follows the place. A merge with someone who has their own there would lose it."""
     granted = old.claims_granted.filter(places.about_any_part_of(place))
-    if not place and any(places.belongs(new, one.place) for one in granted.undoable().exclude(person=new)):
+    if not place and any(_has_part_in(new, one.place) for one in granted.undoable().exclude(person=new)):
         raise Conflict(
             "vouched_for",
             _("Both belong to the same place, so they can merge only 30 days after being vouched for."),
         )
+    granted.exclude(confirmed_at=None).update(digits="")  # the browser that asked must not become ``new``
     granted.update(newcomer=new)
     if not place:
         old.claims.update(person=new)
         drop_claims(new.claims.filter(newcomer=new))
+
+
+def _has_part_in(user: User, place: Place) -> bool:
+    return places.belongs(user, place) or user.seats.filter(places.within(place, lobby="game")).exists()
 
 
 def _release_claims(user: User) -> None:

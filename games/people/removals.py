@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import Notice, User
 from games import places
 from games.access import door
-from games.errors import Conflict
+from games.errors import Conflict, RequestError
 from games.groups import membership as group_membership
 from games.groups.editing import editing_group
 from games.lobbies import membership
@@ -65,6 +65,8 @@ def undo(place: Place, leader: User, person: User) -> None:
         elif isinstance(locked, Tournament):
             entrants.require_room(locked)
             locked.entries.filter(user=person).update(removed=False)
+        if isinstance(locked, PlayerGroup):  # a game that they hosted has had no host since
+            locked.lobbies.unfinished().filter(pk__in=vacated.values("game"), host=None).update(host=person)
         seats.give(vacated, person)
         for game_id in (
             vacated.filter(user=person, place=None).order_by("game").values_list("game", flat=True)
@@ -131,8 +133,8 @@ def _take_out(removal: Removal, place: Place) -> None:
 
 
 def _seat_again(lobby: Lobby, person: User) -> bool:
-    """False if it has filled or started. ``lobby`` may be the one that is being edited."""
-    with suppress(Conflict), transaction.atomic():
+    """False if it is now closed to them. ``lobby`` may be the one that is being edited."""
+    with suppress(RequestError), transaction.atomic():
         membership.join(lobby.pk, person)
         lobby.refresh_from_db()
         return True

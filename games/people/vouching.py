@@ -47,7 +47,7 @@ def ask(place: Place, person: User, asker_id: int | None = None) -> Claim:
 def call_vouchers(claim: Claim) -> list[Person]:
     """Ask those who can answer now, and return them. The waiting page repeats this, as people leave."""
     vouchers = access.vouchers_for(claim)
-    asked = vouchers if claim.first_voucher_id else places.who_answers(vouchers)
+    asked = vouchers if claim.first_voucher_id else places.who_answers(vouchers, claim.created_at)
     notices.tell_each(
         [one.user.pk for one in asked], Notice.Kind.NEW_DEVICE, claim.path, subject=_name(claim)
     )

@@ -94,15 +94,6 @@ def notices_for(user: Any) -> SafeString:
 
 
 @register.filter
-def awaits_a_table(user: Any) -> bool:
-    """Whether a group or an event of theirs might call them to one."""
-    if not getattr(user, "is_authenticated", False):
-        return False
-    events = user.entries.filter(tournament__ended_at=None).order_by().values("pk")
-    return bool(user.group_memberships.order_by().values("pk").union(events).exists())
-
-
-@register.filter
 def with_a_key(known: Iterable[Any]) -> list[Any]:
     """Of the names known in a place, those that can be tapped."""
     return [one for one in known or () if one.key]

@@ -35,7 +35,7 @@ def enter(tournament_id: int, user: User) -> None:
             _free_a_place(tournament)
         if not entry:
             entry = tournament.entries.create(user=user, name=free_name(tournament, user.display_name))
-        tournament.entries.filter(pk=entry.pk).update(withdrawn=False)
+        tournament.entries.filter(pk=entry.pk).update(withdrawn=False, removed=False)
         _send(entry, Command("come_back"))
         notices.withdraw(user=user, path=tournament.get_absolute_url())
         news.publish(news.UserChanged(user.pk))

@@ -1,21 +1,18 @@
 """Tapping one's own name on a new device, waiting to be vouched for, and the answers to that."""
 
 import re
-from datetime import timedelta
 from typing import NamedTuple
 
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from accounts import sessions
-from accounts.guests import NEW_GUEST_REMEMBERED
-from accounts.models import User
+from accounts.models import Notice, User
 from accounts.person_keys import person_key, person_with
 from accounts.requests import SiteRequest
 from accounts.shared_links import parent_address
@@ -26,7 +23,7 @@ from games.access.vouching import takes_claims
 from games.errors import Conflict
 from games.models import Claim
 from games.models.place import Place
-from games.people import holdings, vouching
+from games.people import holdings, notices, vouching
 from games.screens.looks import Look, look_of
 from games.screens.region import Regions, region, render_all
 
@@ -86,9 +83,7 @@ def page(request: SiteRequest) -> HttpResponse:
     """A POST takes the request back."""
     back, claim = request.session.get(BACK_KEY, reverse("home")), _claim_of(request)
     if claim and claim.newcomer and claim.confirmed_at:
-        switch_and_say_so(request, claim.newcomer)
-        request.session.pop(CLAIM_KEY, None)
-        return redirect(claim.place)
+        return _collect(request, claim, claim.newcomer)
     if request.method == "POST" or CLAIM_KEY not in request.session:
         _cancel(request)
         return redirect(back)
@@ -106,6 +101,17 @@ def page(request: SiteRequest) -> HttpResponse:
     return render(request, "games/claim.html", context)
 
 
+def _collect(request: SiteRequest, claim: Claim, newcomer: User) -> HttpResponse:
+    """The token is spent only when the browser comes back as the newcomer, since an answer can be lost."""
+    if request.user != newcomer:
+        switch_and_say_so(request, newcomer)
+        request.session[CLAIM_KEY] = claim.token
+        return redirect("claim")
+    Claim.objects.filter(pk=claim.pk).update(digits="")
+    del request.session[CLAIM_KEY]
+    return redirect(claim.place)
+
+
 @require_safe
 def poll(request: SiteRequest) -> HttpResponse:
     return regions_response(_phase(_claim_of(request)) | notices_region(request))
@@ -118,6 +124,9 @@ def answer(request: SiteRequest, token: str) -> HttpResponse:
     limit(request, "claim_answer")
     if "undo" in request.POST:
         return go_to(request, vouching.undo(token, user).get_absolute_url())
+    if not Claim.objects.waiting().filter(token=token).exists():
+        notices.withdraw(user=user, kind=Notice.Kind.NEW_DEVICE, path=request.path)
+        return notices_answer(request, _("That request has been answered already, or has expired."))
     if "refuse" in request.POST:
         vouching.refuse(token, user)
         return notices_answer(request)
@@ -143,25 +152,8 @@ def switch_and_say_so(request: SiteRequest, person: User) -> None:
 
 def _claim_of(request: SiteRequest) -> Claim | None:
     """This browser's request, while it waits or until the browser has become the newcomer."""
-    token = request.session.get(CLAIM_KEY)
-    claim = (
-        (Claim.objects.waiting() | Claim.objects.undoable()).filter(token=token).first() if token else None
-    )
-    if not (claim and claim.newcomer and claim.confirmed_at) or claim.newcomer == request.user:
-        return claim
-    # The token stays in the session of whoever lent the device. It works a little longer than once, in case
-    # the answer that logged the newcomer in was lost, and never for someone into whom they have merged.
-    newcomer, recently = claim.newcomer, timezone.now() - timedelta(seconds=NEW_GUEST_REMEMBERED)
-    is_made_for_it = newcomer.is_guest and newcomer.date_joined >= claim.created_at
-    is_collected = (newcomer.last_login or timezone.now()) < recently
-    if (
-        is_made_for_it
-        and not is_collected
-        and newcomer not in sessions.others_on_this_device(request).values()
-    ):
-        return claim
-    del request.session[CLAIM_KEY]
-    return None
+    open_claims = (Claim.objects.waiting() | Claim.objects.undoable()).exclude(digits="")
+    return open_claims.filter(token=request.session.get(CLAIM_KEY, "")).first()
 
 
 def _cancel(request: SiteRequest) -> None:

@@ -92,7 +92,7 @@ def find_quick_game(request: SiteRequest) -> HttpResponse:
         return login
     user = user_or_new_guest(request)
     limit(request, "new_lobby")
-    return redirect(quick_game(user))
+    return redirect(quick_game(user, others_on_this_device(request).values()))
 
 
 @require_POST

@@ -12,7 +12,7 @@ from games import news
 from games.lobbies import chat
 from games.models import AuditEntry, Lobby, Report
 from games.moderation import actions, reports
-from games.people import removal
+from games.people import holdings
 from tests.accounts.test_signing_in import log_in, sign_up
 from tests.support.cast import browser, finished_game, open_lobby, refused, table_of, text_of
 
@@ -201,7 +201,7 @@ def test_deleted_accounts_keep_a_case_each(decide, report, ana, ben, guest, mode
     reports.file_report(ana, ben, "name", "Odd name", None, None)
     reports.file_report(ana, guest, "name", "Dull name", None, None)
     for user in (ben, guest):
-        removal.delete_account(user)
+        holdings.delete(user)
     assert "Ben · 2 reports Guest · 1 report" in text_of(browser(moderator).get("/admin/"))
     assert "Insult" in decide("dismiss")
     assert Report.objects.get(handled_at=None).accused_name == "Guest"

@@ -5,6 +5,7 @@ from django.urls import reverse
 from accounts.models import BlockedWord, Invitation, User
 from games.models import Lobby
 from games.moderation import actions, reports
+from games.people import vouching
 from tests.support.cast import browser, finished_game, start_game, text_of
 from tests.support.events import event_of
 from tests.support.groups import group_of
@@ -17,11 +18,11 @@ def list_of(label):
     return reverse(f"admin:{label.replace('.', '_')}_changelist")
 
 
-def test_every_list_search_and_detail_page_renders(report, owner, ben):
+def test_every_list_search_and_detail_page_renders(report, owner, ben, guest):
     actions.mute(owner, ben, "Insults", None)
     BlockedWord.objects.create(word="word")
     Invitation.objects.create()
-    group_of(ben)
+    vouching.ask(group_of(ben, guest), guest)
     event_of(ben)
     ben.emailaddress_set.create(email="ben@example.org")
     client = browser(owner)

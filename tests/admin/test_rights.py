@@ -5,12 +5,12 @@ from django.contrib.contenttypes.models import ContentType
 from django.db import IntegrityError, transaction
 
 from accounts.models import Invitation, Sanction, User
-from games.lobbies import latecomers
 from games.models import AuditEntry
 from games.moderation import actions
 from games.moderation.rights import ensure_moderators_group
+from games.people import vouching
 from tests.admin.test_lists import MODELS, list_of
-from tests.support.cast import browser, finished_game, go_away, refused, text_of
+from tests.support.cast import browser, finished_game, refused, text_of
 from tests.support.events import event_of
 from tests.support.groups import group_of
 
@@ -116,9 +116,8 @@ def test_nor_can_a_search_or_autocomplete(game, ana, moderator):
     assert found("seat", "game", game.seed) == found("game", "lobby", game.lobby.secret) == []
 
 
-def test_view_on_site_gives_away_no_link_to_a_seat_or_an_invitation(game, ana, guest, moderator):
-    go_away(game, guest)
-    for row in (latecomers.make_link(game.lobby, ana, 2), Invitation.objects.create()):
+def test_view_on_site_gives_away_no_link_to_a_claim_or_an_invitation(ana, guest, moderator):
+    for row in (vouching.ask(group_of(ana, guest), guest), Invitation.objects.create()):
         kind = ContentType.objects.get_for_model(row)
         assert browser(moderator).get(f"/admin/r/{kind.pk}/{row.pk}/").status_code == 404
 

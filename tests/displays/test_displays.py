@@ -8,9 +8,19 @@ from accounts.models import User
 from games.displays import join_requests, pairing
 from games.displays.following import lobby_shown_by
 from games.groups import membership, organising, tables
-from games.lobbies import chat, hosting, rematch, start
+from games.lobbies import chat, rematch, start
 from games.models import Display, Game, JoinRequest, Lobby
-from tests.support.cast import HTMX, browser, go_away, open_lobby, play_out, refused, start_game, text_of
+from games.people import removals
+from tests.support.cast import (
+    HTMX,
+    browser,
+    leave_the_site,
+    open_lobby,
+    play_out,
+    refused,
+    start_game,
+    text_of,
+)
 from tests.support.groups import connect_tv, group_of, start_in
 
 
@@ -97,7 +107,7 @@ def test_it_moves_to_a_group_that_adopts_its_game_and_goes_with_a_removed_member
     play_out(game)
     group = membership.adopt(game.pk, ana, "Chez Ana")
     assert "Chez Ana" in tv.get("/tv/").text
-    organising.remove(group.pk, ana, ben.pk)
+    removals.remove(group, ana, ben)
     assert (tv.get("/tv/poll/").status_code, 'id="tv-code"' in tv.get("/tv/").text) == (403, True)
 
 
@@ -133,7 +143,7 @@ def test_the_qr_code_only_asks_and_the_host_answers(ana, ben, is_admitted):
 def test_another_player_can_answer_once_the_host_has_gone(ana, ben, stranger):
     game = start_game(ana, ben, public=False)
     display = connect_tv(browser(), game.lobby, ana)
-    go_away(game, ana)
+    leave_the_site(ana)
     join_requests.ask(display, stranger)
     join_requests.answer(JoinRequest.objects.get(), ben, admitted=True)
     assert browser(stranger).get(display.ask_path).url == game.get_absolute_url()
@@ -142,8 +152,8 @@ def test_another_player_can_answer_once_the_host_has_gone(ana, ben, stranger):
 def test_someone_removed_cannot_ask_and_a_crowd_is_limited(ana, ben, monkeypatch):
     lobby = open_lobby(ana, ben, public=False)
     display = connect_tv(browser(), lobby, ana)
-    hosting.remove(lobby.pk, ana, lobby.members.get(user=ben).pk)
-    with refused("unwelcome"):
+    removals.remove(lobby, ana, ben)
+    with refused("removed"):
         join_requests.ask(display, ben)
     monkeypatch.setattr(join_requests, "MOST_WAITING", 1)
     join_requests.ask(display, User.objects.create_user("One"))

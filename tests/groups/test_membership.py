@@ -2,14 +2,15 @@ from datetime import timedelta
 
 import pytest
 from django.utils import timezone
-from games.people.merging import merge_guest
 
 from accounts.models import BlockedWord, User
-from games.groups import membership, organising, tables, upkeep
+from accounts.person_keys import person_key
+from games.groups import membership, organising, tables
+from games.groups.holdings import replace_missing_organisers
 from games.lobbies import rematch
 from games.models import Lobby, PlayerGroup, Report
 from games.moderation import actions
-from games.people import removal, retention
+from games.people import holdings, removals, retention
 from games.review.sharing import set_shared
 from tests.support.cast import HTMX, browser, finished_game, refused, table_of, text_of
 from tests.support.databases import at_once
@@ -35,7 +36,9 @@ def test_a_visitor_makes_a_group_once_even_after_going_back(db):
 
 def test_a_relative_joins_with_a_name_that_nobody_there_has(group):
     visitor = browser()
-    assert "Someone here has that name" in text_of(visitor.post(group.invitation_path, {"name": "ANA"}))
+    assert "Ana is already here. Is that you?" in text_of(
+        visitor.post(group.invitation_path, {"name": "ANA"})
+    )
     assert "Open tonight’s table" in text_of(
         visitor.post(group.invitation_path, {"name": "Léa"}, follow=True)
     )
@@ -71,8 +74,7 @@ def test_a_replaced_link_still_serves_members_and_nobody_else(group, ana, ben):
 def test_someone_removed_loses_their_seat_and_every_way_back_until_it_is_undone(group, ana, ben, guest):
     theirs, others = played_in(group, ana, ben), played_in(group, ana, guest)
     running, his = start_in(group, ana, ben), browser(ben)
-    answer = browser(ana).post(f"/groups/{group.pk}/members/{ben.pk}/remove/", follow=True)
-    assert "Replace the link" in text_of(answer).partition("still knows the link")[2]
+    browser(ana).post(f"/groups/{group.pk}/members/remove/", {"person": person_key(ben)})
     assert table_of(running).seat_of(ben.pk) is None
     assert "An organiser removed you from Chez nous" in text_of(his.get("/"))
     for path in (group.invitation_path, running.get_absolute_url(), f"{others.get_absolute_url()}review/"):
@@ -85,7 +87,7 @@ def test_someone_removed_loses_their_seat_and_every_way_back_until_it_is_undone(
         assert his.post(path, headers=HTMX).status_code == 403
     assert his.get(f"{theirs.get_absolute_url()}review/").status_code == 200
 
-    organising.readmit(group.pk, ana, ben.pk)
+    removals.undo(group, ana, ben)
     assert tables.go_to_table(group.pk, ben).pk == running.pk
     assert table_of(running).seat_of(ben.pk) is not None
 
@@ -95,7 +97,7 @@ def test_the_role_passes_on_when_the_last_organiser_goes(group, ana, ben, modera
     if how == "leaves":
         membership.leave(group.pk, ana)
     elif how == "is deleted":
-        removal.delete_account(ana)
+        holdings.delete(ana)
     else:
         actions.ban(moderator, ana, "Abuse", None)
     assert "Ben" in names(group, is_organiser=True)
@@ -105,10 +107,10 @@ def test_the_role_passes_on_when_the_last_organiser_goes(group, ana, ben, modera
 def test_an_organiser_who_stays_away_is_joined_by_someone_who_played_with_them(group, ana, ben, guest):
     result_in(group, timezone.now() - timedelta(days=40), ana, guest, None)
     away_for(ana, 29)
-    upkeep.replace_missing_organisers()
+    replace_missing_organisers()
     assert names(group, is_organiser=True) == ["Ana"]
     away_for(ana, 31)
-    upkeep.replace_missing_organisers()
+    replace_missing_organisers()
     assert names(group, is_organiser=True) == ["Ana", "Guest"]
 
 
@@ -134,8 +136,8 @@ def test_a_guest_in_a_group_is_kept_for_a_year(group, guest):
 def test_a_merged_guest_brings_their_role_and_cannot_shed_a_removal(ana, ben, cleo, guest):
     own, other = group_of(guest, ana), group_of(ben, guest)
     banned_from = group_of(cleo, guest, ana)
-    organising.remove(banned_from.pk, cleo, ana.pk)
-    merge_guest(guest, ana)
+    removals.remove(banned_from, cleo, ana)
+    holdings.merge(guest, ana)
     assert (names(own, is_organiser=True), names(other), names(banned_from)) == (
         ["Ana"],
         ["Ben", "Ana"],

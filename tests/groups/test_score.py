@@ -5,7 +5,6 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
-from games.people.merging import merge_guest
 
 from games.analysis.players import player_stats
 from games.engine import HouseRules
@@ -15,7 +14,7 @@ from games.groups.scoreboard import scoreboard_of
 from games.groups.state import load_group
 from games.lobbies import rematch, start
 from games.models import Game, PlayerGroup, Seat
-from games.people import removal
+from games.people import holdings, removals
 from games.play import storage
 from games.results.points import points_for
 from games.screens import group_history
@@ -74,10 +73,10 @@ def test_a_merged_guest_and_a_deleted_champion_leave_the_score_right(group, ana,
     result_in(group, hours_ago(3), ben, guest, ana)
     organising.start_new_season(group.pk, ana)
     assert board(group).all_time[1] == (guest.pk, 1, 0, 30)
-    merge_guest(guest, cleo)
+    holdings.merge(guest, cleo)
     assert board(group).all_time[1] == (cleo.pk, 1, 0, 30)
 
-    removal.delete_account(ben)
+    holdings.delete(ben)
     for _reading in ("from the cache", "afresh"):
         page = text_of(browser(ana).get(f"/groups/{group.pk}/history/"))
         assert "A former member 60 points" in page
@@ -162,7 +161,7 @@ def test_its_pages_take_as_many_queries_with_many_games_as_with_few(group, ana, 
 
 def test_someone_who_left_before_the_end_of_a_season_does_not_win_it(group, ana, ben, guest):
     result_in(group, hours_ago(1), ben, guest, ana)
-    organising.remove(group.pk, ana, ben.pk)
+    removals.remove(group, ana, ben)
     organising.start_new_season(group.pk, ana)
     assert [(past.champions, past.points) for past in board(group).past_seasons] == [((guest.pk,), 30)]
 

@@ -5,6 +5,7 @@ from django.db.models import F
 from accounts.models import BlockedWord
 from games.lobbies import chat
 from games.models import ChatMessage, Lobby
+from games.people import blocks
 from tests.support.cast import browser, finished_game, open_lobby, refused, start_game, text_of
 
 
@@ -65,15 +66,15 @@ def test_spectators_neither_talk_nor_listen(ana, stranger):
 def test_blocking_hides_chat_from_the_blocker_alone(ana, ben, cleo):
     lobby = open_lobby(ana, ben, cleo)
     chat.say(lobby.pk, ben, "tiresome")
-    chat.set_blocked(ana, ben, blocked=True)
+    blocks.set_blocked(ana, ben, blocked=True)
     assert ["tiresome" in seen_by(person, lobby) for person in (ana, ben, cleo)] == [False, True, True]
     with refused("self"):
-        chat.set_blocked(ana, ana, blocked=True)
+        blocks.set_blocked(ana, ana, blocked=True)
 
 
 def test_a_block_redraws_a_table_where_people_linger(ana, ben):
     revision = finished_game(ana, ben).lobby.revision
-    chat.set_blocked(ana, ben, blocked=True)
+    blocks.set_blocked(ana, ben, blocked=True)
     assert Lobby.objects.get().revision > revision
 
 

@@ -2,9 +2,11 @@ import re
 
 import pytest
 
+from accounts.person_keys import person_key
 from games.engine import HouseRules
 from games.lobbies import hosting
 from games.models import Lobby
+from games.people import removals
 from tests.lobbies.test_membership import names
 from tests.support.cast import HTMX, browser, open_lobby, text_of
 
@@ -22,9 +24,9 @@ def rows(user, lobby):
 
 
 def test_removing_someone_moves_no_other_row_and_can_be_undone(lobby, ana, ben):
-    before, member = rows(ana, lobby), lobby.members.get(user=ben)
+    before = rows(ana, lobby)
     for _tap in range(2):
-        hosting.remove(lobby.pk, ana, member.pk)
+        removals.remove(lobby, ana, ben)
     after = rows(ana, lobby)
     assert ("Free seat" in after[1], after[2]) == (True, before[2])
     told = text_of(browser(ben).get(lobby.get_absolute_url()))
@@ -32,20 +34,22 @@ def test_removing_someone_moves_no_other_row_and_can_be_undone(lobby, ana, ben):
     assert "Ben is out of this lobby. Undo" in text_of(browser(ana).get(lobby.get_absolute_url()))
 
     for _tap in range(2):
-        hosting.readmit(lobby.pk, ana, ben.pk)
+        removals.undo(lobby, ana, ben)
     assert "Ben" in rows(ana, lobby)[1]
-    assert (lobby.members.count(), lobby.removed.count(), ben.notices.count()) == (3, 0, 0)
+    assert (lobby.members.count(), lobby.removals.count(), ben.notices.get().kind) == (3, 0, "let_back_in")
 
 
 def test_undoing_a_removal_says_so_when_the_seat_has_been_taken(ana, ben):
     lobby = open_lobby(ana, ben, public=True, size=3)
-    hosting.remove(lobby.pk, ana, lobby.members.get(user=ben).pk)
+    removals.remove(lobby, ana, ben)
     host = browser(ana)
     for bots in range(2):
         host.post(f"{lobby.get_absolute_url()}bots/", {"level": "easy", "bots": bots}, headers=HTMX)
-    answer = host.post(f"{lobby.get_absolute_url()}readmit/{ben.pk}/", headers=HTMX)
+    answer = host.post(
+        f"{lobby.get_absolute_url()}remove/", {"person": person_key(ben), "undo": 1}, headers=HTMX
+    )
     assert (answer.status_code, "Their seat has been taken" in answer.text) == (409, True)
-    assert (names(lobby), lobby.removed.count()) == (["Ana", "Castor", "Huard"], 0)
+    assert (names(lobby), lobby.removals.count()) == (["Ana", "Castor", "Huard"], 0)
 
 
 def test_two_taps_add_one_bot(ana):

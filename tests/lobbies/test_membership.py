@@ -5,9 +5,10 @@ from django.utils import timezone
 
 from accounts.models import User
 from games.engine.proof import flaw
-from games.lobbies import chat, hosting, housekeeping, membership, start
+from games.lobbies import hosting, housekeeping, membership, start
 from games.lobbies.quick_game import quick_game
 from games.models import Lobby, Member
+from games.people import blocks, removals
 from games.play import storage
 from tests.support.cast import browser, open_lobby, refused, start_game, table_of, text_of
 
@@ -54,7 +55,7 @@ def test_the_host_adds_and_removes_bots(ana):
     with refused("full"):
         hosting.add_bot(lobby.pk, ana, "easy")
     for member in lobby.members.all()[:2]:
-        hosting.remove(lobby.pk, ana, member.pk)
+        hosting.remove_bot(lobby.pk, ana, member.pk)
     with refused("level"):
         hosting.add_bot(lobby.pk, ana, "genius")
     hosting.add_bot(lobby.pk, ana, "easy")
@@ -63,13 +64,13 @@ def test_the_host_adds_and_removes_bots(ana):
 
 def test_the_removed_and_the_blocked_stay_out(ana, ben, cleo):
     lobby = open_lobby(ana, ben)
-    hosting.remove(lobby.pk, ana, lobby.members.get(user=ben).pk)
-    chat.set_blocked(ana, cleo, blocked=True)
-    for person in (ben, cleo):
-        with refused("unwelcome"):
+    removals.remove(lobby, ana, ben)
+    blocks.set_blocked(ana, cleo, blocked=True)
+    for person, why in ((ben, "removed"), (cleo, "unwelcome")):
+        with refused(why):
             membership.join(lobby.pk, person)
         assert quick_game(person) != lobby
-    chat.set_blocked(ana, cleo, blocked=False)
+    blocks.set_blocked(ana, cleo, blocked=False)
     membership.join(lobby.pk, cleo)
     assert names(lobby) == ["Ana", "Cléo"]
 
@@ -110,7 +111,7 @@ def test_quick_game_picks_the_lobby_nearest_to_starting(ana, ben, cleo, stranger
 
 def test_quick_game_opens_a_lobby_rather_than_join_someone_i_blocked(ana, ben):
     open_lobby(ben)
-    chat.set_blocked(ana, ben, blocked=True)
+    blocks.set_blocked(ana, ben, blocked=True)
     lobby = quick_game(ana)
     assert (lobby.host, lobby.public, lobby.turn_seconds) == (ana, True, 30)
 

@@ -12,7 +12,7 @@ from accounts.models import User
 from games.lobbies import membership
 from games.models import Career, Game, Move, Seat
 from games.moderation import actions
-from games.people import removal
+from games.people import holdings
 from games.play import commit
 from tests.support.cast import after, arrange_table, browser, open_lobby, refused, send, start_game, text_of
 
@@ -156,7 +156,7 @@ def test_someone_who_has_met_everyone_too_often_is_told(ana, ben, cleo):
 
 def test_deleting_an_account_does_not_unrate_the_game(ana, ben):
     game = start_game(ana, ben)
-    removal.delete_account(ben)
+    holdings.delete(ben)
     assert win(game) == [changes_for(1, 2)[0], None, None]
 
 

@@ -3,9 +3,9 @@ from zoneinfo import ZoneInfo
 
 import pytest
 from django.utils import timezone
-from games.people.merging import merge_guest
 
 from games.models import Career, DailyDeal, DailyTry, Game
+from games.people import holdings
 from games.play import storage
 from games.solo import daily
 from games.solo.daily_results import field_of, streak_of
@@ -164,7 +164,7 @@ def test_my_result_stands_against_the_first_tries_of_that_day(ana, ben, cleo, gu
     par = daily.deal_of(CHRISTMAS).par
     for user, turns in [(ana, par + 2), (ben, par - 1), (cleo, None), (guest, par)]:
         DailyTry.objects.filter(game=give_up(play_today(user))).update(winning_turns=turns)
-    merge_guest(guest, cleo)
+    holdings.merge(guest, cleo)
     play_today(owner)  # who is still playing
     it_is("2026-12-26 12:00")
     give_up(daily.play(stranger, CHRISTMAS))
@@ -181,7 +181,7 @@ def test_a_guests_try_becomes_practice_when_the_account_has_its_own(ana, guest, 
     games = {user: play_today(user) for user in ((guest, ana) if guest_is_first else (ana, guest))}
     mine, spare = games[ana], games[guest]
     play_out(spare if guest_is_first else mine, level="expert")
-    merge_guest(guest, ana)
+    holdings.merge(guest, ana)
     assert (daily.try_of(ana, CHRISTMAS).game, table_of(spare).kind) == (mine, "practice")
     experts = browser(ana).get(address(mine.daily_try.deal.expert_game, "record.json"))
     assert experts.status_code == (403 if guest_is_first else 200)
@@ -200,7 +200,7 @@ def test_a_guests_streak_follows_them_into_an_account(ana, guest, it_is):
     daily.play(guest, CHRISTMAS)
     it_is("2026-12-26 12:00")
     play_today(ana)
-    merge_guest(guest, ana)
+    holdings.merge(guest, ana)
     assert streak_of(ana) == 2
     assert len(browser(ana).post("/accounts/data.json").json()["daily_deals"]) == 2
 

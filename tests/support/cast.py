@@ -129,6 +129,13 @@ def go_away(game, *people, seconds=31):
     presence.mark_players_away()
 
 
+def leave_the_site(*people, seconds=31):
+    """They closed its last page this long ago."""
+    User.objects.filter(pk__in=[one.pk for one in people]).update(
+        last_seen=timezone.now() - timedelta(seconds=seconds)
+    )
+
+
 def table_of(game):
     return storage.load(game.pk)
 

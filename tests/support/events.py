@@ -54,8 +54,7 @@ def stop_the_clock(monkeypatch, wait):
     def run_for(seconds, away=()):
         for step in [*[3] * (seconds // 3), seconds % 3]:
             wait(step)
-            for event in Tournament.objects.all():
-                event.entries.exclude(user__in=away).update(seen_at=timezone.now())
+            User.objects.exclude(pk__in=[one.pk for one in away]).update(last_seen=timezone.now())
             conductor.advance_all()
 
     return run_for

@@ -11,7 +11,7 @@ from games.groups.state import GroupState
 from games.lobbies.state import LobbyState
 from games.models import (
     ChatMessage,
-    DeviceRequest,
+    Claim,
     Display,
     Entry,
     Game,
@@ -20,15 +20,15 @@ from games.models import (
     Member,
     Move,
     PlayerGroup,
+    Removal,
     Report,
     Seat,
-    SeatLink,
     Tournament,
 )
 from games.play.table import Table
 
-HOLDERS = (Lobby, Game, Seat, Member, Move, ChatMessage, Report, SeatLink, LobbyState, Table, State, Record)
-HOLDERS += (PlayerGroup, GroupMember, GroupState, DeviceRequest, Display, Tournament, Entry)
+HOLDERS = (Lobby, Game, Seat, Member, Move, ChatMessage, Report, Removal, LobbyState, Table, State, Record)
+HOLDERS += (PlayerGroup, GroupMember, GroupState, Claim, Display, Tournament, Entry)
 
 
 def secret_holders(response):

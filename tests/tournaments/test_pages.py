@@ -8,12 +8,12 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
-from games.people.merging import merge_guest
 
 from accounts.models import BlockedWord, User
-from games.models import Entry, Report, Tournament
+from accounts.person_keys import person_key
+from games.models import Report, Tournament
 from games.moderation import actions
-from games.people import removal
+from games.people import holdings
 from games.tournaments import entrants, organising
 from games.tournaments.state import load_tournament
 from tests.support.cast import HTMX, browser, refused, table_of, text_of
@@ -23,8 +23,8 @@ from tests.support.groups import connect_tv
 FORM = {"title": "5e année", "heats": 3, "minutes": 8, "preset": "suit-only", "length": 3, "timer": 30}
 
 
-def manage(event, organiser, user, do, **fields):
-    form = {"do": do, "entry": event.entries.get(user=user).pk, **fields}
+def rename(event, organiser, user, name):
+    form = {"person": person_key(user), "name": name}
     return browser(organiser).post(f"{event.get_absolute_url()}players/", form, headers=HTMX)
 
 
@@ -85,7 +85,7 @@ def test_a_class_of_thirty_behind_one_address_enters_by_the_code(ana):
             pupil.post(link, {"name": f"Élève {chr(97 + number % 26)}{number}"}, follow=True)
         )
     assert "30 players are here" in text_of(browser(ana).get(link))
-    assert "Ask the organiser for a link" in text_of(browser().post(link, {"name": "eleve a0"}))
+    assert "Élève a0 is already here. Is that you?" in text_of(browser().post(link, {"name": "eleve a0"}))
 
 
 def test_the_201st_is_refused_and_no_guest_is_made(ana, ben, monkeypatch):
@@ -119,60 +119,21 @@ def test_a_private_event_is_seen_by_its_entrants_organiser_and_display_alone(ana
 def test_a_new_name_holds_in_the_event_and_nowhere_else(ana, ben, cleo):
     event = started(ana, ben, cleo)
     [game] = games_of(event)
-    assert "2 to 30 characters" in manage(event, ana, ben, "rename", name=" ").text
-    manage(event, ana, ben, "rename", name="CLÉO")
+    assert "2 to 30 characters" in rename(event, ana, ben, " ").text
+    rename(event, ana, ben, "CLÉO")
     browser(ben).post("/accounts/name/", {"display_name": "Rigolo"})
     assert {player.name for player in table_of(game).players} == {"Cléo", "CLÉO 2", "Castor"}
     assert names_in_standings(event) == ["CLÉO 2", "Cléo"]
-
-
-def test_someone_removed_is_out_until_it_is_undone(ana, ben, cleo):
-    event = started(ana, ben, cleo)
-    [game] = games_of(event)
-    seat = table_of(game).seat_of(ben.pk)
-    manage(event, ana, ben, "remove")
-    assert table_of(game).players[seat].is_automatic
-    for path in (event.get_absolute_url(), game.get_absolute_url()):
-        assert browser(ben).get(path).status_code == 403
-    with refused("unwelcome"):
-        entrants.enter(event.pk, ben)
-    assert names_in_standings(event) == ["Cléo"]
-    manage(event, ana, ben, "readmit")
-    assert names_in_standings(event) == ["Ben", "Cléo"]
 
 
 def test_withdrawing_gives_the_seat_to_a_bot_and_it_can_be_taken_back(ana, ben, cleo):
     event = started(ana, ben, cleo)
     [game], client = games_of(event), browser(ben)
     seat = table_of(game).seat_of(ben.pk)
-    assert "You have withdrawn" in text_of(client.post(f"{event.get_absolute_url()}withdraw/", follow=True))
+    assert "You are sitting out" in text_of(client.post(f"{event.get_absolute_url()}withdraw/", follow=True))
     assert table_of(game).players[seat].stand_in
     assert client.post(event.get_absolute_url()).url == game.get_absolute_url()
     assert not table_of(game).players[seat].stand_in
-
-
-def test_a_link_moves_an_absent_guest_to_another_device_once(ana, ben, guest):
-    event = started(ana, ben, guest)
-    [game] = games_of(event)
-    seat = table_of(game).seat_of(guest.pk)
-    assert manage(event, ana, guest, "link").status_code == 403
-    Entry.objects.update(seen_at=timezone.now() - timedelta(minutes=1))
-    assert manage(event, ana, ben, "link").status_code == 403
-    page = browser(ana).get(manage(event, ana, guest, "link").headers["HX-Redirect"])
-    link, tablet = re.search(r"/events/place/[-\w]+/", page.text)[0], browser()
-    tablet.post(event.get_absolute_url(), {"name": "Encore moi"})
-
-    assert "You are in" not in text_of(tablet.post(link, follow=True))
-
-    moved = event.entries.get(name="Guest").user
-    assert (moved != guest, table_of(game).seat_of(moved.pk), table_of(game).players[seat].name) == (
-        True,
-        seat,
-        "Guest",
-    )
-    assert names_in_standings(event) == ["Ben", "Guest"]
-    assert (tablet.get(link).status_code, browser().post(link).status_code) == (302, 403)
-    assert "has moved to another device" in text_of(browser(guest).get("/"))
 
 
 def test_results_outlast_a_merge_a_reset_name_and_deleted_accounts(
@@ -181,11 +142,11 @@ def test_results_outlast_a_merge_a_reset_name_and_deleted_accounts(
     event = started(ana, ben, cleo, guest)
     play_heat(event)
     before = [(one.entry.pk, one.points) for one in load_tournament(reread(event)).standings]
-    merge_guest(guest, stranger)
+    holdings.merge(guest, stranger)
     actions.reset_name(moderator, cleo, "Rude")
     assert browser(stranger).post("/accounts/data.json").json()["events_entered"][0]["event"] == "Le tournoi"
     for person in (ben, ana):
-        removal.delete_account(person)
+        holdings.delete(person)
     assert [(one.entry.pk, one.points) for one in load_tournament(reread(event)).standings] == before
     assert names_in_standings(event) == ["", "Guest", cleo.display_name]
     page = text_of(browser(stranger).get(event.get_absolute_url()))
@@ -255,15 +216,27 @@ def test_a_guests_points_join_an_account_that_had_entered_too(ana, ben, cleo, gu
     play_heat(event)
     entrants.enter(event.pk, cleo)
     [earned] = [one.by_heat for one in load_tournament(reread(event)).standings if one.entry.user == guest]
-    merge_guest(guest, cleo)
+    holdings.merge(guest, cleo)
     by_name = {one.entry.name: one.by_heat for one in load_tournament(reread(event)).standings}
     assert (by_name.keys(), by_name["Cléo"]) == ({"Ben", "Cléo"}, earned)
 
 
-def test_a_link_opened_by_another_player_costs_nobody_their_place(ana, ben, guest):
-    event = started(ana, ben, guest)
-    Entry.objects.update(seen_at=timezone.now() - timedelta(minutes=1))
-    manage(event, ana, guest, "link")
-    answer = browser(ben).post(f"/events/place/{event.entries.get(user=guest).link_token}/", follow=True)
-    assert "This device has its own place" in text_of(answer)
-    assert {entry.user for entry in event.entries.all()} == {ben, guest}
+def test_withdrawing_while_logged_out_asks_for_a_login(ana, ben):
+    answer = browser().post(f"{event_of(ana, ben).get_absolute_url()}withdraw/")
+    assert (answer.status_code, "Log in first" in answer.text) == (403, True)
+
+
+def test_guests_who_withdraw_or_wander_off_do_not_keep_a_public_event_full(owner, ben, cleo, monkeypatch):
+    monkeypatch.setattr(entrants, "MOST_ENTRANTS", 2)
+    *quitters, wanderer = pupils(3)
+    event = event_of(owner, *quitters, public=True)
+    for guest in quitters:
+        entrants.withdraw(event.pk, guest)
+    for person in (wanderer, ben):
+        entrants.enter(event.pk, person)
+    with refused("full"):
+        entrants.enter(event.pk, cleo)
+    User.objects.update(last_seen=timezone.now() - timedelta(minutes=6))
+    entrants.enter(event.pk, cleo)
+    assert [entry.user for entry in event.entries.all()] == [ben, cleo]
+    assert "filled up while you were away" in text_of(browser(wanderer).get("/"))

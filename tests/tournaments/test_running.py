@@ -8,12 +8,24 @@ from django.utils import timezone
 from accounts.models import Block
 from games.engine import HouseRules, places
 from games.groups.scoreboard import scoreboard_of
+from games.lobbies import presence
 from games.models import Game, Seat, Tournament
 from games.play import commit
-from games.tournaments import added_time, conductor, entrants, entry_links, organising
+from games.tournaments import added_time, conductor, entrants, organising
 from games.tournaments.standings import Result, rank, results_of
 from games.tournaments.state import load_tournament
-from tests.support.cast import HTMX, after, browser, go_away, play_out, refused, send, table_of, text_of
+from tests.support.cast import (
+    HTMX,
+    PASSWORD,
+    after,
+    browser,
+    go_away,
+    play_out,
+    refused,
+    send,
+    table_of,
+    text_of,
+)
 from tests.support.databases import at_once
 from tests.support.events import event_of, games_of, play_heat, pupils, reread, started
 from tests.support.groups import group_of
@@ -64,19 +76,75 @@ def test_the_second_heat_seats_by_standing_and_keeps_blocked_people_apart(ana, r
     assert totals[0] >= totals[-1]
 
 
-def test_only_those_present_are_seated_and_bots_fill_in(ana, run_for):
+def test_a_sleeping_phone_is_seated_and_only_who_misses_a_whole_heat_sits_out_until_one_tap(ana, run_for):
     here, asleep, withdrawn, late = pupils(4)
-    event = event_of(ana, here, asleep, withdrawn)
+    event = event_of(ana, here, asleep, withdrawn, heats=3)
     entrants.withdraw(event.pk, withdrawn)
-    run_for(91, away=[asleep])
+    run_for(400, away=[asleep])
     organising.start(event.pk, ana)
+    presence.mark_players_away()
     [game] = games_of(event)
-    assert (seated_in(event, 1), game.seats.count(), game.lobby.turn_seconds) == ([here.pk], 3, 30)
+    assert (seated_in(event, 1), game.seats.count(), game.lobby.turn_seconds) == (ids([here, asleep]), 3, 30)
+    assert game.seats.get(stand_in=True).user == asleep
     for person in (late, withdrawn):
         entrants.enter(event.pk, person)
     play_heat(event)
     run_for(30)
-    assert seated_in(event, 2) == ids([here, asleep, withdrawn, late])
+    assert seated_in(event, 2) == ids([here, withdrawn, late])
+
+    phone = browser(asleep)
+    page = phone.get("/rules/").text
+    assert ("You missed a whole heat" in page, "Your game has started" in page) == (True, False)
+    phone.post(asleep.notices.get().path, headers=HTMX)
+    assert not asleep.notices.exists()
+    play_heat(event)
+    run_for(30)
+    assert seated_in(event, 3) == ids([here, asleep, withdrawn, late])
+
+
+def test_someone_on_another_page_is_called_to_their_table_and_takes_over_from_the_stand_in(ana, run_for):
+    here, reader = pupils(2)
+    event, phone = started(ana, here, reader), browser(reader)
+    [game] = games_of(event)
+    go_away(game, reader)
+    assert "data-watch-notices" in phone.get("/rules/").text
+    assert game.get_absolute_url() in phone.get("/notices/").text
+    assert game.seats.get(user=reader).stand_in
+    phone.get(f"{game.get_absolute_url()}poll/")
+    assert (game.seats.get(user=reader).stand_in, reader.notices.exists()) == (False, False)
+    play_out(game, moves=20)
+    go_away(game, reader)
+    play_heat(event)
+    run_for(30)
+    assert seated_in(event, 2) == ids([here, reader])
+
+
+@pytest.mark.parametrize("gap", [3600, -3600])
+def test_a_jump_of_the_clock_just_before_start_leaves_nobody_out(ana, run_for, wait, gap):
+    early, *others = players = pupils(3)
+    event = event_of(ana, *others)
+    wait(gap)
+    entrants.enter(event.pk, early)
+    organising.start(event.pk, ana)
+    assert seated_in(event, 1) == ids(players)
+
+
+@pytest.mark.parametrize("organiser", ["stays away", "logs out", "is deleted"])
+def test_when_i_say_passes_to_the_players(ana, run_for, organiser):
+    players = pupils(2)
+    event, hers = event_of(ana, *players), browser(ana)
+    run_for(300)
+    with refused("not_organiser"):
+        organising.start(event.pk, players[0])
+    if organiser == "stays away":
+        run_for(300, away=[ana])
+    else:
+        hers.post(
+            "/accounts/logout/" if organiser == "logs out" else "/accounts/delete/", {"password": PASSWORD}
+        )
+    assert "any player can start" in text_of(browser(players[0]).get(event.get_absolute_url()))
+    organising.start(event.pk, players[0])
+    assert seated_in(event, 1) == ids(players)
 
 
 def test_time_up_places_by_the_rules_with_a_leaver_last(ana, run_for):
@@ -135,17 +203,6 @@ def test_a_leader_who_stalls_until_the_game_has_doubled_places_last(ana, run_for
     )
 
 
-def test_someone_on_another_page_is_called_to_their_table(ana, run_for):
-    here, elsewhere = pupils(2)
-    event = event_of(ana, here, elsewhere)
-    run_for(20, away=[elsewhere])
-    organising.start(event.pk, ana)
-    client = browser(elsewhere)
-    assert "data-watch-notices" in client.get("/rules/").text
-    assert games_of(event)[0].get_absolute_url() in client.get("/notices/").text
-    assert not here.notices.exists()
-
-
 @pytest.mark.parametrize("gap", [3600, -3600])
 def test_an_outage_or_a_jump_of_the_clock_takes_no_time_and_makes_nobody_absent(ana, run_for, wait, gap):
     players = pupils(3)
@@ -158,33 +215,8 @@ def test_an_outage_or_a_jump_of_the_clock_takes_no_time_and_makes_nobody_absent(
     run_for(27)
     wait(gap)
     run_for(6, away=players)
+    run_for(3)  # the next note of who is here
     assert seated_in(event, 2) == ids(players)
-
-
-@pytest.mark.parametrize("gap", [3600, -3600])
-def test_someone_seen_between_the_last_look_and_a_jump_of_the_clock_is_seated(ana, run_for, wait, gap):
-    players = pupils(3)
-    event = started(ana, *players, **LONG)
-    play_heat(event)
-    run_for(27)
-    wait(2)
-    event.entries.update(seen_at=timezone.now())
-    wait(gap)
-    run_for(9, away=players)
-    assert seated_in(event, 2) == ids(players)
-
-
-@pytest.mark.parametrize("gap", [60, 3600, -3600])
-@pytest.mark.parametrize("came_back", [False, True])
-def test_an_outage_or_a_jump_of_the_clock_neither_ends_nor_revives_a_link(ana, run_for, wait, gap, came_back):
-    absent, *others = pupils(3)
-    event = started(ana, absent, *others, **LONG)
-    run_for(40, away=[absent])
-    entry_links.make_link(event.pk, ana, event.entries.get(user=absent).pk)
-    run_for(6, away=[] if came_back else [absent])
-    wait(gap)
-    conductor.advance_all()
-    assert [entry.user for entry in entry_links.usable_links()] == ([] if came_back else [absent])
 
 
 def test_the_organiser_pauses_and_adds_time_and_a_forgotten_pause_ends_by_itself(ana, run_for, monkeypatch):

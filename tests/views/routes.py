@@ -12,14 +12,15 @@ from django.urls import URLResolver, get_resolver, reverse
 from django.utils import timezone
 
 from accounts.models import Invitation, User
+from accounts.person_keys import person_key
 from games.displays import join_requests
-from games.lobbies import chat, latecomers
+from games.lobbies import chat
 from games.models import Lobby
+from games.people import devices, vouching
 from tests.support.cast import (
     PASSWORD,
     browser,
     finished_game,
-    go_away,
     open_lobby,
     play_out,
     start_game,
@@ -85,18 +86,19 @@ TABLE_ROUTES = {
         "post",
         {"open": "403 200 200 200 200", **dict.fromkeys(["running", "finished"], "403 200 409 409 200")},
     ),
-    "readmit": Route("post", _before_the_start(HOST)),
+    "remove_from_lobby": Route(
+        "post",
+        {**_before_the_start(HOST), **dict.fromkeys(["running", "finished"], "403 403 409 403 403")},
+        {"person": ""},
+    ),
     "lobby_options": Route(
         "post", "403 403 302 403 403", {"size": "5", "preset": "suit-only", "length": "5", "title": ""}
     ),
     "decline_rematch": Route(
         "post", {**dict.fromkeys(["open", "running"], "403 403 409 409 403"), "finished": PLAYERS}
     ),
-    "take_seat_back": Route(
-        "post", {"open": NOBODY, **dict.fromkeys(["running", "finished"], "403 403 302 302 403")}
-    ),
     "add_bot": Route("post", _before_the_start(HOST), {"level": "easy"}),
-    "remove_member": Route("post", _before_the_start(HOST)),
+    "remove_bot": Route("post", _before_the_start(HOST)),
     "start": Route(
         "post",
         {"open": HOST, **dict.fromkeys(["running", "finished"], "403 409 204 204 409")},
@@ -108,8 +110,10 @@ TABLE_ROUTES = {
         {**dict.fromkeys(["open", "running"], "403 403 409 409 403"), "finished": "403 403 200 200 403"},
     ),
     "say": Route("post", PLAYERS, {"text": "Hello", "phrase": ""}),
-    "make_seat_link": Route(
-        "post", {**dict.fromkeys(WATCHING, NOBODY), "private running": "403 403 200 403 403"}
+    "claim_at_table": Route(
+        "post",
+        {**dict.fromkeys(WATCHING, NOBODY), "private open": ALL_MOVE_ON, "private running": ALL_MOVE_ON},
+        {"person": ""},
     ),
     "table_players": Route("get", WATCHING),
     "table_displays": Route(
@@ -167,7 +171,12 @@ SITE_ROUTES = {
         "post", ALL_MOVE_ON, LOBBY_FORM | {"title": "Hi", "timer": "15", "catch_penalty": "2"}
     ),
     "join_by_code": Route("post", EVERYONE, {"code": "AAAAAA"}),
-    "seat_link": Route("post", "302 302 409 409 302"),
+    **dict.fromkeys(["seat_link", "entry_link"], Route("get", "410 410 410 410 410")),
+    **dict.fromkeys(["removed_poll", "claim_poll", "device_code_poll"], Route("get", EVERYONE)),
+    "devices": Route("post", ALL_MOVE_ON, {"sign_out": "0"}),
+    "device_code": Route("post", "302 302 200 302 302"),  # the host shows it
+    "switch_person": Route("post", "302 409 409 409 409", {"person": "", "merge": "1"}),
+    "claim": Route("post", ALL_MOVE_ON),
     "my_games": Route("get", LOGGED_IN, {"before": "9"}),
     "block": Route("post", "403 302 302 409 302"),
     "report": Route("post", "302 302 302 403 302", {"about": "name", "reason": "Rude"}),
@@ -197,19 +206,17 @@ SITE_ROUTES = {
 SITE_ROUTES |= {
     **dict.fromkeys(["group_poll", "group_history", "group_displays_poll"], Route("get", MEMBERS)),
     **dict.fromkeys(["group_play", "leave_group"], Route("post", MEMBERS)),
-    **dict.fromkeys(
-        ["new_season", "remove_from_group", "readmit_to_group", "set_organiser", "replace_group_link"],
-        Route("post", ORGANISER),
-    ),
-    **dict.fromkeys(["notices", "new_device_poll", "ask_to_join_poll"], Route("get", EVERYONE)),
+    **dict.fromkeys(["new_season", "replace_group_link"], Route("post", ORGANISER)),
+    **dict.fromkeys(["remove_from_group", "set_organiser"], Route("post", ORGANISER, {"person": ""})),
+    **dict.fromkeys(["notices", "ask_to_join_poll"], Route("get", EVERYONE)),
     "new_group": Route("post", ALL_MOVE_ON, {"group_name": "Chez nous", "name": "Mamie"}),
     "group": Route("post", ALL_MOVE_ON, {"name": "Mamie"}),
     "group_by_id": Route("get", "403 403 302 302 403"),
     "group_settings": Route("post", "403 403 302 403 403", {"group_name": "Chez eux", "call_link": ""}),
     "group_rules": Route("post", "403 403 302 403 403", {"preset": "suit-only", "length": "5"}),
     "group_displays": Route("post", "403 403 302 302 403"),
-    "new_device": Route("post", "409 409 409 409 409", {"member": "999"}),
-    "confirm_device": Route("post", "403 403 400 403 403", {"digits": "1234"}),
+    **dict.fromkeys(["claim_in_group", "claim_at_display"], Route("post", ALL_MOVE_ON, {"person": ""})),
+    "answer_claim": Route("post", "403 403 400 403 403", {"digits": "0"}),
     "display": Route("post", EVERYONE, {"code": "000000"}),
     "display_poll": Route("get", ORGANISER),
     "ask_to_join": Route("post", ALL_MOVE_ON, {"name": "Mamie"}),
@@ -224,10 +231,11 @@ SITE_ROUTES |= {
     "tournament": Route("post", ALL_MOVE_ON, {"name": "Mamie"}),
     "withdraw": Route("post", "403 200 200 200 200"),
     "tournament_control": Route("post", HOST, {"do": "start", "deadline": "0"}),
-    "tournament_players": Route("post", "403 403 409 403 403", {"do": "rename", "entry": "0", "name": "Zoé"}),
+    "tournament_players": Route("post", "403 403 200 403 403", {"person": "", "name": "Zoé"}),
     "tournament_displays": Route("post", "403 403 302 403 403"),
     "tournament_displays_poll": Route("get", ORGANISER),
-    "entry_link": Route("post", NOBODY),
+    "claim_in_event": Route("post", ALL_MOVE_ON, {"person": ""}),
+    "remove_from_event": Route("post", ORGANISER, {"person": ""}),
 }
 ROUTES = TABLE_ROUTES | SITE_ROUTES
 
@@ -247,7 +255,7 @@ class Scene:
 
     def __init__(self, name, fixture):
         self.name, self.stage = name, name.split()[-1]
-        people = ana, ben, _guest = [fixture(person) for person in ("ana", "ben", "guest")]
+        people = ana, ben, guest = [fixture(person) for person in ("ana", "ben", "guest")]
         options = {"bots": ["normal"], "size": 5, "public": "public" in name}
         if self.stage == "open":
             self.lobby = open_lobby(*people, **options)
@@ -260,14 +268,13 @@ class Scene:
         self.browsers = [browser(person) for person in self.people]
         for client in self.browsers:  # the day's first visit writes to the session
             client.get(reverse("favicon"))
-        member = self.lobby.members.filter(user=ben).first()
-        self.values = {"slug": self.lobby.slug, "member": member.pk if member else 1, "index": 2}
-        self.values |= {"name": "Ben", "pk": self.lobby.pk, "user_id": ben.pk, "key": "no", "uidb36": "0"}
+        member = self.lobby.members.filter(user=None).first()
+        self.values = {"slug": self.lobby.slug, "member": member.pk if member else 1}
+        self.values |= {"name": "Ben", "pk": self.lobby.pk, "key": "no", "uidb36": "0"}
         self.values["day"] = timezone.localdate()
         self.tokens = {"invitation": Invitation.objects.create().token}
-        if name == "private running":
-            go_away(self.game, _guest)
-            self.tokens["seat_link"] = latecomers.make_link(self.lobby, ana, 2).token
+        self.guest_key = person_key(guest)
+        self.values["code"] = devices.make_code(ana.devices.get())
         self._add_group(*people)
         self.event = event_of(*people, starts_at=timezone.now() + timedelta(days=1))
         self.values["event"] = self.event.slug
@@ -277,7 +284,8 @@ class Scene:
         group = group_of(*people)
         display = connect_tv(self.browsers[2], group, people[0])
         self.values |= {"group_id": group.pk, "invite": group.invite}
-        self.tokens |= dict.fromkeys(["ask_to_join", "ask_to_join_poll"], display.token)
+        self.tokens |= dict.fromkeys(["ask_to_join", "ask_to_join_poll", "claim_at_display"], display.token)
+        self.tokens["answer_claim"] = vouching.ask(group, people[2]).token
         join_requests.ask(display, User.objects.create_user("Voisine"))
         self.join_request = display.join_requests.get()
 
@@ -292,6 +300,8 @@ class Scene:
     def ask(self, client, route, data=None, **options):
         """Whatever the request changes is undone."""
         method, _statuses, usual = ROUTES[route]
+        if "person" in usual:
+            usual = usual | {"person": self.guest_key}
         with undone(client):
             return getattr(client, method)(self.path(route), usual | (data or {}), **options)
 

@@ -5,10 +5,11 @@ import pytest
 
 from accounts.models import BlockedWord
 from games.engine import PRESETS, HouseRules
-from games.lobbies import hosting, membership
+from games.lobbies import membership
 from games.lobbies.rematch import rematch
 from games.models import Lobby
 from games.moderation import actions
+from games.people import removals
 from tests.support.cast import browser, finished_game, open_lobby, start_game, text_of
 
 FORM = {"visibility": "public", "size": 4, "preset": "suit-only", "length": 8}
@@ -164,6 +165,6 @@ def test_someone_removed_from_a_rematch_has_not_refused_it(ana, ben):
     old = finished_game(ana, ben).lobby
     offered = rematch(old.pk, ana)
     rematch(old.pk, ben)
-    hosting.remove(offered.pk, ana, offered.members.get(user=ben).pk)
+    removals.remove(offered, ana, ben)
     assert "said no" not in text_of(browser(ana).get(offered.get_absolute_url()))
     assert "Join the rematch" not in text_of(browser(ben).get(old.get_absolute_url()))

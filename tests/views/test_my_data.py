@@ -5,6 +5,7 @@ from games.engine import read_record, replay
 from games.lobbies import chat
 from games.models import ChatMessage, Lobby, Report
 from games.moderation import actions, reports
+from games.people import blocks
 from tests.support.cast import (
     PASSWORD,
     browser,
@@ -21,8 +22,8 @@ def test_the_download_has_mine_and_nobody_elses(ana, ben, stranger, moderator):
     over, running = finished_game(ana, ben), start_game(ana, ben)
     chat.say(running.pk, ana, "Mine")
     chat.say(running.pk, ben, "Not mine")
-    chat.set_blocked(ana, ben, blocked=True)
-    chat.set_blocked(stranger, ana, blocked=True)
+    blocks.set_blocked(ana, ben, blocked=True)
+    blocks.set_blocked(stranger, ana, blocked=True)
     reports.file_report(stranger, ana, "name", "Told on her", None, None)
     reports.file_report(ana, ben, "conduct", "Slow", None, running.lobby)
     actions.warn(moderator, ana, "Be kind")

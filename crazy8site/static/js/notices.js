@@ -1,4 +1,4 @@
-// On a page that is not otherwise kept up to date, tells someone in a group or an event that a table awaits.
+// On a page that is not otherwise kept up to date, fetches a person's notices, which also shows that they are here.
 import { $ } from "./page.js";
 
 const LOOK_EVERY_MS = 8000;
