@@ -1,5 +1,6 @@
 import re
 from datetime import timedelta
+from functools import partial
 
 import pytest
 from django.utils import timezone
@@ -21,6 +22,7 @@ from tests.support.cast import (
     start_game,
     text_of,
 )
+from tests.support.databases import at_once
 from tests.support.groups import connect_tv, group_of, start_in
 
 
@@ -159,3 +161,28 @@ def test_someone_removed_cannot_ask_and_a_crowd_is_limited(ana, ben, monkeypatch
     join_requests.ask(display, User.objects.create_user("One"))
     with refused("too_many_requests"):
         join_requests.ask(display, User.objects.create_user("Two"))
+
+
+@pytest.mark.locking
+@pytest.mark.django_db(transaction=True)
+def test_making_codes_first_does_not_pass_the_limit_of_tvs(ana, ben, cleo, monkeypatch):
+    monkeypatch.setattr(pairing, "MOST_DISPLAYS", 1)
+    group = group_of(ana, ben, cleo)
+    for member in (ana, ben, cleo):
+        pairing.make_code(group, member)
+    answers = at_once(*(partial(browser().post, "/tv/", {"code": one.code}) for one in Display.objects.all()))
+    assert sorted("At most 1 TVs" in answer.text for answer in answers) == [False, True, True]
+    assert Display.objects.filter(code=None).count() == 1
+
+
+@pytest.mark.parametrize("why", ["leaves", "does not answer"])
+def test_a_request_passes_to_the_members_when_the_organiser(ana, ben, stranger, why):
+    display, visitor = connect_tv(browser(), group_of(ana, ben), ben), browser(stranger)
+    visitor.post(display.ask_path)
+    if why == "leaves":
+        leave_the_site(ana)
+    else:
+        JoinRequest.objects.update(created_at=timezone.now() - timedelta(minutes=5))
+    visitor.get(f"{display.ask_path}poll/")
+    browser(ben).post(ben.notices.get().path, headers=HTMX)
+    assert stranger.group_memberships.exists()
