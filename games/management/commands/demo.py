@@ -1,23 +1,28 @@
 import time
+from argparse import ArgumentParser
 from dataclasses import asdict, replace
 from random import Random
 from typing import Any
 
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.core.management import BaseCommand, CommandError
 from django.db import transaction
+from django.db.models import Q
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from accounts.links import absolute_url
 from accounts.models import User
+from accounts.text import fold
 from games.bots import LEVELS
 from games.engine import PRESETS, seat_view
 from games.groups import membership as groups
 from games.groups import organising
 from games.groups.tables import go_to_table
 from games.lobbies import chat, membership, start
-from games.models import ChatMessage, Lobby, Move, PlayerGroup, Report, Tournament
+from games.models import ChatMessage, Game, Lobby, Move, PlayerGroup, Report, Seat, Tournament
 from games.moderation import reports
+from games.people.removal import delete_account
 from games.play import commit, turns
 from games.play.table import Table
 from games.tournaments import entrants, heats
@@ -30,7 +35,18 @@ GAMES_IN_THE_GROUP = 4
 class Command(BaseCommand):
     help = "Fill an empty site with sample players, games and more. Nobody can log in as them."
 
-    def handle(self, *args: Any, **options: Any) -> None:
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--remove", action="store_true", help=_("Remove the samples, and nothing else."))
+
+    def handle(self, *args: Any, remove: bool, **options: Any) -> None:
+        if not remove:
+            self.add_samples()
+        elif _remove_samples():
+            self.stdout.write(_("Removed the sample players, with their games, group, event and report."))
+        else:
+            self.stdout.write(_("This site has no sample players."))
+
+    def add_samples(self) -> None:
         with transaction.atomic():
             if Lobby.objects.exists() or User.objects.filter(is_staff=False).exists():
                 raise CommandError(
@@ -61,6 +77,29 @@ class Command(BaseCommand):
             reverse("admin:games_report_changelist"),
         ):
             self.stdout.write(f"  {absolute_url(None, path)}")
+        self.stdout.write(_("To remove them, run this command again with --remove."))
+
+
+@transaction.atomic
+def _remove_samples() -> bool:
+    """Returns whether there were any. A game, group or event in which a real person has played stays."""
+    # A real player who took one of these names has a password. A moderator may have reset a sample's name.
+    named = Q(username__in=NAMES) | Q(sanctions__former_name__in=[fold(name) for name in NAMES])
+    samples = list(User.objects.filter(named, password__startswith=UNUSABLE_PASSWORD_PREFIX).distinct())
+    real_seats = Seat.objects.filter(user__isnull=False).exclude(user__in=samples)
+    lobbies = list(
+        Lobby.objects.filter(game__seats__user__in=samples).exclude(game__seats__in=real_seats).distinct()
+    )
+    Report.objects.filter(Q(reporter__in=samples) | Q(accused__in=samples)).delete()
+    for sample in samples:
+        delete_account(sample)
+    Game.objects.filter(lobby__in=lobbies).delete()
+    Lobby.objects.filter(pk__in=[lobby.pk for lobby in lobbies]).delete()
+    Tournament.objects.filter(pk__in={lobby.tournament_id for lobby in lobbies}, lobbies=None).delete()
+    PlayerGroup.objects.filter(
+        pk__in={lobby.group_id for lobby in lobbies}, lobbies=None, tournaments=None
+    ).delete()
+    return bool(samples)
 
 
 def _play(players: list[User], preset: str, first_round: int, bots: tuple[str, ...] = ()) -> Lobby:
