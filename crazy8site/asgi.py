@@ -12,6 +12,11 @@ http_application = get_asgi_application()
 from games.live import background, routing  # noqa: E402 - these need Django to be set up
 
 from .hosting import health, overload, tuning  # noqa: E402
+from .hosting.backups import automatic, keys, moves  # noqa: E402
+
+# The command line has checked these already, but another launcher has not.
+moves.refuse_moved()
+keys.refuse_half_restored()
 
 router = ProtocolTypeRouter(
     {"http": partial(overload.admit, http_application), "websocket": routing.application}
@@ -21,7 +26,7 @@ router = ProtocolTypeRouter(
 @cache
 def start_background_work() -> list[asyncio.Task[None]]:
     """Call it on the running loop. Only the first call counts, and the cache keeps its tasks alive."""
-    return background.start(tuning.take_over())
+    return background.start([*tuning.take_over(), background.Job(automatic.keep_up, automatic.CHECK_EVERY)])
 
 
 async def application(scope: Any, receive: Any, send: Any) -> None:

@@ -13,6 +13,7 @@ from . import __version__
 
 # Someone may run these before the first `serve` has made the tables.
 NEED_TABLES = {"changepassword", "createsuperuser", "demo", "resetlink"}
+NEED_NO_DATABASE = {"check", "replay", "simulate"}
 
 
 class CommandLine(ManagementUtility):
@@ -21,8 +22,8 @@ class CommandLine(ManagementUtility):
             return super().main_help_text(commands_only)
         ours = {
             "serve": _("Run the site."),
-            "demo": _("Fill an empty site with sample players and games."),
-            "backup": _("Copy the database to a file, even while games are running."),
+            "demo": _("Fill an empty site with sample players and games, or remove them."),
+            "backup": _("Save the whole site in one file, even while games are running."),
             "restore": _("Load a backup into SQLite or PostgreSQL."),
             "replay": _("Check game records and tell what happened in them."),
             "simulate": _("Play games between bots."),
@@ -42,11 +43,22 @@ class CommandLine(ManagementUtility):
         )
 
     def fetch_command(self, subcommand: str) -> BaseCommand:
-        if subcommand in NEED_TABLES and self.argv[1] != "help" and not {"-h", "--help"} & set(self.argv):
-            from .hosting.preparation import migrate  # slow to import, and most commands have no use for it
+        command = super().fetch_command(subcommand)
+        wants_help = self.argv[1] == "help" or {"-h", "--help"} & set(self.argv)
+        if not (wants_help or subcommand in NEED_NO_DATABASE):
+            _prepare_database_for(subcommand)
+        return command
 
-            migrate()
-        return super().fetch_command(subcommand)
+
+def _prepare_database_for(subcommand: str) -> None:
+    from .hosting import preparation  # slow to import, and some commands have no use for these
+    from .hosting.backups import keys, moves
+
+    moves.refuse_moved()
+    if subcommand != "restore":
+        keys.refuse_half_restored()
+    if subcommand in NEED_TABLES:
+        preparation.migrate()
 
 
 def main() -> None:

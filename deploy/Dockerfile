@@ -1,10 +1,14 @@
 # From the top of the checkout: docker build --file deploy/Dockerfile --tag crazy8 .
-FROM python:3.13-slim AS build
+FROM python:3.13-slim-bookworm AS build
 COPY . /source
 RUN python -m venv /opt/crazy8 \
     && /opt/crazy8/bin/pip install --no-cache-dir --constraint /source/constraints.txt /source
 
-FROM python:3.13-slim
+# Bookworm, because `backup` and `restore` need the client of the PostgreSQL version in compose.yaml.
+FROM python:3.13-slim-bookworm
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends postgresql-client-15 \
+    && rm -rf /var/lib/apt/lists/*
 COPY --from=build /opt/crazy8 /opt/crazy8
 RUN useradd --system --user-group --uid 888 crazy8 \
     && install --directory --owner crazy8 --group crazy8 --mode 700 /data

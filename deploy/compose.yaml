@@ -12,6 +12,7 @@ x-site: &site
     REDIS_URL: redis://redis/0
   volumes:
     - site:/data # shared, so that every process has the same secret key
+    - ./backups:/backups # outside Docker's volumes, so that it outlives them
   depends_on:
     postgres:
       condition: service_healthy
@@ -36,7 +37,7 @@ services:
       - certificates:/data
 
   postgres:
-    image: postgres:15
+    image: postgres:15 # the same version as the client in the Dockerfile
     restart: unless-stopped
     environment:
       POSTGRES_USER: crazy8

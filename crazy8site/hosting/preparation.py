@@ -16,6 +16,7 @@ from django.db import DatabaseError, connection
 from django.utils.translation import gettext as _
 from redis.exceptions import MasterDownError
 
+from .backups import moves
 from .locks import LockTaken, database_lock, lasting_lock
 
 CREATE_IN_UTF8 = "createdb --encoding=UTF8 --locale=C --template=template0 NAME"
@@ -25,16 +26,22 @@ logger = logging.getLogger(__name__)
 
 def migrate() -> None:
     with failures_explained(), database_lock("migrating"):
-        if (encoding := _wrong_encoding()) and not connection.introspection.table_names():
-            message = _(
-                "%(database)s is encoded in %(encoding)s, which cannot hold every name. "
-                "Make one in UTF8 instead: %(command)s"
-            )
-            raise CommandError(
-                message % {"database": database_name(), "encoding": encoding, "command": CREATE_IN_UTF8}
-            )
+        refuse_wrong_encoding()
         call_command("migrate", interactive=False, verbosity=0)
+        if connection.vendor == "postgresql":
+            moves.notice_earlier_move(database_name())
         connection.close()
+
+
+def refuse_wrong_encoding() -> None:
+    if (encoding := _wrong_encoding()) and not connection.introspection.table_names():
+        message = _(
+            "%(database)s is encoded in %(encoding)s, which cannot hold every name. "
+            "Make one in UTF8 instead: %(command)s"
+        )
+        raise CommandError(
+            message % {"database": database_name(), "encoding": encoding, "command": CREATE_IN_UTF8}
+        )
 
 
 def encoding_warning() -> str | None:
@@ -44,8 +51,8 @@ def encoding_warning() -> str | None:
             return None
     return (
         f"The database is encoded in {encoding}, so some names and messages will fail. To convert it, stop "
-        f"the site, save it with pg_dump --format=custom --encoding=UTF8, make another with "
-        f"{CREATE_IN_UTF8}, load that with pg_restore, and name it in DATABASE_URL"
+        f"the site, run crazy8 backup FILE, make another database with {CREATE_IN_UTF8}, name that in "
+        "DATABASE_URL, and run crazy8 restore FILE"
     )
 
 

@@ -77,7 +77,7 @@ def test_a_site_on_a_disk_that_takes_no_writes_is_backed_up_whole(
         result = back_up_with_a_small_disk(mishap, tmp_path / "disk", tmp_path / "backup")
         tables = server.execute("SELECT name FROM sqlite_schema").fetchall()
     assert result.returncode == 0, result.stderr
-    assert ask(tmp_path / "backup", "SELECT name FROM sqlite_schema") == tables
+    assert ask(tmp_path / "backup", "SELECT name FROM sqlite_schema") == [*tables, ("backup_label",)]
 
 
 def test_a_backup_to_a_full_disk_blames_the_disk(back_up_with_a_small_disk, stored_site, tmp_path):

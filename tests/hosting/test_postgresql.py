@@ -49,7 +49,7 @@ def test_an_empty_database_that_is_not_utf8_is_refused_and_a_used_one_gets_a_war
     with site:
         wait_until(lambda: "SQL_ASCII" in site.log, "the warning")
     assert "is running at" in site.log.splitlines()[0]
-    assert "pg_dump" in site.log
+    assert "crazy8 backup" in site.log
 
 
 def test_a_socket_s_folder_may_be_percent_encoded(postgresql, tmp_path):

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.hosting.stored import PLAYERS, STORED_SITES, ask, finish_game, log_in, table_paths, unpack
-from tests.support.servers import Site
+from tests.support.servers import Site, wait_until
 
 
 @pytest.mark.parametrize("dump", STORED_SITES, ids=lambda dump: dump.stem)
@@ -9,6 +9,7 @@ async def test_an_earlier_release_s_site_migrates_opens_and_plays_on(dump, tmp_p
     database = unpack(tmp_path / "crazy8.sqlite3", dump)
     [running], [finished, *_] = table_paths(database, "playing"), table_paths(database, "won")
     with Site(tmp_path, CRAZY8_RATE_LIMITS="off") as site:
+        wait_until(lambda: list(tmp_path.glob("backups/daily-*")), "the daily backup")
         people = [await log_in(site.url, name) for name in PLAYERS]
         for page in ("log/", "review/"):
             assert "Demo Alice" in (await people[0].get(finished + page)).text

@@ -1,17 +1,22 @@
 from argparse import ArgumentParser
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.core.management import BaseCommand, CommandError
-from django.db.migrations.loader import MigrationLoader
+from django.db import connection
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from crazy8site.hosting import backups, preparation
+from crazy8site.hosting import preparation
+from crazy8site.hosting.backups import files, keys, restoring
+from crazy8site.hosting.locks import LockTaken, folder_lock
 
 
 class Command(BaseCommand):
-    help = "Load a file written by `backup` into this site's database, be it SQLite or PostgreSQL."
+    help = "Bring back the database and the secret key from a file written by `backup`."
     requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -19,21 +24,44 @@ class Command(BaseCommand):
         parser.add_argument("--replace", action="store_true", help=_("Discard what the database holds now."))
 
     def handle(self, *args: Any, file: Path, replace: bool, **options: Any) -> None:
-        details = {"file": file, "database": preparation.database_name()}
-        migrations = backups.migrations_in(file)
-        if not (migrations and backups.is_intact(file)):
-            raise CommandError(_("%(file)s is missing, damaged or not a Crazy 8 backup.") % details)
-        if migrations - MigrationLoader(None).disk_migrations.keys():
-            raise CommandError(_("%(file)s comes from a newer release. Upgrade Crazy 8 first.") % details)
-        with (
-            preparation.claim_database(shared=False, refusal=_("Stop the site before restoring a backup.")),
-            preparation.failures_explained(),
-        ):
-            if not replace:
-                preparation.migrate()
-                if User.objects.exists():
-                    message = _("%(database)s already has players. To discard them, add --replace.")
-                    raise CommandError(message % details)
-            backups.restore(file)
+        details = {"file": file, "database": preparation.database_name(), "key": settings.SECRET_KEY_FILE}
+        with preparation.failures_explained(), files.scratch_in(settings.DATA_DIR) as scratch:
+            backup = restoring.examine(file, scratch)
+            with _site_stopped():
+                if not replace:
+                    preparation.migrate()
+                    if User.objects.exists():
+                        message = _("%(database)s already has players. To discard them, add --replace.")
+                        raise CommandError(message % details)
+                former_key = restoring.restore(backup, scratch)
+                everyone_stays = keys.signed(keys.present_key(), keys.latest_session())
+
         if options["verbosity"]:
             self.stdout.write(_("Restored %(file)s into %(database)s") % details)
+            if not backup.secret_key and everyone_stays:
+                self.stdout.write(
+                    _("This backup holds no secret key, so the site keeps the one that it has.")
+                )
+            if backup.secret_key and not keys.key_in_environment():
+                self.stdout.write(_("Its secret key is in %(key)s. Leave CRAZY8_SECRET_KEY unset.") % details)
+            if former_key:
+                self.stdout.write(_("The key that it replaced is kept in %(file)s") % {"file": former_key})
+        if not everyone_stays:
+            message = _(
+                "This backup holds no secret key, so everyone will be logged out and guests will lose their "
+                "games. To prevent that, copy the old site’s secret-key file to %(key)s, or set the same "
+                "CRAZY8_SECRET_KEY, before you start the site."
+            )
+            self.stderr.write(message % details)
+
+
+@contextmanager
+def _site_stopped() -> Iterator[None]:
+    refusal = _("Stop the site before restoring a backup.")
+    with preparation.claim_database(shared=False, refusal=refusal), ExitStack() as held:
+        if connection.vendor == "postgresql":  # the SQLite site that is moving there must have stopped too
+            try:
+                held.enter_context(folder_lock("serving", wait=False))
+            except LockTaken:
+                raise CommandError(refusal) from None
+        yield

@@ -1,0 +1,51 @@
+"""What pages say about the site itself: its backups, its version and how much it is used."""
+
+from datetime import timedelta
+from typing import Any
+
+from django import template
+from django.db import connection
+from django.utils import timezone
+
+from accounts.models import User
+from crazy8site import __version__
+from crazy8site.hosting.backups import automatic, writing
+from games import access
+from games.models import Game, Seat
+
+register = template.Library()
+
+WEEKS_SHOWN = 4
+BACKUP_OVERDUE_AFTER = timedelta(days=2)
+
+
+@register.simple_tag
+def days_backups_are_kept() -> int | None:
+    """None where the site makes none by itself."""
+    return automatic.DAYS_KEPT if connection.vendor == "sqlite" else None
+
+
+@register.inclusion_tag("admin/site_status.html")
+def site_status(user: User) -> dict[str, Any]:
+    if not access.is_moderator(user):
+        return {}
+    backup = writing.last_backup()
+    return {
+        "version": __version__,
+        "backup": backup,
+        "is_overdue": backup and timezone.now() - backup.made_at > BACKUP_OVERDUE_AFTER,
+        "is_automatic": days_backups_are_kept() is not None,
+        "is_owner": user.is_superuser,
+        "weeks": [_week(ago) for ago in range(WEEKS_SHOWN)],
+    }
+
+
+def _week(ago: int) -> dict[str, Any]:
+    """The games begun in seven days, and the people who sat at them. The latest week ends today."""
+    midnight = timezone.localtime().replace(hour=0, minute=0, second=0, microsecond=0)
+    last_day = midnight - timedelta(weeks=ago)
+    first_day = last_day - timedelta(days=6)
+    games = Game.objects.filter(started_at__gte=first_day, started_at__lt=last_day + timedelta(days=1))
+    games = games.exclude(kind=Game.Kind.EXPERT)
+    players = Seat.objects.filter(game__in=games, user__isnull=False).values("user").order_by().distinct()
+    return {"first_day": first_day, "last_day": last_day, "games": games.count(), "players": players.count()}
