@@ -13,7 +13,7 @@ from games.engine.proof import draw_seats
 from games.models import Game, Lobby, Seat
 from games.results import ratings
 
-from . import commit, turns
+from . import commit, turns, unfinished
 from .table import LoggedMove, Table
 
 
@@ -29,7 +29,10 @@ class Entrant(NamedTuple):
 
 
 class KnownDeal(NamedTuple):
-    """A seed that is already chosen, and any moves already made from it."""
+    """A seed that is already chosen, and any moves already made from it.
+
+    They are played and logged one by one under the write lock, so they must be few.
+    """
 
     seed: str
     moves: tuple[LoggedMove, ...] = ()
@@ -51,7 +54,12 @@ def open_game(
     With no ``start``, the seed and the seating are drawn from the lobby's secret and the entrants'
     contributions, which proves the deal fair. With one, entrants sit in the order given, and the game has no
     proof and is not rated.
+
+    Raises ``Conflict`` if one person would play alone and has too many such games already.
     """
+    people = [entrant.user for entrant in entrants if entrant.user]
+    if len(people) == 1 and kind is not Game.Kind.EVENT:
+        unfinished.require_room_for_another(people[0])
     if start:
         seed, seated = start.seed, [entrant._replace(contribution="") for entrant in entrants]
     else:
@@ -85,9 +93,8 @@ def open_game(
         return table.with_new_turn(now)
 
     commit.change(game.pk, begin)
-    for entrant in entrants:
-        if entrant.user:
-            news.publish(news.UserChanged(entrant.user.pk))
+    for person in people:
+        news.publish(news.UserChanged(person.pk))
     if lobby.public:
         news.publish(news.ListingChanged())
     return game
