@@ -11,6 +11,7 @@ from django.db import connection
 
 from games.play import commit
 from games.play.table import Table
+from games.play.waits import waits
 
 from .workers import Workers, move_workers
 
@@ -32,13 +33,14 @@ class CommitQueue:
         self._waiting: list[_Waiting] = []
         self._committers: set[asyncio.Task[None] | None] = set()
 
-    def submit(self, change: commit.Change) -> asyncio.Future[Table | None]:
-        """Await it for what ``commit.change`` would return or raise."""
-        answer = asyncio.get_running_loop().create_future()
+    async def submit(self, change: commit.Change) -> Table | None:
+        """Returns or raises what ``commit.change`` would."""
+        answer: asyncio.Future[Table | None] = asyncio.get_running_loop().create_future()
         self._waiting.append(_Waiting(change, answer))
         if len(self._committers) < self._workers.threads:
             self._committers.add(asyncio.create_task(self._commit_until_empty()))
-        return answer
+        with waits.for_game(change.game_id):
+            return await answer
 
     async def _commit_until_empty(self) -> None:
         try:

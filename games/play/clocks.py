@@ -32,6 +32,12 @@ def do_what_is_due(table: Table, now: float) -> Table:
     return upcoming[1](table, now) if upcoming and upcoming[0] <= now else table
 
 
+def is_bots_turn_next(table: Table) -> bool:
+    """Whether the next thing due is a bot's turn, and not a timeout, a catch or a closing."""
+    upcoming = _upcoming(table)
+    return upcoming is not None and upcoming[1] is turns.play_for_bot
+
+
 def forgive(table: Table, back_at: float, now: float) -> Table:
     """Start again any clock that began before the site came back from an outage, or that lies in the future.
 

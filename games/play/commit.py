@@ -7,7 +7,7 @@ from contextlib import nullcontext, suppress
 from functools import partial
 from typing import NamedTuple, TypeAlias
 
-from django.db import transaction
+from django.db import connection, transaction
 
 from games import news
 from games.errors import OUTAGE, RequestError
@@ -18,6 +18,7 @@ from games.results import finisher
 from . import clocks, storage
 from .table import Table
 from .uptime import uptime
+from .waits import waits
 
 # Takes the table and the time, and returns the changed table, or the same object if there is nothing to do.
 # It may raise a RequestError. It must write nothing, since it may be run more than once.
@@ -34,7 +35,7 @@ class Change(NamedTuple):
 
 
 class _OutOfDate(Exception):
-    """Another thread or process has changed the game since this table was read."""
+    """Another thread or process has changed the game since this table was read, or has locked it."""
 
 
 def change_all(changes: Sequence[Change]) -> list[Outcome]:
@@ -43,9 +44,11 @@ def change_all(changes: Sequence[Change]) -> list[Outcome]:
     Sharing a transaction means one wait for the disk. A change that is refused does not affect the others.
     If one fails in any other way, all are rolled back and made again one by one. Raises only in an outage.
     """
+    # SQLite waits for its write lock as a transaction begins, which must be before a change reads the clock.
+    alone = len(changes) == 1 and connection.vendor != "sqlite"
     try:
-        with transaction.atomic() if len(changes) > 1 else nullcontext():
-            return [_apply(one, alone=len(changes) == 1) for one in changes]
+        with nullcontext() if alone else transaction.atomic():
+            return [_apply(one, alone) for one in changes]
     except OUTAGE:
         raise
     except Exception as error:
@@ -56,7 +59,8 @@ def change_all(changes: Sequence[Change]) -> list[Outcome]:
 
 def change(game_id: int, transition: Transition) -> Table | None:
     """``change_all`` for a single change. Returns None if it changed nothing, and raises what it raised."""
-    [outcome] = change_all([Change(game_id, transition)])
+    with waits.for_game(game_id):
+        [outcome] = change_all([Change(game_id, transition)])
     if isinstance(outcome, Exception):
         raise outcome
     return outcome
@@ -82,6 +86,7 @@ def _apply(one: Change, alone: bool) -> Table | RequestError | None:
 
     If the cached table is out of date, a second attempt reads the stored one. Quick bots can change the game
     during that attempt too, so the third locks the game first. The first two take no lock, which is cheaper.
+    Only the third waits for one, and reads the clock afterwards, so the wait comes out of nobody's turn.
     """
     with suppress(_OutOfDate):
         return _attempt(one.transition, storage.cached(one.game_id) or storage.load(one.game_id), alone)
@@ -112,7 +117,7 @@ def _attempt(transition: Transition, table: Table, alone: bool) -> Table | Reque
 def _save(before: Table, after: Table, now: float, alone: bool) -> Table | None:
     """Returns None, having written nothing, if the stored game is no longer ``before``."""
     has_ended = after.is_over and not before.is_over
-    # A batch has its transaction already, and a single statement is its own.
+    # Unless it is alone, the change is in a transaction already. A single statement is its own.
     needs_transaction = alone and (has_ended or not storage.saves_in_one_statement(before, after))
     with transaction.atomic() if needs_transaction else nullcontext():
         if not storage.save(before, after, clocks.due_at(after), now):

@@ -1,7 +1,7 @@
 """Reads and writes tables. The site's only hand-written SQL for play is here."""
 
 import threading
-from collections import OrderedDict
+from collections import OrderedDict, deque
 from functools import cache
 from itertools import chain
 from typing import Any
@@ -9,7 +9,7 @@ from typing import Any
 import psycopg
 from django.db import connection
 
-from games.engine import Record
+from games.engine import Event, Record, State
 from games.engine.proof import Proof, digest
 from games.engine.record import steps
 from games.models import Game, Move, Seat
@@ -23,13 +23,23 @@ from .turns import exposed_since
 
 CACHED_TABLES = 2000
 
+# PostgreSQL skips a locked game instead of waiting, after which the times in the new table would be stale.
+_THIS_GAME = (
+    "(SELECT lobby_id FROM games_game WHERE lobby_id = %s FOR NO KEY UPDATE SKIP LOCKED)"
+    if connection.vendor == "postgresql"
+    else "%s"
+)
 # Every move runs these, where the ORM would cost more than the rest of the move together.
 _UPDATE_GAME = (
     "UPDATE games_game SET revision = %s, status = %s, pace = %s, move_count = %s, due_at = %s, snapshot = %s"
-    " WHERE lobby_id = %s AND revision = %s"
+    f" WHERE lobby_id = {_THIS_GAME} AND revision = %s"
 )
 _INTO_LOG = 'INSERT INTO games_move (game_id, sequence, seat, verb, cards, suit, announce, target, "by", at)'
 _INSERT_MOVE = f"{_INTO_LOG} VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s)"
+_COPY_LOG = (
+    f"{_INTO_LOG} SELECT %s, sequence, seat, verb, cards, suit, announce, target, %s, %s"
+    " FROM games_move WHERE game_id = %s AND sequence < %s"
+)
 MOST_MOVES_IN_ONE_STATEMENT = 3
 
 _cache: OrderedDict[int, Table] = OrderedDict()
@@ -105,11 +115,7 @@ def _rebuild(game: Game) -> Snapshot:
     The feed's events get revision 0, so a page that opens now lists them, and one that was already open does
     not tell them twice.
     """
-    record = record_of(game)
-    state, feed = record.start(), []
-    for step in steps(record):
-        state = step.state
-        feed += [FeedEntry(0, event) for event in step.events]
+    state, events = position_after(game, game.move_count)
     last_move = game.moves.order_by("sequence").last()
     since = last_move.at if last_move else game.started_at.timestamp()
     return Snapshot(
@@ -117,9 +123,20 @@ def _rebuild(game: Game) -> Snapshot:
         token=game.revision,
         since=since,
         exposed=exposed_since(state, (0,) * len(state.hands), since),
-        feed=tuple(feed[-FEED_LENGTH:]),
+        feed=tuple(FeedEntry(0, event) for event in events),
         nudged_at=0,
     )
+
+
+def position_after(game: Game, moves: int) -> tuple[State, tuple[Event, ...]]:
+    """Play the first moves of a log again. Returns the state and the latest events, for a feed."""
+    played = tuple(move.action for move in logged_moves(game.pk, moves))
+    record = Record(players=("",) * game.seats.count(), seed=game.seed, rules=game.house_rules, moves=played)
+    state, events = record.start(), deque[Event](maxlen=FEED_LENGTH)
+    for step in steps(record):
+        state = step.state
+        events += step.events
+    return state, tuple(events)
 
 
 def saves_in_one_statement(before: Table, after: Table) -> bool:
@@ -143,7 +160,7 @@ def _update_and_log(moves: int) -> str:
 
 
 def save(before: Table, after: Table, due_at: float | None, now: float) -> bool:
-    """Write ``after`` unless the game has moved on from ``before``.
+    """Write ``after`` unless the game has moved on from ``before``, or another transaction has locked it.
 
     Call it inside a transaction, unless ``saves_in_one_statement``.
     """
@@ -191,6 +208,12 @@ def save(before: Table, after: Table, due_at: float | None, now: float) -> bool:
     if after.shared != before.shared:
         Game.objects.filter(pk=after.id).update(shared=after.shared)
     return True
+
+
+def copy_log(original_id: int, game_id: int, moves: int, now: float) -> None:
+    """Give a new game the first moves of another, in one statement whose rows never leave the database."""
+    with connection.cursor() as cursor:
+        cursor.execute(_COPY_LOG, [game_id, Move.By.COPIED.value, now, original_id, moves])
 
 
 def logged_moves(game_id: int, count: int) -> list[LoggedMove]:

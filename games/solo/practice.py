@@ -1,7 +1,9 @@
 """Trying a position of a finished game again, against bots."""
 
+import time
 from datetime import timedelta
 
+from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -11,9 +13,9 @@ from games.engine.state import MAX_MOVES
 from games.errors import Conflict
 from games.lobbies.bot_games import usual_pace
 from games.models import Game, Lobby, Move
+from games.play import commit, storage, turns
 from games.play.opening import Entrant, KnownDeal, open_game
-from games.play.storage import logged_moves
-from games.play.table import LoggedMove, Table
+from games.play.table import Table
 
 LEVEL_FOR_A_PERSON = "normal"
 SAME_TAP_WITHIN = timedelta(seconds=10)
@@ -42,9 +44,22 @@ def open_practice(user: User, original: Game, table: Table, moves: int, seat: in
         for player in table.players
     ]
     entrants[seat] = Entrant(user)
-    copied = tuple(LoggedMove(move.action, Move.By.COPIED) for move in logged_moves(original.pk, moves))
     lobby = Lobby(public=False, host=user, size=len(entrants), rules=original.rules)
-    return open_game(entrants, lobby, KnownDeal(original.seed, copied), usual_pace(user), Game.Kind.PRACTICE)
+    state, events = storage.position_after(original, moves)  # it may be slow, so it comes before the lock
+
+    def skip_ahead(dealt: Table, now: float) -> Table:
+        exposed = turns.exposed_since(state, dealt.exposed, now)
+        return (
+            dealt.with_events(*events)
+            ._replace(state=state, move_count=moves, exposed=exposed)
+            .with_new_turn(now)
+        )
+
+    with transaction.atomic():
+        game = open_game(entrants, lobby, KnownDeal(original.seed), usual_pace(user), Game.Kind.PRACTICE)
+        storage.copy_log(original.pk, game.pk, moves, time.time())
+        commit.change(game.pk, skip_ahead)
+    return game
 
 
 def _just_opened(user: User, original: Game, moves: int, seat: int) -> Game | None:

@@ -28,10 +28,6 @@ class SiteClock:
     def prelude(self):
         return f"from tests.chaos.clock import follow; follow({str(self.path)!r})"
 
-    @property
-    def jumps(self):
-        return len(self._settings) - 1
-
     def jump(self, seconds):
         self._settings.append(_Setting(time.time(), self._settings[-1].offset + seconds))
         with self.path.open("r+b") as file:

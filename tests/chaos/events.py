@@ -19,9 +19,8 @@ TROUBLE = (*LINE_LOST, httpx.HTTPError, TimeoutError)
 class Events:
     """It remembers every result that a player was shown."""
 
-    def __init__(self, sites, clock, random):
-        self.sites, self.clock, self.random = sites, clock, random
-        self.may_lack_players = set()
+    def __init__(self, sites, random):
+        self.sites, self.random = sites, random
         self.paths, self.ends_seen, self.is_last = [], {}, False
 
     async def sign_up(self):
@@ -36,13 +35,10 @@ class Events:
                 self.organiser, "/events/new/", title=f"Event {len(self.paths)}", **FORM
             )
             self.paths.append(path)
-            jumps = self.clock.jumps
             for player in self.players:
                 await self._insist(player, path)
             await self._shorten_games(path)
             await self._start(path)
-            if self.clock.jumps != jumps:  # whoever entered before it seemed to have been away for an hour
-                self.may_lack_players.add(path)
             await asyncio.gather(*(self._take_part(player, path) for player in self.players))
 
     def _anywhere(self, visitor):
@@ -107,16 +103,13 @@ class Events:
     def problems(self, ledger):
         stored = json.loads(self.sites[0].run("from tests.chaos.ledger import print_events; print_events()"))
         for path in self.paths:
-            yield from (
-                f"{path}: {problem}"
-                for problem in _wrong_in(stored[path], ledger, path in self.may_lack_players)
-            )
+            yield from (f"{path}: {problem}" for problem in _wrong_in(stored[path], ledger))
         for table, moves in self.ends_seen.items():
             if ledger[table]["move_count"] != moves:
                 yield f"{table}: an event's game was shown to end at move {moves}, and is stored otherwise"
 
 
-def _wrong_in(event, ledger, may_lack_players):
+def _wrong_in(event, ledger):
     if (event["status"], sorted(event["heats"])) != ("finished", [str(n) for n in range(1, HEATS + 1)]):
         yield f"the event is {event['status']}, with heats {sorted(event['heats'])}"
     earned = Counter()
@@ -124,7 +117,7 @@ def _wrong_in(event, ledger, may_lack_players):
         seated = [entry for entries in tables.values() for entry in entries if entry]
         if len(set(seated)) < len(seated):
             yield f"heat {heat} seated someone twice"
-        if len(set(seated)) < PLAYERS and not may_lack_players:
+        if len(set(seated)) < PLAYERS:
             yield f"heat {heat} left someone out"
         for table, entries in tables.items():
             game = ledger[table]

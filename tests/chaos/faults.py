@@ -40,8 +40,8 @@ async def lock_database(run):
 
 
 async def lock_games(run):
-    """The rest of the site works, so this is no outage."""
-    await _hold(run, databases.games_locked(run.rig.postgresql))
+    """The rest of the site works, but nobody can move."""
+    await _outage(run, "a lock on the games", databases.games_locked(run.rig.postgresql))
 
 
 async def fill_database(run):

@@ -23,7 +23,7 @@ class Run:
         self.matches, self.faults, self.recoveries = [], Counter(), []
         self.outages = []  # the faults during which nobody could move, on any process
         self._tasks = {}  # each plays one match
-        self.events = Events(rig.sites, rig.clock, Random(f"{seed}.events"))
+        self.events = Events(rig.sites, Random(f"{seed}.events"))
 
     def active_players(self):
         return [player for match in self._tasks.values() if not match.is_over for player in match.players]

@@ -114,7 +114,7 @@ async def test_deadlines_restart_after_the_machine_slept_or_its_clock_was_set_ba
     """The wall clock jumps, and the monotonic one does not."""
     wall_clock, restarts = [1000.0], []
     monkeypatch.setattr(ticker, "time", SimpleNamespace(time=lambda: wall_clock[0], monotonic=lambda: 1e9))
-    monkeypatch.setattr(ticker, "_due_before", lambda _moment: [])
+    monkeypatch.setattr(ticker, "_due_before", lambda _moment, _limit: [])
     monkeypatch.setattr(housekeeping, "catch_up_with_clock", lambda _due_beyond: None)
     monkeypatch.setattr(uptime, "update", lambda absence, *_more: absence and restarts.append(wall_clock[0]))
     clockwork = ticker.Ticker()

@@ -97,4 +97,5 @@ def test_a_change_gets_through_at_a_table_that_moves_on_whenever_it_can(games, h
 
     [played] = change_all([Change(game.pk, overtaken)])
     assert (game.moves.count(), heard) == (1, [game.pk])
-    assert played.revision == table_of(game).revision == first_revision + 3  # overtaken twice, then saved
+    overtakings = 0 if connection.vendor == "sqlite" else 2  # SQLite takes its lock first
+    assert played.revision == table_of(game).revision == first_revision + overtakings + 1

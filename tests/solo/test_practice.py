@@ -2,10 +2,12 @@ import json
 from dataclasses import replace
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
-from games.engine import read_record, replay
+from games.engine import read_record, record, replay
 from games.models import Career, Game
-from games.play import storage
+from games.play import storage, turns
 from tests.support.cast import HTMX, browser, finished_game, play_out, table_of, text_of
 
 
@@ -21,15 +23,35 @@ def retry(user, game, **position):
 
 
 def test_it_starts_from_that_position_with_bots_in_the_other_seats(original, ben):
-    record = storage.record_of(original)
+    whole = storage.record_of(original)
     table = table_of(retry(ben, original, move=12))
-    assert table.state == replay(replace(record, moves=record.moves[:12]))
+    assert table.state == replay(replace(whole, moves=whole.moves[:12]))
     assert [(player.user_id, player.bot) for player in table.players] == [
         (None, "normal"),
         (ben.pk, ""),
         (None, "easy"),
     ]
     assert len({player.name for player in table.players}) == 3
+
+
+@pytest.mark.locking
+@pytest.mark.django_db(transaction=True)
+def test_a_later_position_costs_no_more_queries_and_no_replay_under_the_lock(original, ana, ben, monkeypatch):
+    in_transaction, apply = [], record.apply
+
+    def noted(*arguments):
+        in_transaction.append(connection.in_atomic_block)
+        return apply(*arguments)
+
+    for module in (record, turns):
+        monkeypatch.setattr(module, "apply", noted)
+    counts = []
+    for user, move in ((ana, 1), (ben, original.move_count - 1)):
+        with CaptureQueriesContext(connection) as queries:
+            game = retry(user, original, move=move)
+        counts.append(sum("games_move" in query["sql"] for query in queries))
+    assert (counts[0], set(in_transaction)) == (counts[1], {False})
+    assert storage.record_of(game).moves == storage.record_of(original).moves[:-1]
 
 
 def test_it_counts_for_nothing_and_its_record_replays(original, ana):
