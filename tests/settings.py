@@ -1,9 +1,12 @@
 """For tests that run inside pytest's own process. Whatever site this shell is set up for is left alone."""
 
 import atexit
+import gc
 import os
 import shutil
 import tempfile
+
+gc.set_threshold(50_000)  # as a server does
 
 for name in [name for name in os.environ if name.startswith("CRAZY8_")]:
     del os.environ[name]

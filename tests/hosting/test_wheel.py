@@ -51,7 +51,7 @@ def installed(tmp_path):
 class InstalledSite(Site):
     def __init__(self, program):
         super().__init__(quick=False)
-        self.program = program
+        self.program, self.needs_copies = program, False
         self.environment = {"CRAZY8_DATA_DIR": str(self.folder), "CRAZY8_RATE_LIMITS": "off"}
 
     def command(self, *arguments):

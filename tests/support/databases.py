@@ -3,6 +3,7 @@
 It is a SQLite file. With TEST_DATABASE=postgresql it is a PostgreSQL server that the run starts and stops.
 """
 
+import shutil
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -10,18 +11,27 @@ import pytest
 from django.db import connection, connections
 
 from tests.conftest import require
-from tests.support.servers import PATIENCE, PostgreSQL
+from tests.support.servers import PATIENCE, PostgreSQL, give_tables_to, migrated_sqlite
+
+
+@pytest.fixture(scope="session")
+def django_db_keepdb():
+    """Makes Django take the database that the next fixture has prepared."""
+    return True
 
 
 @pytest.fixture(scope="session")
 def django_db_modify_db_settings():
-    """pytest-django calls this just before it creates the test database. Each xdist worker has its own."""
+    """pytest-django calls this just before it opens the test database. Each xdist worker has its own."""
     if connection.vendor == "postgresql":
         require("postgres")
         with PostgreSQL() as server:
+            give_tables_to(server.url)
             connection.settings_dict.update(HOST="127.0.0.1", PORT=server.port)
+            connection.settings_dict["TEST"]["NAME"] = "postgres"
             yield
     else:
+        shutil.copy(migrated_sqlite(), connection.settings_dict["TEST"]["NAME"])
         yield
 
 

@@ -1,9 +1,15 @@
 """The real site with its waits shortened. TEST_SETTINGS, a JSON object, overrides any setting."""
 
+import atexit
+import gc
 import json
 import os
 
 from crazy8site.settings import *  # noqa: F403
+
+# Looking for garbage among modules, as they load and again at exit, takes a quarter of a short command.
+gc.set_threshold(50_000)
+atexit.register(gc.freeze)
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 STORAGES = {"staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"}}

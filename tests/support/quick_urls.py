@@ -2,6 +2,7 @@
 
 import json
 
+from django.conf import settings
 from django.http import HttpResponse
 from django.urls import path
 from django.views.decorators.csrf import csrf_exempt
@@ -9,7 +10,9 @@ from django.views.decorators.csrf import csrf_exempt
 from crazy8site import urls
 from games.models import Game
 from games.views import result
+from tests.support.seeded_deals import follow_seeds
 
+follow_seeds(settings.DATA_DIR)
 arranged = set()
 
 

@@ -17,11 +17,15 @@ from pathlib import Path
 
 import psycopg
 
-ROOT = Path(__file__).resolve().parents[2]
+from .kept import ROOT, kept_folder
+
 DATABASE_FILE = "crazy8.sqlite3"
 QUICK_SETTINGS = "tests.support.quick_settings"
+SCHEMA_SOURCES = ("*/migrations/*.py", "games/moderation/rights.py")
+STATIC_SOURCES = ("*/static/**/*", "templates/**/*", "crazy8site/hosting/*.py", "crazy8site/settings.py")
 PATIENCE = 60
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome")
+HEADLESS_CHROMIUM = "chromium-headless-shell"  # opens a page in a third of the time, having no window to draw
 QUIET_CHROMIUM = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -186,24 +190,59 @@ class PostgreSQL(Server):
 
 
 @cache
-def _migrated_database():
-    """Migrating takes longer than the rest of a site's start, so most sites begin with a copy of this."""
-    with tempfile.TemporaryDirectory(prefix="crazy8-") as folder:
+def migrated_sqlite():
+    """An empty site's database file, to be copied."""
+
+    def migrate(folder):
         Site(folder).manage("migrate", check=True)
-        return Path(folder, DATABASE_FILE).read_bytes()
+
+    return kept_folder("sqlite", SCHEMA_SOURCES, migrate) / DATABASE_FILE
+
+
+@cache
+def _migrated_postgresql():
+    def migrate_and_dump(folder):
+        with PostgreSQL() as server:
+            Site(folder, DATABASE_URL=server.url).manage("migrate", check=True)
+            command = [find_program("pg_dump"), "--no-owner", "--file", folder / "dump.sql", server.url]
+            subprocess.run(command, check=True)
+
+    return kept_folder("postgresql", SCHEMA_SOURCES, migrate_and_dump) / "dump.sql"
+
+
+def give_tables_to(postgresql_url):
+    """Load an empty site's tables, unless the database has some already."""
+    with psycopg.connect(postgresql_url) as database:
+        if database.execute("SELECT FROM pg_tables WHERE schemaname = 'public'").rowcount:
+            return
+    options = ["--no-psqlrc", "--quiet", "--single-transaction", "--set", "ON_ERROR_STOP=1"]
+    command = [find_program("psql"), *options, "--file", _migrated_postgresql(), postgresql_url]
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+
+
+@cache
+def _collected_static_files():
+    def collect(folder):
+        Site(folder, quick=False).run(
+            "from crazy8site.hosting.static_files import collect_if_changed; collect_if_changed()"
+        )
+
+    return kept_folder("static", STATIC_SOURCES, collect) / "static"
 
 
 class Site(Server):
     """``manage.py serve``. Capitals are environment variables; ``settings`` overrides Django's settings.
 
     Two sites given one folder share their secret key. ``quick=False`` runs the settings that ship.
+    Migrating and collecting static files take most of a first start, so a site that is given no folder
+    begins with a copy of both. One that is given a folder finds only what the test put there.
     ``prelude`` is Python that the server runs once Django is set up, to change what is not a setting.
     """
 
     def __init__(self, folder=None, quick=True, settings=None, prelude="", **environment):
         super().__init__(folder)
         self.prelude = prelude
-        self.skips_migrating = quick and not folder and "DATABASE_URL" not in environment
+        self.quick, self.needs_copies = quick, not folder
         ours = ("CRAZY8_", "DATABASE_URL", "REDIS_URL", "EMAIL_URL")
         self.environment = {
             **{name: value for name, value in os.environ.items() if not name.startswith(ours)},
@@ -219,14 +258,23 @@ class Site(Server):
 
     def start(self):
         self.launches = self.log.count("is running at") + 1 if self.log_path.exists() else 1
-        if self.skips_migrating and not (database := self.folder / DATABASE_FILE).exists():
-            database.write_bytes(_migrated_database())
+        if self.needs_copies:
+            self.take_copies()
         command = self.command("serve", "--port", str(self.port))
         if self.prelude:
             serve = f"django.core.management.execute_from_command_line({command[1:]!r})"
             setup = f"import sys; sys.path[0] = {str(ROOT)!r}; import django.core.management; django.setup()"
             command = [sys.executable, "-c", "\n".join([setup, self.prelude, serve])]
         self.launch(command, env=self.environment)
+
+    def take_copies(self):
+        self.needs_copies = False
+        if url := self.environment.get("DATABASE_URL"):
+            give_tables_to(url)
+        elif not (self.folder / DATABASE_FILE).exists():
+            shutil.copy(migrated_sqlite(), self.folder)
+        if not self.quick:
+            shutil.copytree(_collected_static_files(), self.folder / "static")
 
     def is_ready(self):
         return self.log.count("is running at") >= self.launches and super().is_ready()
