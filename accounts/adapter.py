@@ -13,6 +13,7 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from . import logins, mail
+from .confirmation_keys import confirmation_key
 from .links import absolute_url
 from .models import Invitation, User
 from .names import clean_handle
@@ -72,7 +73,8 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         return email
 
     def get_email_confirmation_url(self, request: HttpRequest, emailconfirmation: Any) -> str:
-        return absolute_url(request, reverse("account_confirm_email", args=[emailconfirmation.key]))
+        key = confirmation_key(emailconfirmation.email_address)
+        return absolute_url(request, reverse("account_confirm_email", args=[key]))
 
     def get_reset_password_from_key_url(self, key: str) -> str:
         return absolute_url(self.request, reverse("account_reset_password_from_key", args=key.split("-", 1)))

@@ -4,14 +4,11 @@ The link alone says whose account it is for, so it works in any browser and leav
 there as they were. allauth's own views log that person out, which a guest could never undo.
 """
 
-from allauth.account import app_settings as allauth_settings
 from allauth.account.adapter import get_adapter
 from allauth.account.forms import UserTokenForm
-from allauth.account.models import EmailAddress
 from allauth.decorators import rate_limit
 from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
-from django.core import signing
 from django.core.cache import cache
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -21,6 +18,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods
 
+from .confirmation_keys import address_to_confirm
 from .forms import ChoosePasswordForm
 
 DOUBLE_TAP_SECONDS = 60
@@ -30,7 +28,7 @@ DOUBLE_TAP_SECONDS = 60
 @require_http_methods(["GET", "HEAD", "POST"])
 def confirm_email(request: HttpRequest, key: str) -> HttpResponse:
     """Opening the link confirms nothing, since mail services open links to scan them."""
-    address = _address_to_confirm(key)
+    address = address_to_confirm(key)
     if request.method != "POST":
         return render(request, "account/email_confirm.html", {"address": address})
     if address and not address.verified:
@@ -64,13 +62,3 @@ def choose_password(request: HttpRequest, uidb36: str, key: str) -> HttpResponse
     update_session_auth_hash(request, owner)
     messages.success(request, _("Your password is changed."))
     return redirect("account")
-
-
-def _address_to_confirm(key: str) -> EmailAddress | None:
-    """Unlike allauth's lookup, this also finds an address that the link has already confirmed."""
-    lifetime = allauth_settings.EMAIL_CONFIRMATION_EXPIRE_DAYS * 24 * 3600
-    try:
-        pk = signing.loads(key, salt=allauth_settings.SALT, max_age=lifetime)
-    except signing.BadSignature:
-        return None
-    return EmailAddress.objects.select_related("user").filter(pk=pk).first()

@@ -11,7 +11,7 @@ from games import news
 from games.access.groups import require_organiser
 from games.errors import Conflict
 from games.models import PlayerGroup
-from games.people import holdings, notices
+from games.people import notices
 
 from . import membership, scoreboard
 from .editing import editing_group
@@ -52,7 +52,7 @@ def replace_link(group_id: int, user: User, code_seen: str) -> None:
         if code_seen == group.code:
             group.replace_link()
             group.removals.update(former_invite="", former_code="")  # undoing one must not bring it back
-            holdings.drop_claims(group.claims.filter(confirmed_at=None))
+            notices.delete_requests(group.claims.filter(confirmed_at=None))
 
 
 def start_new_season(group_id: int, user: User) -> None:

@@ -67,7 +67,7 @@ def _move_claims(old: User, new: User, place: Place | None) -> None:
     granted.update(newcomer=new)
     if not place:
         old.claims.update(person=new)
-        drop_claims(new.claims.filter(newcomer=new))
+        notices.delete_requests(new.claims.filter(newcomer=new))
 
 
 def _has_part_in(user: User, place: Place) -> bool:
@@ -78,13 +78,7 @@ def _release_claims(user: User) -> None:
     """Whoever was wrongly vouched for must not take another person's place with them."""
     while claim := user.claims_granted.undoable().order_by("pk").first():
         take_back(claim)
-    drop_claims(user.claims.filter(confirmed_at=None))
-
-
-def drop_claims(claims: QuerySet[Claim]) -> None:
-    """Delete them, with the notices about them."""
-    notices.withdraw(path__in=[claim.path for claim in claims])
-    claims.delete()
+    notices.delete_requests(user.claims.filter(confirmed_at=None))
 
 
 ACCOUNT_FIELDS = ("username", "display_name", "email", "is_guest", "date_joined", "last_login", "last_seen")
@@ -233,7 +227,7 @@ def take_back(claim: Claim) -> None:
     """Undo a claim, and any that have moved the same place since."""
     place, holder = claim.place, claim.newcomer
     assert holder
-    drop_claims(holder.claims_granted.filter(places.about_any_part_of(place), pk__gte=claim.pk))
+    notices.delete_requests(holder.claims_granted.filter(places.about_any_part_of(place), pk__gte=claim.pk))
     hand_over(place, holder, claim.person, is_same_person=False)
     if isinstance(place, PlayerGroup):  # the holder may have left it
         groups.restore_membership(place, claim.person)

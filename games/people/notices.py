@@ -3,8 +3,11 @@
 from collections.abc import Iterable
 from typing import Any
 
+from django.db.models import QuerySet
+
 from accounts.models import Notice
 from games import news
+from games.models import Claim
 
 
 def tell(user_id: int, kind: Notice.Kind, path: str = "", **details: Any) -> None:
@@ -27,3 +30,9 @@ def withdraw(**lookup: Any) -> None:
         told.delete()
     for user_id in user_ids:
         news.publish(news.UserChanged(user_id))
+
+
+def delete_requests(claims: QuerySet[Claim]) -> None:
+    """Delete requests to be vouched for, with the notices about them."""
+    withdraw(path__in=[claim.path for claim in claims])
+    claims.delete()

@@ -11,7 +11,7 @@ from games.displays import pairing
 from games.groups.holdings import replace_missing_organisers
 from games.models import ChatMessage, Claim, Display, JoinRequest, Lobby, Report, Tournament
 
-from . import holdings
+from . import holdings, notices
 
 DAYS_KEPT = {
     "chat": 90,
@@ -32,7 +32,7 @@ def delete_expired() -> None:
     Session.objects.filter(expire_date__lt=timezone.now()).delete()
     an_hour_ago = timezone.now() - timedelta(hours=1)
     Notice.objects.filter(kind__in=Notice.PASSING, created_at__lt=an_hour_ago).delete()
-    holdings.drop_claims(Claim.objects.exclude(pk__in=Claim.objects.waiting() | Claim.objects.undoable()))
+    notices.delete_requests(Claim.objects.exclude(pk__in=Claim.objects.waiting() | Claim.objects.undoable()))
     JoinRequest.objects.filter(created_at__lt=an_hour_ago).delete()
     Display.objects.exclude(pairing.in_force()).delete()
     Tournament.objects.filter(heat=0, created_at__lt=_cutoff("events_never_played")).exclude(

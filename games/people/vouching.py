@@ -84,7 +84,7 @@ def confirm_as_owner(token: str, owner: User) -> None:
 def refuse(token: str, voucher: User) -> None:
     claim = _locked(Claim.objects.waiting(), token)
     access.require_may_answer(voucher, claim)
-    holdings.drop_claims(Claim.objects.filter(pk=claim.pk))
+    notices.delete_requests(Claim.objects.filter(pk=claim.pk))
 
 
 @transaction.atomic
@@ -118,7 +118,7 @@ def _grant(claim: Claim, by: str) -> None:
     if not places.belongs(person, place):
         raise Conflict("not_member", _("That person no longer has a place here."))
     _require_absent(person)
-    holdings.drop_claims(
+    notices.delete_requests(
         person.claims.filter(places.about_any_part_of(place), confirmed_at=None).exclude(pk=claim.pk)
     )
     notices.withdraw(path=claim.path)

@@ -23,7 +23,7 @@ from games.access.vouching import takes_claims
 from games.errors import Conflict
 from games.models import Claim
 from games.models.place import Place
-from games.people import holdings, notices, vouching
+from games.people import notices, vouching
 from games.screens.looks import Look, look_of
 from games.screens.region import Regions, region, render_all
 
@@ -158,7 +158,7 @@ def _claim_of(request: SiteRequest) -> Claim | None:
 
 def _cancel(request: SiteRequest) -> None:
     if token := request.session.pop(CLAIM_KEY, None):
-        holdings.drop_claims(Claim.objects.filter(token=token, confirmed_at=None))
+        notices.delete_requests(Claim.objects.filter(token=token, confirmed_at=None))
 
 
 def _phase(claim: Claim | None) -> Regions:

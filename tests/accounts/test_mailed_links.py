@@ -1,10 +1,11 @@
 from io import StringIO
 
 import pytest
-from allauth.account.models import EmailAddress, EmailConfirmationHMAC
+from allauth.account.models import EmailAddress
 from django.contrib.auth import get_user
 from django.core.management import call_command
 
+from accounts.confirmation_keys import confirmation_key
 from tests.accounts.test_password_reset import NEW, path_in
 from tests.accounts.test_signing_in import log_in
 from tests.support.cast import browser, text_of
@@ -15,7 +16,7 @@ NEW_TWICE = {"password1": NEW, "password2": NEW}
 
 def confirmation_link(user):
     address = EmailAddress.objects.create(user=user, email="family@example.org")
-    return f"/accounts/confirm-email/{EmailConfirmationHMAC(address).key}/"
+    return f"/accounts/confirm-email/{confirmation_key(address)}/"
 
 
 def reset_link(user):
@@ -98,3 +99,10 @@ def test_a_refused_password_does_not_spend_the_link(client, ana, typed):
     link = reset_link(ana)
     assert client.post(link, typed).context["form"].errors
     assert "Password changed" in text_of(client.post(link, NEW_TWICE, follow=True))
+
+
+def test_a_link_does_not_confirm_the_address_that_has_its_id_after_a_restore(ana, ben):
+    link = confirmation_link(ana)
+    EmailAddress.objects.update(user=ben, email="stranger@example.org")
+    assert "has expired" in text_of(browser().post(link, follow=True))
+    assert not EmailAddress.objects.get().verified

@@ -22,7 +22,7 @@ from games.groups.tables import go_to_table
 from games.lobbies import chat, membership, start
 from games.models import ChatMessage, Game, Lobby, Move, PlayerGroup, Report, Seat, Tournament
 from games.moderation import reports
-from games.people.removal import delete_account
+from games.people import holdings
 from games.play import commit, turns
 from games.play.table import Table
 from games.tournaments import entrants, heats
@@ -92,7 +92,7 @@ def _remove_samples() -> bool:
     )
     Report.objects.filter(Q(reporter__in=samples) | Q(accused__in=samples)).delete()
     for sample in samples:
-        delete_account(sample)
+        holdings.delete(sample)
     Game.objects.filter(lobby__in=lobbies).delete()
     Lobby.objects.filter(pk__in=[lobby.pk for lobby in lobbies]).delete()
     Tournament.objects.filter(pk__in={lobby.tournament_id for lobby in lobbies}, lobbies=None).delete()
