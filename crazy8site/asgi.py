@@ -9,7 +9,7 @@ from django.core.asgi import get_asgi_application
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "crazy8site.settings")
 http_application = get_asgi_application()
 
-from games.live import background, routing  # noqa: E402 - these need Django to be set up
+from games.live import background, consumers  # noqa: E402 - these need Django to be set up
 
 from .hosting import health, overload, tuning  # noqa: E402
 from .hosting.backups import automatic, keys, moves  # noqa: E402
@@ -19,7 +19,7 @@ moves.refuse_moved()
 keys.refuse_half_restored()
 
 router = ProtocolTypeRouter(
-    {"http": partial(overload.admit, http_application), "websocket": routing.application}
+    {"http": partial(overload.admit, http_application), "websocket": consumers.ScreenConsumer.as_asgi()}
 )
 
 

@@ -13,6 +13,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from accounts.links import browser_origin
 from accounts.requests import SiteRequest
+from games.live.handshake import is_outdated
 
 View: TypeAlias = Callable[[HttpRequest], HttpResponse]
 
@@ -55,10 +56,8 @@ def keep_out_of_search_engines(get_response: View) -> View:
 
 
 def reload_outdated_pages(get_response: View) -> Callable[[SiteRequest], HttpResponse]:
-    """A page from before an upgrade may not understand our answers, nor we its requests, so it reloads."""
-
     def middleware(request: SiteRequest) -> HttpResponse:
-        if request.htmx and request.headers.get("X-Page-Version") != settings.PAGE_VERSION:
+        if request.htmx and is_outdated(request.headers.get("X-Page-Version")):
             return HttpResponseClientRefresh()
         return get_response(request)
 

@@ -257,8 +257,8 @@ ACCOUNT_RATE_LIMITS = RATE_LIMITED and {
     "confirm_email": None,  # allauth would skip the mail silently; the next two replace it
     "confirmation_sent": "1/3m/key",
     "confirmation_requested": "20/h/key",
-    "guest": "60/m/ip,300/h/ip",
-    "table_code": "90/m/ip",
+    "guest": "300/m/ip,600/h/ip",  # a full event in one room shares an address
+    "table_code": "300/m/ip,1200/h/ip",
     "new_lobby": "20/m/user",
     "new_group": "10/h/user",
     "group_request": "30/m/user",  # joining a group or an event, and asking to

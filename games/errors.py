@@ -69,3 +69,15 @@ def _format(message: "StrOrPromise", **values: object) -> str:
 
 
 lazy_format = lazy(_format, str)
+
+
+def no_such_group() -> Forbidden:
+    """One answer for a wrong link and for a group that does not exist, so that none can be found."""
+    return Forbidden(
+        "not_member",
+        _("This group is private, or its link has been replaced. Ask one of its members for the link."),
+    )
+
+
+def no_such_table() -> NotFound:
+    return NotFound("no_table", _("There is no such table."))

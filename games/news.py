@@ -1,7 +1,7 @@
 """News of a committed change, for the pages that show what changed.
 
 Code that changes something calls ``publish``. In a server, ``games/live/receivers.py`` takes the news from
-``outbox`` and lists everything that is then done with it.
+``outbox`` to each screen that names it among its topics.
 
 News may be lost, and losing it never fails a change: each server also compares revisions with the database.
 """
@@ -18,6 +18,9 @@ from channels.layers import get_channel_layer
 from django.conf import settings
 from django.db import transaction
 from django.utils.crypto import salted_hmac
+
+from .models import Lobby, PlayerGroup
+from .models.place import Place
 
 if TYPE_CHECKING:
     from .play.table import Table
@@ -47,7 +50,7 @@ class ListingChanged:
 
 @dataclass(frozen=True, slots=True)
 class UserChanged:
-    """A user's notices or games in progress have changed, or they may have lost their right to a socket."""
+    """A user has arrived, or their name, notices, places or right to a socket may have changed."""
 
     user_id: int
 
@@ -59,7 +62,22 @@ class TournamentChanged:
     tournament_id: int
 
 
-News: TypeAlias = TableChanged | LobbyChanged | ListingChanged | UserChanged | TournamentChanged
+@dataclass(frozen=True, slots=True)
+class GroupChanged:
+    """A group's members, settings, seasons or TVs have changed."""
+
+    group_id: int
+
+
+News: TypeAlias = (
+    TableChanged | LobbyChanged | ListingChanged | UserChanged | TournamentChanged | GroupChanged
+)
+
+
+def of_place(place: Place) -> News:
+    if isinstance(place, Lobby):
+        return LobbyChanged(place.pk)
+    return GroupChanged(place.pk) if isinstance(place, PlayerGroup) else TournamentChanged(place.pk)
 
 
 def publish(news: News) -> None:
@@ -149,6 +167,8 @@ def as_message(news: News) -> tuple[str, dict[str, Any]]:
             return site_group(), {"type": "user", "id": news.user_id}
         case TournamentChanged():
             return site_group(), {"type": "tournament", "id": news.tournament_id}
+        case GroupChanged():
+            return site_group(), {"type": "group", "id": news.group_id}
 
 
 def from_message(message: dict[str, Any]) -> News:
@@ -161,4 +181,6 @@ def from_message(message: dict[str, Any]) -> News:
             return UserChanged(message["id"])
         case "tournament":
             return TournamentChanged(message["id"])
+        case "group":
+            return GroupChanged(message["id"])
     return ListingChanged()

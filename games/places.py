@@ -10,6 +10,7 @@ from accounts.models import User
 from accounts.names import distinct_names
 from accounts.presence import awaited_since
 
+from .errors import no_such_group, no_such_table
 from .models import Lobby, Member, PlayerGroup, Removal, Seat, Tournament
 from .models.game import names_of
 from .models.lobby import LobbyQuerySet
@@ -21,6 +22,20 @@ class Person(NamedTuple):
     name: str  # distinct in that place
     joined_at: datetime
     leads: bool  # as its host or an organiser
+
+
+def place_at(slug: str = "", group_id: int = 0, event: str = "") -> Place:
+    """From whichever of these an address holds."""
+    if group_id:
+        if not (group := PlayerGroup.objects.filter(pk=group_id).first()):
+            raise no_such_group()
+        return group
+    found = (
+        Tournament.objects.filter(slug=event).first() if event else Lobby.objects.filter(slug=slug).first()
+    )
+    if not found:
+        raise no_such_table()
+    return found
 
 
 def people_in(place: Place) -> list[Person]:

@@ -1,6 +1,6 @@
 from datetime import date
 
-from django.urls import include, path, register_converter
+from django.urls import include, path, re_path, register_converter
 from django.urls.converters import IntConverter
 
 from .views import (
@@ -17,6 +17,7 @@ from .views import (
     group_settings,
     history,
     join_requests,
+    live,
     lobby,
     my_data,
     players,
@@ -56,7 +57,6 @@ register_converter(InviteConverter, "invite")
 
 table_urls = [
     path("", table.page, name="table"),
-    path("poll/", table.poll, name="table_poll"),
     path("command/", table.command, name="table_command"),
     path("join/", lobby.join, name="join"),
     path("leave/", lobby.leave, name="leave"),
@@ -72,7 +72,6 @@ table_urls = [
     path("device/", claims.ask, name="claim_at_table"),
     path("players/", seats.players, name="table_players"),
     path("tv/", display_settings.page, name="table_displays"),
-    path("tv/poll/", display_settings.poll, name="table_displays_poll"),
     path("group/", group.adopt, name="adopt"),
     path("outcome/", result.outcome, name="outcome"),
     path("story/", result.story, name="story"),
@@ -89,7 +88,6 @@ table_urls = [
 
 group_urls = [
     path("", group.by_id, name="group_by_id"),
-    path("poll/", group.poll, name="group_poll"),
     path("play/", group.play, name="group_play"),
     path("leave/", group.leave, name="leave_group"),
     path("history/", group_history.page, name="group_history"),
@@ -100,17 +98,14 @@ group_urls = [
     path("rules/", group_settings.usual_rules, name="group_rules"),
     path("link/", group_settings.replace_link, name="replace_group_link"),
     path("tv/", display_settings.page, name="group_displays"),
-    path("tv/poll/", display_settings.poll, name="group_displays_poll"),
     path("<invite:invite>/", group.page, name="group"),
     path("<invite:invite>/device/", claims.ask, name="claim_in_group"),
 ]
 
 tournament_urls = [
     path("", tournament.page, name="tournament"),
-    path("poll/", tournament.poll, name="tournament_poll"),
     path("withdraw/", tournament.withdraw, name="withdraw"),
     path("projector/", tournament.projector, name="projector"),
-    path("projector/poll/", tournament.projector_poll, name="projector_poll"),
     path("standings/", tournament.standings, name="standings"),
     path("standings.csv", tournament.standings_file, name="standings_file"),
     path("event.ics", tournament.calendar_file, name="calendar_file"),
@@ -121,7 +116,6 @@ tournament_urls = [
 
 urlpatterns = [
     path("", front.home, name="home"),
-    path("poll/", front.poll, name="front_poll"),
     path("rules/", front.rules, name="rules"),
     path("privacy/", my_data.privacy, name="privacy"),
     path("play/bots/", lobby.against_bots, name="against_bots"),
@@ -137,22 +131,17 @@ urlpatterns = [
     path("events/place/<slug:token>/", devices.lapsed_link, name="entry_link"),
     path("events/<invite:slug>/", include(tournament_urls)),
     path("events/<invite:event>/tv/", display_settings.page, name="tournament_displays"),
-    path("events/<invite:event>/tv/poll/", display_settings.poll, name="tournament_displays_poll"),
     path("events/<invite:event>/device/", claims.ask, name="claim_in_event"),
     path("events/<invite:event>/remove/", removals.remove, name="remove_from_event"),
     path("tv/", display.page, name="display"),
-    path("tv/poll/", display.poll, name="display_poll"),
     path("tv/ask/<slug:token>/", join_requests.page, name="ask_to_join"),
-    path("tv/ask/<slug:token>/poll/", join_requests.poll, name="ask_to_join_poll"),
     path("tv/ask/<slug:token>/device/", join_requests.claim, name="claim_at_display"),
     path("tv/requests/<int:pk>/", join_requests.answer, name="answer_join_request"),
-    path("notices/", front.notices, name="notices"),
-    path("removed/poll/", removals.poll, name="removed_poll"),
+    path("notices/", live.no_page, name="notices"),
+    path("removed/", removals.no_page, name="removed"),
     path("claim/", claims.page, name="claim"),
-    path("claim/poll/", claims.poll, name="claim_poll"),
     path("claims/<slug:token>/", claims.answer, name="answer_claim"),
     path("device/<slug:code>/", devices.code_page, name="device_code"),
-    path("device/<slug:code>/poll/", devices.poll, name="device_code_poll"),
     path("seat/<slug:token>/", devices.lapsed_link, name="seat_link"),
     path("games/", history.my_games, name="my_games"),
     path("games/<int:pk>/log/", history.log_for_moderators, name="log_for_moderators"),
@@ -167,4 +156,5 @@ urlpatterns = [
     path("accounts/name/", account.rename, name="rename"),
     path("accounts/data.json", my_data.download, name="download_data"),
     path("accounts/delete/", my_data.delete, name="delete_account"),
+    re_path(r"^(?P<address>(?:.+/)?)poll/$", live.poll, name="poll"),  # under any live page
 ]

@@ -1,14 +1,13 @@
-"""A bundle is one file that stands for all of a page's style sheets, or for all of its modules.
+"""A bundle is one file that stands for all of a page's style sheets.
 
 Templates list ordinary source files inside ``{% bundle %}``. Collecting the static files writes a bundle for
 each list that it finds in the templates, and from then on the tag links to that instead.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from hashlib import sha256
-from pathlib import PurePosixPath
 
 from django.conf import settings
 from django.contrib.staticfiles.storage import staticfiles_storage
@@ -18,16 +17,7 @@ from django.utils.html import format_html
 
 from crazy8site.page_version import TEMPLATES_DIR
 
-from .joining import CannotJoin, Read, join_modules, join_style_sheets
-
-TAGS = {
-    ".css": '<link rel="stylesheet" href="{}">',
-    # The script runs before the first layout, so a page's socket connects while the page is being drawn.
-    ".js": '<script type="module" src="{}" blocking="render"></script>',
-}
-LISTED_FILE = re.compile(
-    r'<link\s+rel="stylesheet"\s+href="([^"]+)">|<script\s+type="module"\s+src="([^"]+)">\s*</script>'
-)
+LISTED_FILE = re.compile(r'<link\s+rel="stylesheet"\s+href="([^"]+)">')
 CONTENT_HASH = re.compile(r"\.[0-9a-f]{12}(?=\.\w+$)")
 
 
@@ -38,18 +28,14 @@ class Bundle:
     @classmethod
     def listed_in(cls, html: str) -> "Bundle":
         if other := LISTED_FILE.sub("", html).strip():
-            raise CannotJoin(f"A bundle takes only plain style sheets or modules, not: {other}")
-        urls = (sheet or module for sheet, module in LISTED_FILE.findall(html))
+            raise ValueError(f"A bundle takes only plain style sheets, not: {other}")
+        urls = LISTED_FILE.findall(html)
         return cls(tuple(CONTENT_HASH.sub("", url.removeprefix(settings.STATIC_URL)) for url in urls))
-
-    @property
-    def suffix(self) -> str:
-        return PurePosixPath(self.sources[0]).suffix
 
     @property
     def name(self) -> str:
         digest = sha256(" ".join(self.sources).encode()).hexdigest()[:8]
-        return f"bundles/{digest}{self.suffix}"
+        return f"css/bundle-{digest}.css"  # beside its sources, so that their relative addresses hold
 
     @property
     def url(self) -> str | None:
@@ -57,8 +43,8 @@ class Bundle:
         is_served = not settings.DEBUG and self.name in getattr(staticfiles_storage, "hashed_files", ())
         return staticfiles_storage.url(self.name) if is_served else None
 
-    def text(self, read: Read) -> str:
-        return (join_modules if self.suffix == ".js" else join_style_sheets)(self.sources, read)
+    def text(self, read: Callable[[str], str]) -> str:
+        return "\n".join(map(read, self.sources))
 
 
 class BundleNode(Node):
@@ -68,7 +54,7 @@ class BundleNode(Node):
     def render(self, context: Context) -> str:
         html = self.nodelist.render(context)
         bundle = Bundle.listed_in(html)
-        return format_html(TAGS[bundle.suffix], url) if (url := bundle.url) else html
+        return format_html('<link rel="stylesheet" href="{}">', url) if (url := bundle.url) else html
 
 
 def all_bundles() -> set[Bundle]:

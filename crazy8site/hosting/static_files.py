@@ -10,12 +10,15 @@ from django.core.files.base import ContentFile
 from django.core.management import call_command
 from servestatic.storage import CompressedManifestStaticFilesStorage
 
-from . import bundles, joining
+from . import bundles
 from .locks import folder_lock
 
 
 class HashedOnceCollected(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
     """Bundled, hashed and compressed files once `serve` has collected them, and plain names until then."""
+
+    support_js_module_import_aggregation = True  # so that modules import each other by their hashed names
+    max_post_process_passes = 12  # one for each link in the longest chain of imports
 
     def post_process(self, paths: dict[str, Any], **options: Any) -> Iterator[Any]:
         """Writes the bundles first, so that they are hashed and compressed with everything else."""
@@ -44,7 +47,7 @@ def collect_if_changed() -> None:
         storage.path(name) for finder in finders.get_finders() for name, storage in finder.list([])
     )
     # Bundles also depend on the code that makes them, and on the templates, which the page version covers.
-    sources += [bundles.__file__, joining.__file__]
+    sources.append(bundles.__file__)
     fingerprint = sha256(b"".join(sha256(Path(source).read_bytes()).digest() for source in sources))
     fingerprint.update(settings.PAGE_VERSION.encode())
     stamp = Path(settings.STATIC_ROOT) / f"collected-{fingerprint.hexdigest()[:16]}"

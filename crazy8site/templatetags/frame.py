@@ -7,6 +7,7 @@ from django.core.exceptions import DisallowedHost
 from django.template import Context, Library
 from django.template.base import Parser, Token
 from django.templatetags.static import static
+from django.utils.crypto import salted_hmac
 from django.utils.http import urlencode
 
 from accounts.links import browser_origin
@@ -17,16 +18,23 @@ register = Library()
 
 @register.tag
 def bundle(parser: Parser, token: Token) -> BundleNode:
-    """Links to one file in place of the style sheets, or the modules, listed up to ``{% endbundle %}``."""
+    """Links to one file in place of the style sheets listed up to ``{% endbundle %}``."""
     nodelist = parser.parse(("endbundle",))
     parser.delete_first_token()
     return BundleNode(nodelist)
 
 
 @register.simple_tag
-def bundle_urls(template_name: str) -> str:
-    """The bundles of another page, separated by spaces."""
-    return " ".join(url for bundle in bundles_of(template_name) if (url := bundle.url))
+def bundle_url(template_name: str) -> str:
+    """Another page's bundle, if it is served."""
+    return next((bundle.url or "" for bundle in bundles_of(template_name)), "")
+
+
+@register.simple_tag(takes_context=True)
+def session_mark(context: Context) -> str:
+    """Changes with the session, without giving it away. A page with another mark needs another socket."""
+    session = getattr(context.get("request"), "session", None)
+    return salted_hmac("session_mark", getattr(session, "session_key", None) or "").hexdigest()[:12]
 
 
 @register.simple_tag(takes_context=True)

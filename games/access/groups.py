@@ -5,18 +5,10 @@ from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
-from games.errors import Forbidden
+from games.errors import Forbidden, no_such_group
 from games.models import Game, GroupMember, Lobby, PlayerGroup
 
 from . import require_not_removed
-
-
-def no_such_group() -> Forbidden:
-    """One answer for a wrong link and for a group that does not exist, so that none can be found."""
-    return Forbidden(
-        "not_member",
-        _("This group is private, or its link has been replaced. Ask one of its members for the link."),
-    )
 
 
 def membership_of(user: User | AnonymousUser, group: PlayerGroup) -> GroupMember | None:

@@ -33,7 +33,11 @@ def require_may_follow(user: User | AnonymousUser, tournament: Tournament) -> No
     entry = tournament.entries.filter(user=user).first() if user.is_authenticated else None
     if not may_follow(user.pk, tournament, entry):
         require_not_removed(user, tournament)
-        raise Forbidden("private", _("Only its players and its organiser can see this event."))
+        raise private_event()
+
+
+def private_event() -> Forbidden:
+    return Forbidden("private", _("Only its players and its organiser can see this event."))
 
 
 def is_organiser(user_id: int | None, tournament: Tournament) -> bool:

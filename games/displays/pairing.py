@@ -11,6 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Notice, User
+from games import news
 from games.access.displays import require_may_manage
 from games.errors import Conflict, lazy_format
 from games.locking import lock
@@ -37,6 +38,16 @@ def in_force() -> Q:
 
 def connected() -> QuerySet[Display]:
     return Display.objects.filter(in_force(), code=None)
+
+
+def shown_from(place: Place) -> Place:
+    """At a group's table, it is the group that goes on the TV."""
+    return (place.group or place) if isinstance(place, Lobby) else place
+
+
+def owner_of_displays(shown: Place) -> Place:
+    """A run of rematches shares the displays of its first lobby."""
+    return (shown.first_of_run or shown) if isinstance(shown, Lobby) else shown
 
 
 def displays_of(shown: Place) -> QuerySet[Display]:
@@ -71,6 +82,7 @@ def connect(code: str) -> Display | None:
     _require_room(display.place)
     if not waiting.update(code=None, seen_at=timezone.now()):
         return None
+    news.publish(news.of_place(display.place))
     if display.group:
         organisers = display.group.members.filter(is_organiser=True).values_list("user", flat=True)
         _tell_of(display, organisers, reverse("group_displays", args=[display.group_id]))
@@ -82,6 +94,7 @@ def connect(code: str) -> Display | None:
 def withdraw(shown: Place, user: User, display_id: int) -> None:
     require_may_manage(user, shown)
     displays_of(shown).filter(pk=display_id).delete()
+    news.publish(news.of_place(owner_of_displays(shown)))
 
 
 def _require_room(shown: Place) -> None:
@@ -96,4 +109,4 @@ def _tell_of(display: Display, user_ids: Iterable[int], path: str) -> None:
 
 
 def _target(shown: Place) -> dict[str, Place]:
-    return about((shown.first_of_run or shown) if isinstance(shown, Lobby) else shown)
+    return about(owner_of_displays(shown))

@@ -5,7 +5,8 @@ from contextlib import contextmanager
 
 from django.db import transaction
 
-from games.access.groups import no_such_group
+from games import news
+from games.errors import no_such_group
 from games.lobbies.editing import redraw_each
 from games.locking import lock
 from games.models import PlayerGroup
@@ -29,6 +30,7 @@ def editing_group(group_id: int) -> Iterator[PlayerGroup]:
         lock(group.lobbies.watched())
         yield group
         redraw_each(group.lobbies.all())
+        news.publish(news.GroupChanged(group.pk))
         if group.members.exists():
             group.save()
         else:

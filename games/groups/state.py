@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from accounts.names import distinct_names
+from games.errors import no_such_group
 from games.models import GroupMember, PlayerGroup
 
 from .scoreboard import Scoreboard, scoreboard_of
@@ -13,6 +14,12 @@ class GroupState(NamedTuple):
     members: list[GroupMember]
     names: dict[int, str]  # by user id, and distinct within the group
     scoreboard: Scoreboard
+
+
+def group_with_id(group_id: int) -> PlayerGroup:
+    if not (group := PlayerGroup.objects.filter(pk=group_id).first()):
+        raise no_such_group()
+    return group
 
 
 def members_of(group: PlayerGroup) -> tuple[list[GroupMember], dict[int, str]]:

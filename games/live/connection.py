@@ -4,13 +4,16 @@ import secrets
 import time
 from collections.abc import Awaitable, Callable
 from enum import IntEnum
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from autobahn.exception import Disconnected
 
 from games.screens.region import Regions, render
 
 from .identity import Identity
+
+if TYPE_CHECKING:
+    from .rooms import Room
 
 QUIET_SECONDS = 4  # the page takes 9 s without a frame as a dead connection
 PING_EVERY_SECONDS, GIVE_UP_SECONDS = 20, 45
@@ -45,15 +48,21 @@ class Connection:
         "identity",
         "language",
         "open",
+        "room",
     )
 
     def __init__(self, send: Callable[[Any], Awaitable[None]], identity: Identity, language: str) -> None:
         self._send, self.identity, self.language = send, identity, language
         self.open = True
+        self.room: Room | None = None
         self._shown: Regions = {}
         self._sent_at = self._answered_at = time.monotonic()
         self._unread = 0
         self._ping = ""
+
+    def forget_page(self) -> None:
+        """The browser has put another page in its place."""
+        self.room, self._shown = None, {}
 
     async def show(self, regions: Regions) -> None:
         """Send, in one frame, the regions that differ from what the page has."""

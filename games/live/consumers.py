@@ -1,7 +1,7 @@
-"""The Channels consumers, one for each open socket.
+"""The consumer behind every socket. A browser tab keeps one, and tells it which screen to show.
 
-The server sends regions of HTML, ``queued``, ``ping VALUE`` and ``error CODE SENTENCE``. The page sends
-``pong VALUE`` and the commands of games/play/commands.py.
+The server sends regions of HTML, ``queued``, ``showing ADDRESS``, ``ping VALUE`` and ``error CODE SENTENCE``.
+The page sends ``show ADDRESS``, ``pong VALUE`` and the commands of games/play/commands.py.
 """
 
 import asyncio
@@ -19,50 +19,53 @@ from django.conf import settings
 from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 
-from games import access, news
-from games.errors import DATABASE_TROUBLE, Conflict, LockedOut, Malformed, NotFound, RequestError, TooFast
-from games.lobbies.state import load_lobby_and_table
-from games.models import Tournament
+from games import access
+from games.errors import (
+    DATABASE_TROUBLE,
+    Conflict,
+    LockedOut,
+    Malformed,
+    RequestError,
+    TooFast,
+    no_such_table,
+)
 from games.play import storage
 from games.play.commands import Command, parse_command
 from games.play.commit import Change
 from games.play.handlers import apply_command
+from games.screens.screen import Visit, live_page_at, screen_at
 
 from .admission import Overloaded, connects, is_likely_a_player
 from .commit_queue import commit_queue
 from .connection import CloseCode, Connection
-from .handshake import read_handshake
+from .handshake import is_outdated, read_handshake
 from .hub import hub
-from .identity import identify, identify_display
-from .relay import relay
-from .revisions import revisions
-from .rooms import Room, TableRoom
-from .tournament_room import TournamentRoom
+from .identity import identify
+from .rooms import TableRoom
 from .workers import query_workers
 
 SOCKETS_A_USER, SOCKETS_AN_ADDRESS = 12, 200  # on each process; addresses count only for visitors
 MESSAGES_A_SECOND, MESSAGE_BURST = 20, 40
+LONGEST_ADDRESS = 200
 
 
-class PageConsumer(AsyncWebsocketConsumer):
-    """The front page's socket, and the base of the table's.
+class ScreenConsumer(AsyncWebsocketConsumer):
+    """Finds out who is connecting, puts their ``Connection`` in a room, and reads what the page sends.
 
-    It finds out who is connecting, puts their ``Connection`` in a room, and reads what the page sends. The
-    room does the sending.
+    The room does the sending. The socket's address is that of its first screen, followed by ``live/``.
     """
 
     channel_layer_alias = "none"  # no channel for each socket: the relay has one for the whole process
     connection: Connection
-    room: Room | None = None
-    identify = staticmethod(identify)
+    owner: int | str | None = None  # once it is registered
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         self.next_event = receive
         try:
             await super().__call__(scope, receive, send)
         finally:  # Channels skips disconnect() after an exception
-            if self.room:
-                hub.leave(self.room, self.owner, self.connection)
+            if self.owner is not None:
+                hub.unregister(self.owner, self.connection)
 
     async def dispatch(self, message: Any) -> None:
         """As in Channels, less its wait on the one database thread before every frame."""
@@ -74,23 +77,29 @@ class PageConsumer(AsyncWebsocketConsumer):
 
     async def connect(self) -> None:
         handshake = read_handshake(self.scope)
-        if not handshake.from_our_page:
+        address = self.scope["path"].removesuffix("live/")
+        if not (handshake.from_our_page and address != self.scope["path"] and live_page_at(address)):
             await self.close()
             return
         await self.accept()  # first, since a browser is not told the code of a close before this
-        if handshake.page_version != settings.PAGE_VERSION:
+        if is_outdated(handshake.page_version):
             await self.close(CloseCode.RELOAD.value)
             return
         self.allowance, self.last_message = float(MESSAGE_BURST), time.monotonic()
+        async with self.closed_on_failure(), self.turn_to_connect():
+            identity, self.session = await query_workers.run(identify, handshake.session_key)
+            self.connection = Connection(self.base_send, identity, handshake.language)
+            if identity.banned:
+                await self.connection.close(CloseCode.RELOAD)
+            else:
+                self.register(identity.viewer.user_id or handshake.address)
+                await self.enter_room(address)
+
+    @asynccontextmanager
+    async def closed_on_failure(self) -> AsyncIterator[None]:
+        """The close code tells the page what to do next."""
         try:
-            async with self.turn_to_connect():
-                identity = await query_workers.run(self.identify, handshake.session_key)
-                self.connection = Connection(self.base_send, identity, handshake.language)
-                self.owner: int | str = identity.viewer.user_id or handshake.address
-                if identity.banned:
-                    await self.connection.close(CloseCode.RELOAD)
-                else:
-                    await self.enter_room()
+            yield
         except (ConnectionError, Disconnected):
             raise StopConsumer from None
         except (Overloaded, LockedOut):
@@ -106,36 +115,42 @@ class PageConsumer(AsyncWebsocketConsumer):
     @asynccontextmanager
     async def turn_to_connect(self) -> AsyncIterator[None]:
         """A page sends nothing before its first regions, so any event during the wait means it has gone."""
-        gone = None
+        left = None
         if connects.is_full:
             await self.send("queued")
-            gone = asyncio.ensure_future(self.next_event())
+            left = asyncio.ensure_future(self.next_event())
         try:
-            async with connects.entered(is_likely_a_player(self.scope), gone):
-                if gone:
-                    gone.cancel()
+            async with connects.entered(is_likely_a_player(self.scope), left):
+                if left:
+                    left.cancel()
                 yield
         finally:
-            if gone:
-                gone.cancel()
+            if left:
+                left.cancel()
 
-    async def enter_room(self) -> None:
-        self.require_a_free_socket()
-        await self.join(hub.front_page)
-
-    def require_a_free_socket(self) -> None:
-        limit = SOCKETS_A_USER if isinstance(self.owner, int) else SOCKETS_AN_ADDRESS
-        if settings.RATE_LIMITED and len(hub.connections_by_owner.get(self.owner, ())) >= limit:
+    def register(self, owner: int | str) -> None:
+        limit = SOCKETS_A_USER if isinstance(owner, int) else SOCKETS_AN_ADDRESS
+        if settings.RATE_LIMITED and len(hub.connections_by_owner.get(owner, ())) >= limit:
             raise TooFast("too_many_sockets", _("You have too many tabs open on this site. Close some."))
+        self.owner = owner
+        hub.register(owner, self.connection)
 
-    async def join(self, room: Room) -> None:
-        self.room = room
-        hub.enter(room, self.owner, self.connection)
-        await room.redraw(self.connection)
+    async def enter_room(self, address: str) -> None:
+        visit = Visit(self.connection.identity.viewer, self.session)
+        await hub.enter_room(screen_at(address, visit), self.connection)
+
+    async def show(self, address: str) -> None:
+        """The page ignores regions until ``showing``, since they belong to the screen that it has left."""
+        hub.leave_room(self.connection)
+        await self.connection.write(f"showing {address}")
+        async with self.closed_on_failure(), connects.entered(is_player=True):
+            if screen_at(address, Visit(self.connection.identity.viewer, self.session)).reads_session:
+                _same, self.session = await query_workers.run(identify, self.session.session_key)
+            await self.enter_room(address)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         """Channels waits for this before it reads the next frame, so a page's commands keep their order."""
-        if not (self.room and self.connection.open):
+        if self.owner is None or not self.connection.open:
             return
         try:
             await self.count_message()
@@ -143,6 +158,8 @@ class PageConsumer(AsyncWebsocketConsumer):
                 raise Malformed("binary", _("Messages must be text."))
             if text_data.startswith("pong "):
                 self.connection.hear_pong(text_data.removeprefix("pong "))
+            elif text_data.startswith("show "):
+                await self.show(text_data.removeprefix("show ")[:LONGEST_ADDRESS])
             else:
                 await self.run_command(parse_command(text_data))
         except RequestError as error:
@@ -151,7 +168,18 @@ class PageConsumer(AsyncWebsocketConsumer):
             await self.send_error(Conflict("outage", _("The site is having trouble. Try again in a moment.")))
 
     async def run_command(self, command: Command) -> None:
-        raise NotFound("no_table", _("There is no such table."))
+        """A command that changes the table gets no answer here: the new table comes as news, to everyone."""
+        room, user_id = self.connection.room, self.connection.identity.viewer.user_id
+        if not (isinstance(room, TableRoom) and room.state):
+            raise no_such_table()
+        if not (table := room.state.table):
+            raise Conflict("not_started", _("The game has not started."))
+        access.require_seat(user_id, table)  # spectators never get as far as the database
+        if not await commit_queue.submit(Change(table.id, partial(apply_command, user_id, command))):
+            # It came twice or too late, perhaps because the page is behind. Send it the table as it is.
+            if newest := storage.cached(table.id):
+                await room.hear_move(newest)
+            await room.redraw(self.connection)
 
     async def count_message(self) -> None:
         """A token bucket. Past the burst, messages are refused; past twice that, the socket is closed."""
@@ -169,71 +197,3 @@ class PageConsumer(AsyncWebsocketConsumer):
         with translation.override(self.connection.language):
             text = f"error {error.code} {error.message}"
         await self.connection.write(text)
-
-
-class TableConsumer(PageConsumer):
-    """The socket of a lobby's page, and then of its game's."""
-
-    room: TableRoom | None = None
-
-    async def enter_room(self) -> None:
-        await self.enter_table(self.scope["url_route"]["kwargs"]["slug"])
-
-    async def enter_table(self, slug: str) -> None:
-        viewer = self.connection.identity.viewer
-        if not (stored := await revisions.of(slug)):
-            raise NotFound("no_table", _("There is no such table."))
-        room = hub.rooms.get(stored.lobby_id)
-        if room and not room.is_behind(stored):
-            lobby_state, table = room.lobby_state, room.table
-        else:
-            lobby_state, table = await query_workers.run(lambda: load_lobby_and_table(slug=slug))
-            if room := hub.rooms.get(stored.lobby_id):
-                await room.update(lobby_state, table)  # or the first frame could be older than the page
-        if table:
-            access.require_may_watch(viewer, table, lobby_state)
-        self.require_a_free_socket()
-        is_first = stored.lobby_id not in hub.rooms
-        room = hub.room_for(lobby_state, table)
-        await self.join(room)
-        if viewer.user_id and room.has_place_for(viewer.user_id):
-            hub.arrivals.put_nowait((room.id, viewer.user_id))
-        if is_first:
-            if relay:
-                await relay.subscribe(news.table_group(room.id))
-            # News sent while it was loading found no room to go to.
-            if (stored := await revisions.of(slug)) and room.is_behind(stored):
-                room.reload_soon()
-
-    async def run_command(self, command: Command) -> None:
-        """A command that changes the table gets no answer here: the new table comes as news, to everyone."""
-        assert self.room
-        if not self.room.table:
-            raise Conflict("not_started", _("The game has not started."))
-        user_id = self.connection.identity.viewer.user_id
-        access.require_seat(user_id, self.room.table)  # spectators never get as far as the database
-        if not await commit_queue.submit(Change(self.room.id, partial(apply_command, user_id, command))):
-            # It came twice or too late, perhaps because the page is behind. Send it the table as it is.
-            if newest := storage.cached(self.room.id):
-                await self.room.show_table(newest)
-            await self.room.redraw(self.connection)
-
-
-class TournamentConsumer(PageConsumer):
-    """The socket of an event's page. Its room decides what each viewer is sent."""
-
-    async def enter_room(self) -> None:
-        found = Tournament.objects.filter(slug=self.scope["url_route"]["kwargs"]["slug"])
-        if not (tournament_id := await query_workers.run(found.values_list("pk", flat=True).first)):
-            raise NotFound("no_table", _("There is no such table."))
-        self.require_a_free_socket()
-        await self.join(hub.tournament_rooms.setdefault(tournament_id, TournamentRoom(tournament_id)))
-
-
-class DisplayConsumer(TableConsumer):
-    """A TV's socket. It is nobody's, even in a browser where a player is logged in."""
-
-    identify = staticmethod(identify_display)
-
-    async def enter_room(self) -> None:
-        await self.enter_table(self.connection.identity.slug_shown)

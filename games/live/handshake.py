@@ -16,6 +16,11 @@ class Handshake(NamedTuple):
     address: str  # the client's, on the network
 
 
+def is_outdated(page_version: str | None) -> bool:
+    """A page from before an upgrade may not understand our answers, nor we its requests, so it reloads."""
+    return page_version != settings.PAGE_VERSION
+
+
 def read_handshake(scope: Mapping[str, Any]) -> Handshake:
     headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
     query = dict(parse_qsl(scope["query_string"].decode("latin-1")))

@@ -2,78 +2,82 @@
 
 import asyncio
 from collections import defaultdict
+from typing import Any, TypeVar
 
 from games import news
-from games.lobbies.state import LobbyState
-from games.play.table import Table
-from games.screens.region import region
+from games.screens.room import TableScreen
+from games.screens.screen import Screen, notices_region
 
 from .connection import CloseCode, Connection
 from .identity import still_valid
-from .rooms import FrontPage, Room, TableRoom
-from .tournament_room import TournamentRoom
+from .rooms import Room, TableRoom, changed_users, listeners
 from .workers import query_workers
+
+T = TypeVar("T")
 
 
 class Hub:
-    """Finds connections by the room that they look at, and by their owner.
+    """Finds connections by the screen that they show, and by their owner.
 
-    An owner is a user's id, or the network address of a visitor who is not logged in. A table has a room
-    only while someone in this process is connected to it.
+    An owner is a user's id, or the network address of a visitor who is not logged in. A screen has a room
+    only while someone in this process shows it.
     """
 
     def __init__(self) -> None:
-        self.front_page = FrontPage()
-        self.rooms: dict[int, TableRoom] = {}  # by lobby id
-        self.tournament_rooms: dict[int, TournamentRoom] = {}  # by its id
+        self.rooms: dict[Screen[Any], Room] = {}
         self.connections_by_owner: dict[int | str, set[Connection]] = defaultdict(set)
-        self._changed_users: asyncio.Queue[int] = asyncio.Queue()
+        self.listing_changed_at = 0.0  # when this process last heard that the public tables had changed
         self.arrivals: asyncio.Queue[tuple[int, int]] = asyncio.Queue()  # (lobby, user), not yet stored
+        self.newly_online: asyncio.Queue[int] = asyncio.Queue()  # users whose first socket has opened
 
-    def room_for(self, lobby_state: LobbyState, table: Table | None) -> TableRoom:
-        """This lobby's room, made from these if it has none yet."""
-        if lobby_state.lobby.pk not in self.rooms:
-            self.rooms[lobby_state.lobby.pk] = TableRoom(lobby_state, table)
-        return self.rooms[lobby_state.lobby.pk]
-
-    def enter(self, room: Room, owner: int | str, connection: Connection) -> None:
-        room.connections.add(connection)
+    def register(self, owner: int | str, connection: Connection) -> None:
+        if isinstance(owner, int) and owner not in self.connections_by_owner:
+            self.newly_online.put_nowait(owner)
         self.connections_by_owner[owner].add(connection)
 
-    def leave(self, room: Room, owner: int | str, connection: Connection) -> None:
-        room.connections.discard(connection)
+    def unregister(self, owner: int | str, connection: Connection) -> None:
+        self.leave_room(connection)
         self.connections_by_owner[owner].discard(connection)
         if not self.connections_by_owner[owner]:
             del self.connections_by_owner[owner]
-        if isinstance(room, TableRoom) and not room.connections:
-            del self.rooms[room.id]
-        elif isinstance(room, TournamentRoom) and not room.connections:
-            del self.tournament_rooms[room.id]
+
+    async def enter_room(self, screen: Screen[Any], connection: Connection) -> None:
+        if screen not in self.rooms:
+            self.rooms[screen] = (TableRoom if isinstance(screen, TableScreen) else Room)(screen)
+        room = connection.room = self.rooms[screen]
+        room.connections.add(connection)
+        await room.welcome(connection)
+        if attended := self.attendance_of(connection):
+            self.arrivals.put_nowait(attended)
+
+    def leave_room(self, connection: Connection) -> None:
+        if room := connection.room:
+            connection.forget_page()
+            room.connections.discard(connection)
+            if not room.connections:
+                self.rooms.pop(room.screen).close()
+
+    def attendance_of(self, connection: Connection) -> tuple[int, int] | None:
+        """The lobby and the user, for someone who has their own table open."""
+        room, user_id = connection.room, connection.identity.viewer.user_id
+        lobby_id = room and room.state and user_id and room.screen.attended_lobby(room.state, user_id)
+        return (lobby_id, user_id) if lobby_id and user_id and connection.open else None
 
     def all_connections(self) -> list[Connection]:
         return [connection for owned in self.connections_by_owner.values() for connection in owned]
 
     def groups(self) -> set[str]:
         """The channel layer's groups whose news this process needs."""
-        return {news.site_group(), *map(news.table_group, self.rooms)}
-
-    async def take_arrivals(self) -> set[tuple[int, int]]:
-        """Wait until a player has opened their table, and return all who have."""
-        first = await self.arrivals.get()
-        return {first, *(self.arrivals.get_nowait() for _waiting in range(self.arrivals.qsize()))}
-
-    def check_user_soon(self, user_id: int) -> None:
-        """Queue a look at a user's session, notices and tables, so that its queries hold up no other news."""
-        self._changed_users.put_nowait(user_id)
+        return {news.site_group(), *(news.as_message(topic)[0] for topic in listeners)}
 
     async def keep_checking_changed_users(self) -> None:
+        """Look at their sessions, notices and own regions here, so that the queries hold up no other news."""
         while True:
-            user_id = await self._changed_users.get()
-            connections = list(self.connections_by_owner.get(user_id, ()))
+            owned = (self.connections_by_owner.get(user_id, ()) for user_id in await take_all(changed_users))
+            connections = [connection for some in owned for connection in some]
             await self.check_identities(connections)
-            await self.front_page.show_own_tables(
-                [one for one in connections if one in self.front_page.connections]
-            )
+            for room in {connection.room for connection in connections if connection.room}:
+                await room.show_own_regions([one for one in connections if one.room is room])
 
     async def check_identities(self, connections: list[Connection]) -> None:
         """Reload the pages of those who have logged out or been banned, and show the rest their notices."""
@@ -81,10 +85,17 @@ class Hub:
             return
         notices = await query_workers.run(still_valid, {connection.identity for connection in logged_in})
         for connection in logged_in:
-            if connection.identity in notices:
-                await connection.show({"notices": region("notices", notices=notices[connection.identity])})
-            else:
+            if connection.identity not in notices:
                 await connection.close(CloseCode.RELOAD)
+            elif (room := connection.room) and room.state is not None and room.screen.shows_notices:
+                shown = notices_region(notices[connection.identity], room.screen.tells_of(room.state))
+                await connection.show({"notices": shown})
+
+
+async def take_all(queue: asyncio.Queue[T]) -> set[T]:
+    """Wait until the queue holds something, and empty it."""
+    first = await queue.get()
+    return {first, *(queue.get_nowait() for _waiting in range(queue.qsize()))}
 
 
 hub = Hub()

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from django.contrib.auth import get_user
+from django.contrib.sessions.backends.base import SessionBase
 from django.contrib.sessions.backends.db import SessionStore
 from django.contrib.sessions.models import Session
 from django.http import HttpRequest
@@ -12,9 +13,6 @@ from django.utils import timezone
 
 from accounts.models import Notice, User
 from games.access import Viewer, is_moderator
-from games.displays import pairing
-from games.displays.following import lobby_shown_by
-from games.models import Display
 
 
 class Identity(NamedTuple):
@@ -25,34 +23,18 @@ class Identity(NamedTuple):
     password: str = ""  # its hash, which a password change replaces
     staff: bool = False
     banned: bool = False
-    slug_shown: str = ""  # by a TV
 
 
-def identify(session_key: str | None) -> Identity:
-    """Who is logged in with this session, by the same checks as for a request."""
+def identify(session_key: str | None) -> tuple[Identity, SessionBase]:
+    """Who is logged in with this session, by the same checks as for a request, and the session as read."""
     request = HttpRequest()
     request.session = SessionStore(session_key)
     user = get_user(request)
     if not (session_key and user.is_authenticated):
-        return Identity(Viewer())
-    return Identity(Viewer.of(user), session_key, user.password, user.is_staff, user.is_banned)
-
-
-def identify_display(session_key: str | None) -> Identity:
-    """The TV that this session has connected, and what it is to show now."""
-    token = SessionStore(session_key).get(pairing.SESSION_KEY)
-    return _identity_of_display(Display.objects.filter(token=token).values_list("pk", flat=True).first())
-
-
-def outdated_displays(identities: Collection[Identity]) -> set[Identity]:
-    """Those that have been withdrawn, or should move on to another table."""
-    return {one for one in identities if one != _identity_of_display(one.viewer.display_id)}
-
-
-def _identity_of_display(display_id: int | None) -> Identity:
-    display = pairing.connected().filter(pk=display_id).first() if display_id else None
-    lobby = lobby_shown_by(display) if display else None
-    return Identity(Viewer(display_id=display_id), slug_shown=lobby.slug) if lobby else Identity(Viewer())
+        return Identity(Viewer()), request.session
+    return Identity(
+        Viewer.of(user), session_key, user.password, user.is_staff, user.is_banned
+    ), request.session
 
 
 def still_valid(identities: Collection[Identity]) -> dict[Identity, tuple[Notice, ...]]:

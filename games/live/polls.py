@@ -5,31 +5,29 @@ with its next poll. "Nothing has changed" gives nothing away, so it needs no loo
 only a few seconds, after which a full poll checks the session and notes that the player is there.
 """
 
-import re
 import time
 from collections.abc import Mapping
 from http import HTTPStatus
 from typing import Any
 
-from django.conf import settings
-
 from games.errors import DATABASE_TROUBLE, LockedOut
 from games.screens.poll_tags import PollTag
+from games.screens.screen import live_page_at
 
 from .admission import connects, is_likely_a_player, players_refused
+from .handshake import is_outdated
 from .hub import hub
 from .revisions import revisions
 
 TAG_LASTS = 10  # seconds
-_POLL = re.compile(r"/(?:table/(?P<slug>[-\w]+)/)?poll/", re.ASCII)
 
 
 async def quick_status(scope: Mapping[str, Any]) -> HTTPStatus | None:
     """The status of an answer with no body, or None if this request needs Django."""
-    if scope["method"] != "GET" or not (poll := _POLL.fullmatch(scope["path"])):
+    if scope["method"] != "GET" or not scope["path"].endswith("/poll/"):
         return None
     headers = dict(scope["headers"])
-    if b"hx-request" in headers and headers.get(b"x-page-version") != settings.PAGE_VERSION.encode():
+    if b"hx-request" in headers and is_outdated(headers.get(b"x-page-version", b"").decode("latin-1")):
         # Pages of every release reload once on this. Told to refresh, one would do so again at each poll, and
         # on a slow line never finish.
         return HTTPStatus.NOT_FOUND
@@ -40,10 +38,13 @@ async def quick_status(scope: Mapping[str, Any]) -> HTTPStatus | None:
     tag = PollTag.parse(headers.get(b"x-poll-tag", b"").decode("latin-1"))
     if not (tag and 0 <= time.time() - tag.at < TAG_LASTS):
         return None
-    if not poll["slug"]:
-        return HTTPStatus.NO_CONTENT if hub.front_page.changed_at < tag.at else None
+    page = live_page_at(scope["path"].removesuffix("poll/"))
+    if page and page.url_name == "home":
+        return HTTPStatus.NO_CONTENT if hub.listing_changed_at < tag.at else None
+    if not (page and page.url_name == "table"):
+        return None
     try:
-        stored = await revisions.of(poll["slug"])
+        stored = await revisions.of(page.kwargs["slug"])
     except (*DATABASE_TROUBLE, LockedOut):
         return HTTPStatus.SERVICE_UNAVAILABLE
     return (

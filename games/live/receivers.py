@@ -1,22 +1,19 @@
 """Everything that a server does with each kind of news. ``games/news.py`` defines the kinds."""
 
 import time
-from typing import assert_never
 
 from games.news import (
     ListingChanged,
-    LobbyChanged,
     News,
     TableChanged,
-    TournamentChanged,
     UserChanged,
     outbox,
 )
 from games.play import clocks, storage
-from games.play.table import Table
 
 from .hub import hub
 from .relay import RedisRelay, relay
+from .rooms import changed_users, listeners
 from .ticker import ticker
 
 
@@ -24,15 +21,9 @@ async def keep_delivering_local_news() -> None:
     """News of this process's commits goes to the other processes, to the ticker and to its own sockets."""
     while True:
         news = await outbox.get()
-        if relay:
-            # A table that only this process shows need not go through Redis.
-            is_ours_alone = (
-                isinstance(news, TableChanged)
-                and news.game_id in hub.rooms
-                and relay.is_alone_at(news.game_id)
-            )
-            if not is_ours_alone:
-                relay.send(news)
+        # A table that only this process shows need not go through Redis.
+        if relay and not (isinstance(news, TableChanged) and relay.is_only_listener(news.game_id)):
+            relay.send(news)
         if isinstance(news, TableChanged) and news.table:
             ticker.expect(clocks.due_at(news.table))
         await _show(news)
@@ -48,20 +39,13 @@ async def keep_delivering_remote_news(source: RedisRelay) -> None:
 
 
 async def _show(news: News) -> None:
-    match news:
-        case TableChanged(table=Table() as table):
-            if room := hub.rooms.get(table.id):
-                await room.show_table(table)
-        case TableChanged(game_id=room_id) | LobbyChanged(lobby_id=room_id):
-            if room := hub.rooms.get(room_id):
-                room.reload_soon()
-        case ListingChanged():
-            hub.front_page.changed_at = time.time()
-            hub.front_page.reload_soon()
-        case UserChanged():
-            hub.check_user_soon(news.user_id)
-        case TournamentChanged():
-            if event_room := hub.tournament_rooms.get(news.tournament_id):
-                event_room.reload_soon()
-        case _:
-            assert_never(news)
+    if isinstance(news, TableChanged) and news.table:
+        for room in list(listeners.get(TableChanged(news.game_id), ())):
+            await room.hear_move(news.table)
+        return
+    for room in listeners.get(news, ()):
+        room.reload_soon()
+    if isinstance(news, ListingChanged):
+        hub.listing_changed_at = time.time()
+    elif isinstance(news, UserChanged):
+        changed_users.put_nowait(news.user_id)

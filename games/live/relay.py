@@ -76,7 +76,7 @@ class RedisRelay:
         for group in self._groups - self._alone_in - self._shared:  # its hello overtook the subscription
             await self._say_hello(group)
 
-    def is_alone_at(self, lobby_id: int) -> bool:
+    def is_only_listener(self, lobby_id: int) -> bool:
         """Whether no other process is known to show this table."""
         group = news.table_group(lobby_id)
         return group in self._alone_in and group not in self._shared

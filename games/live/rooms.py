@@ -1,46 +1,51 @@
-"""The sockets of one process that look at the same thing, and the latest copy of it."""
+"""The sockets of one process that show the same screen, and its latest state."""
 
 import asyncio
 import logging
-from abc import ABC, abstractmethod
+import time
+from collections import defaultdict
 from typing import Any
 
-from games import access
-from games.errors import OUTAGE, LockedOut
-from games.lobbies.listing import load_listing, load_own_tables
-from games.lobbies.state import LobbyState, load_lobby_and_table
+from games import news
+from games.errors import OUTAGE, LockedOut, RequestError
 from games.play.table import Table
-from games.screens.listing import listing_regions, own_table_regions
-from games.screens.lobby import lobby_regions, phase
-from games.screens.region import Regions
-from games.screens.room import all_regions
-from games.screens.table import public_regions, seat_regions
+from games.screens.room import TableScreen, TableState
+from games.screens.screen import Screen, phase
 
 from .connection import Connection
 from .pacing import in_slices
-from .revisions import Revisions
+from .relay import relay
+from .revisions import Revisions, revisions
 from .workers import query_workers
 
 logger = logging.getLogger(__name__)
 
+listeners: dict[news.News, set["Room"]] = defaultdict(set)  # the rooms that each topic concerns
+changed_users: asyncio.Queue[int] = asyncio.Queue()  # whose sessions, notices and own regions to read again
 
-class Room(ABC):
-    """Connections that look at the same thing. It reads that thing once for them all."""
 
-    seconds_between_reloads = 0.0
+class Room:
+    """Reads its screen once for all its connections, whenever news says that it has changed."""
 
-    def __init__(self) -> None:
+    seconds_between_reloads = 0.4  # a screen may hear of every move at many tables
+
+    def __init__(self, screen: Screen[Any]) -> None:
+        self.screen = screen
+        self.state: Any = None  # until it is first read
         self.connections: set[Connection] = set()
+        self.read_at = time.monotonic()
+        self._newcomers: set[Connection] = set()
+        self._topics: set[news.News] = set()
         self._stale = False
-        self._reloading: asyncio.Task[Any] | None = None
+        self._reloading: asyncio.Task[None] | None = None
 
-    @abstractmethod
-    async def reload(self) -> None:
-        """Read the database, and show every connection what has changed."""
+    async def welcome(self, connection: Connection) -> None:
+        """Bring a connection up to date from a new reading, as the kept one may be older than its page."""
+        self._newcomers.add(connection)
+        self.reload_soon()
 
-    @abstractmethod
-    async def redraw(self, connection: Connection) -> None:
-        """Bring one connection up to date."""
+    def close(self) -> None:
+        self._listen_to(set())
 
     def reload_soon(self) -> None:
         """Reload in the background. Calls that come during a reload share one more after it."""
@@ -48,99 +53,118 @@ class Room(ABC):
         if not self._reloading or self._reloading.done():
             self._reloading = asyncio.create_task(self._reload_while_stale())
 
+    async def hear_move(self, table: Table) -> None:
+        if not (self.state and (moved := self.screen.after_move(self.state, table))):
+            return self.reload_soon()
+        self.state, changes_for = moved
+        for connection in list(self.connections):
+            if connection.room is self and connection not in self._newcomers:
+                await connection.show(changes_for(connection.identity.viewer))
+        return None
+
+    async def redraw(self, connection: Connection) -> None:
+        if connection.room is not self:  # it has moved on while others were being sent theirs
+            return
+        try:
+            regions = self.screen.regions(self.state, connection.identity.viewer)
+        except RequestError:
+            regions = phase("refused")
+        await connection.show(regions)
+
+    async def show_own_regions(self, connections: list[Connection]) -> None:
+        if type(self.screen).own_regions is Screen.own_regions:  # most have none, and need no worker
+            return
+        if user_ids := {user_id for one in connections if (user_id := one.identity.viewer.user_id)}:
+            own = await query_workers.run(self.screen.own_regions, user_ids)
+            for connection in connections:
+                if connection.room is self:
+                    await connection.show(own.get(connection.identity.viewer.user_id or 0, {}))
+
     async def _reload_while_stale(self) -> None:
-        while self._stale:
+        while self._stale and self.connections:
             self._stale = False
             try:
-                await self.reload()
+                await self._reload()
             except (*OUTAGE, LockedOut):
                 return  # the periodic check asks again
             except Exception:
                 logger.exception("A room could not be reloaded")
             await asyncio.sleep(self.seconds_between_reloads)
 
-
-class FrontPage(Room):
-    """Everyone who has the front page open. They see the public tables, and their own."""
-
-    seconds_between_reloads = 0.5
-    changed_at = 0.0  # when this process last heard that the list had changed
-
-    async def reload(self) -> None:
-        if self.connections:
-            regions = listing_regions(await query_workers.run(load_listing))
-            async for connections in in_slices(list(self.connections), 10, seconds=0.5):
-                for connection in connections:
-                    await connection.show(regions)
-
-    async def redraw(self, connection: Connection) -> None:
-        self.reload_soon()  # a kept list could be older than the page
-        await self.show_own_tables([connection])
-
-    async def show_own_tables(self, connections: list[Connection]) -> None:
-        """Show each of these its user's games in progress."""
-        if user_ids := {user_id for one in connections if (user_id := one.identity.viewer.user_id)}:
-            tables = await query_workers.run(load_own_tables, user_ids)
+    async def _reload(self) -> None:
+        waiting, self.read_at = set(self._newcomers), time.monotonic()
+        try:
+            state = await query_workers.run(self.screen.load)
+        except LockedOut:
+            raise
+        except RequestError:  # what it showed no longer exists
+            self.state = None
+            for connection in list(self.connections):
+                if connection.room is self:
+                    await connection.show(phase("refused"))
+            return
+        self._stale |= await self._keep(state)  # news of a new topic may have been missed meanwhile
+        self._newcomers -= waiting
+        async for connections in in_slices(list(self.connections - self._newcomers), 50, seconds=0.25):
             for connection in connections:
-                if user_id := connection.identity.viewer.user_id:
-                    await connection.show(own_table_regions(tables[user_id]))
+                await self.redraw(connection)
+        for connection in waiting:
+            _catch_up_with_owner(connection)
+
+    async def _keep(self, state: Any) -> bool:
+        """Returns whether the screen has gained a topic."""
+        self.state = self.screen.newest(self.state, state) if self.state else state
+        topics = set(self.screen.topics(self.state)) if self.connections else set()
+        added = topics - self._topics
+        self._listen_to(topics)
+        for group in {news.as_message(topic)[0] for topic in added} if relay else ():
+            await relay.subscribe(group)  # type: ignore[union-attr]
+        return bool(added)
+
+    def _listen_to(self, topics: set[news.News]) -> None:
+        for topic in self._topics - topics:
+            listeners[topic].discard(self)
+            if not listeners[topic]:
+                del listeners[topic]
+        for topic in topics - self._topics:
+            listeners[topic].add(self)
+        self._topics = topics
 
 
 class TableRoom(Room):
-    """The players and spectators of one lobby and its game, with the newest copy of each."""
+    """A table has revisions, so one shared query shows whether its room needs to read it again."""
 
-    def __init__(self, lobby_state: LobbyState, table: Table | None) -> None:
-        super().__init__()
-        self.id = lobby_state.lobby.pk
-        self.lobby_state, self.table = lobby_state, table
+    seconds_between_reloads = 0.0
+    screen: TableScreen
+    state: TableState | None
 
-    def is_behind(self, stored: Revisions) -> bool:
-        return stored.lobby > self.lobby_state.lobby.revision or (stored.game or 0) > (
-            self.table.revision if self.table else 0
+    def is_behind(self, stored: Revisions | None) -> bool:
+        if not (stored and self.state):
+            return True
+        lobby_state, table = self.state
+        return stored.lobby > lobby_state.lobby.revision or (stored.game or 0) > (
+            table.revision if table else 0
         )
 
-    def has_place_for(self, user_id: int | None) -> bool:
-        return access.has_place(user_id, self.lobby_state, self.table)
+    async def welcome(self, connection: Connection) -> None:
+        """It returns once the table is shown, so that the gate on connecting also bounds this work."""
+        self._newcomers.add(connection)
+        try:
+            has_new_topics = False
+            if not self.state or self.is_behind(await revisions.of(self.screen.slug)):
+                has_new_topics = await self._keep(await query_workers.run(self.screen.load))
+                for other in list(self.connections - self._newcomers):
+                    await self.redraw(other)
+        finally:
+            self._newcomers.discard(connection)
+        await self.redraw(connection)
+        _catch_up_with_owner(connection)
+        # News sent while it was loading found no room to go to.
+        if has_new_topics and self.is_behind(await revisions.of(self.screen.slug)):
+            self.reload_soon()
 
-    async def reload(self) -> None:
-        await self.update(*await query_workers.run(lambda: load_lobby_and_table(pk=self.id)))
 
-    async def update(self, lobby_state: LobbyState, table: Table | None) -> None:
-        """Show everyone the lobby and the table, each only if it is newer than the room's copy."""
-        if table:
-            await self.show_table(table)
-        if lobby_state.lobby.revision > self.lobby_state.lobby.revision:
-            self.lobby_state = lobby_state
-            for connection in list(self.connections):
-                viewer = connection.identity.viewer
-                regions = lobby_regions(viewer, lobby_state, self.table)
-                await connection.show({"phase": phase(viewer, lobby_state, self.table), **regions})
-
-    async def redraw(self, connection: Connection) -> None:
-        await connection.show(all_regions(connection.identity.viewer, self.lobby_state, self.table))
-
-    async def show_table(self, table: Table) -> None:
-        """Send each connection what has changed for its seat, unless the room has a newer table.
-
-        A table is complete in itself, so it does no harm if some revisions never arrived.
-        """
-        previous = self.table
-        if previous and previous.revision >= table.revision:
-            return
-        self.table = table
-        public = public_regions(table, previous)
-        by_seat: dict[tuple[int | None, str], Regions] = {}  # spectators all share one, and so do TVs
-        for connection in list(self.connections):
-            viewer = connection.identity.viewer
-            regions = {"phase": phase(viewer, self.lobby_state, table)}
-            if access.may_watch(viewer, table, self.lobby_state):
-                seat, slug = (
-                    table.seat_of(viewer.user_id),
-                    access.address_shown_to(viewer, self.lobby_state.lobby),
-                )
-                if (seat, slug) not in by_seat:
-                    by_seat[seat, slug] = public | seat_regions(table, seat, slug, previous)
-                regions |= by_seat[seat, slug]
-                if table.is_over:  # what comes next depends on who won
-                    regions |= lobby_regions(viewer, self.lobby_state, table)
-            await connection.show(regions)
+def _catch_up_with_owner(connection: Connection) -> None:
+    """A notice may have come between the page and its socket."""
+    if user_id := connection.identity.viewer.user_id:
+        changed_users.put_nowait(user_id)

@@ -12,13 +12,14 @@ from django.db import transaction
 from games.errors import OUTAGE, LockedOut, RequestError
 from games.lobbies import housekeeping
 from games.models import Game
+from games.news import TableChanged
 from games.play import clocks, commit, storage
 from games.play.table import Table
 from games.play.uptime import uptime
 from games.play.waits import waits
 
 from .admission import players_refused
-from .hub import hub
+from .rooms import listeners
 from .workers import outages, ticker_workers
 
 LONGEST_SLEEP = 1.0  # other processes' commits do not wake this one
@@ -186,7 +187,7 @@ def _due_before(moment: float, limit: int) -> list[tuple[int, float]]:
 
 def _is_unwatched_bots_turn(game_id: int) -> bool:
     table = storage.cached(game_id)
-    return game_id not in hub.rooms and table is not None and clocks.is_bots_turn_next(table)
+    return TableChanged(game_id) not in listeners and table is not None and clocks.is_bots_turn_next(table)
 
 
 def _restart_clock(table: Table, now: float) -> Table:

@@ -35,6 +35,8 @@ def editing(lobby_id: int, must_be_open: bool = True) -> Iterator[Lobby]:
             lobby.starts_at = waiting.countdown_end(lobby, members, now)
             if lobby.public:
                 news.publish(news.ListingChanged())
+            if lobby.group_id:
+                news.publish(news.GroupChanged(lobby.group_id))
             if lobby.group_id and lobby.status != Lobby.Status.OPEN:
                 notices.withdraw(kind=Notice.Kind.TABLE_OPENED, path=lobby.get_absolute_url())
             if lobby.is_rematch:

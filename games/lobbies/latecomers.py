@@ -14,6 +14,8 @@ from games.play.players import with_current_players
 from games.play.table import Player, Table, TableEvent
 
 from .editing import editing
+from .membership import has_room
+from .state import LobbyState
 
 
 def take_bot_seat(lobby: Lobby, user: User) -> None:
@@ -36,3 +38,11 @@ def take_bot_seat(lobby: Lobby, user: User) -> None:
             user.seats.filter(game=lobby.pk).update(joined_at=timezone.now(), seen_at=timezone.now())
         notices.withdraw(user=user, path=lobby.get_absolute_url())
         news.publish(news.UserChanged(user.pk))
+
+
+def offers_a_seat(lobby_state: LobbyState, table: Table | None) -> bool:
+    """Whether a newcomer could sit down: in the lobby, or in a bot's place once the game has started."""
+    if table:
+        has_bot = any(player.bot for player in table.players)
+        return has_bot and not table.is_over and access.admits_latecomers(table)
+    return lobby_state.lobby.status == Lobby.Status.OPEN and has_room(lobby_state.lobby, lobby_state.members)

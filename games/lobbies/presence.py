@@ -43,6 +43,13 @@ def mark_seen(at_tables: Collection[tuple[int, int]], online: Collection[int] = 
         news.publish(news.ListingChanged())
 
 
+def announce_online(user_ids: Collection[int]) -> None:
+    """Show them as here on the pages of their groups and events."""
+    mark_seen((), user_ids)
+    for user_id in user_ids:
+        news.publish(news.UserChanged(user_id))
+
+
 def mark_seen_by_poll(lobby_id: int, user_id: int) -> None:
     """For a page that polls, which would otherwise write every second."""
     if cache.add(f"seen:{lobby_id}:{user_id}", True, NOTED_EVERY):

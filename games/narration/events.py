@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from html import escape
 from typing import TYPE_CHECKING, Any
 
@@ -71,3 +71,9 @@ def _fill(event: Event, names: Sequence[str], cards: str) -> str:
         "number": event.number,
     }
     return sentence
+
+
+def standings_heading(heats: Iterable[int]) -> list[str | float]:
+    """For the rows of ``Standing.as_row``."""
+    fixed = [_("Place"), _("Player"), _("Points"), _("First places"), _("Rivals’ points")]
+    return [*fixed, *(_("Heat %(heat)s") % {"heat": heat} for heat in heats)]

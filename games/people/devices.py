@@ -52,4 +52,5 @@ def spend_code(code: str, device_name: str) -> User | None:
     if not ((owner := owner_of(code)) and showing_a_code().filter(code=code).update(code_ends_at=None)):
         return None
     notices.tell(owner.pk, Notice.Kind.DEVICE_ADDED, subject=device_name)
+    news.publish(news.UserChanged(owner.pk))  # even if that notice was already waiting
     return owner

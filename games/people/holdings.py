@@ -220,7 +220,6 @@ def hand_over(place: Place | None, old: User, new: User, is_same_person: bool = 
     if new.is_banned:
         leaving.withdraw(new)
     news.publish(news.UserChanged(old.pk))
-    news.publish(news.UserChanged(new.pk))
 
 
 def take_back(claim: Claim) -> None:
@@ -269,5 +268,4 @@ def _delete(user: User) -> None:
     for holding in HOLDINGS:
         if holding.release:
             holding.release(user)
-    news.publish(news.UserChanged(user.pk))
     user.delete()

@@ -7,7 +7,7 @@ from django.db.models import F, Q
 
 from accounts.models import User
 from accounts.text import words
-from games import access
+from games import access, news
 from games.lobbies.editing import editing, redraw_lobbies_of
 from games.locking import lock_tables_of
 from games.models import Game, Lobby
@@ -59,3 +59,4 @@ def redraw_tables_of(user: User) -> None:
     finished = user.seats.exclude(place=None).values("game")
     Lobby.objects.filter(pk__in=finished).update(revision=F("revision") + 1)
     Game.objects.filter(pk__in=finished).update(revision=F("revision") + 1)
+    news.publish(news.UserChanged(user.pk))

@@ -35,4 +35,6 @@ def withdraw(**lookup: Any) -> None:
 def delete_requests(claims: QuerySet[Claim]) -> None:
     """Delete requests to be vouched for, with the notices about them."""
     withdraw(path__in=[claim.path for claim in claims])
+    for claim in claims:
+        news.publish(news.UserChanged(claim.person_id))
     claims.delete()

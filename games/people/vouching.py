@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.guests import guest_like
 from accounts.models import Notice, User
-from games import places
+from games import news, places
 from games.access import vouching as access
 from games.errors import Conflict, Malformed, TooFast
 from games.locking import lock_tables_of
@@ -23,6 +23,12 @@ from games.places import Person
 from . import holdings, notices
 
 MOST_WAITING = 20  # for one place
+SESSION_KEY = "claim"  # where the new browser keeps its token
+
+
+def uncollected(token: str) -> Claim | None:
+    """A browser's request, while it waits or until that browser has become the newcomer."""
+    return (Claim.objects.waiting() | Claim.objects.undoable()).exclude(digits="").filter(token=token).first()
 
 
 @transaction.atomic
@@ -71,6 +77,7 @@ def confirm(token: str, voucher: User, digits: str) -> bool:
     claim.save()
     notices.withdraw(user=voucher, path=claim.path)
     call_vouchers(claim)
+    news.publish(news.UserChanged(claim.person_id))
     return False
 
 

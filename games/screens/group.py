@@ -1,19 +1,26 @@
 """A group's page: who is here, its tables, and its score."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
 from typing import NamedTuple
 
 from django.utils import timezone
 
-from games.groups.state import GroupState
-from games.groups.tables import GroupTable, table_for
-from games.models import GroupMember
+from games.access import Viewer
+from games.errors import no_such_group
+from games.groups.state import GroupState, group_with_id, load_group
+from games.groups.tables import GroupTable, table_for, tables_of
+from games.models import Game, GroupMember
+from games.news import GroupChanged, News, TableChanged, UserChanged
+from games.play.table import Table
 from games.results.points import EVENING_ENDS_AFTER
 
 from .looks import Look, look_of
 from .region import Region, Regions, region
+from .screen import Screen, phase
+from .summaries import TournamentSummary
 
 
 class Period(StrEnum):
@@ -69,17 +76,57 @@ def standings(state: GroupState, period: Period, user_id: int | None) -> tuple[S
     )
 
 
-def group_regions(state: GroupState, me: GroupMember, tables: Sequence[GroupTable]) -> Regions:
-    group, people = state.group, people_in(state, me.user_id)
-    here = tuple(people[one.user_id] for one in state.members if one.user.is_here or one.pk == me.pk)
-    # The rest of the page shows these, so it is loaded again when one changes.
-    fixed_parts = (group.name, group.code, group.call_link, me.is_organiser)
-    return {
-        "phase": region("phase", name=" ".join(map(str, fixed_parts))),
-        "here": region("here", people=here),
-        "tonight": _tonight(group.pk, me.user_id, tables),
-        "standings": _standings(state, me.user_id),
-    }
+class GroupPage(NamedTuple):
+    state: GroupState
+    tables: list[GroupTable]
+    events: list[TournamentSummary]  # unfinished
+
+
+@dataclass(frozen=True)
+class GroupScreen(Screen[GroupPage]):
+    group_id: int
+
+    def load(self) -> GroupPage:
+        group = group_with_id(self.group_id)
+        events = [TournamentSummary.of(one) for one in group.tournaments.filter(ended_at=None)]
+        return GroupPage(load_group(group), tables_of(group), events)
+
+    def topics(self, state: GroupPage) -> Iterable[News]:
+        return [*topics_of(self.group_id, state.state.names), *(TableChanged(one.id) for one in state.tables)]
+
+    def regions(self, state: GroupPage, viewer: Viewer) -> Regions:
+        group, me = state.state.group, member_among(state.state.members, viewer)
+        people = people_in(state.state, me.user_id)
+        here = tuple(people[one.user_id] for one in state.state.members if one.user.is_here or one == me)
+        options = [getattr(group, name) for name in ("name", "code", "call_link", *group.TABLE_OPTIONS)]
+        events = [(one.slug, one.starts_at, one.status) for one in state.events]
+        return {
+            **phase(options, me.is_organiser, state.state.names, events),
+            "here": region("here", people=here),
+            "tonight": _tonight(group.pk, me.user_id, state.tables),
+            "standings": _standings(state.state, me.user_id),
+        }
+
+    def after_move(
+        self, state: GroupPage, table: Table
+    ) -> tuple[GroupPage, Callable[[Viewer], Regions]] | None:
+        """The page shows who sits at a table and whether it is paused, which most moves leave as it is."""
+        now = ("playing", frozenset(one.user_id for one in table.players if one.user_id))
+        is_as_shown = any(one.id == table.id and (one.stage, one.user_ids) == now for one in state.tables)
+        return (state, lambda _viewer: {}) if is_as_shown and table.status is Game.Status.PLAYING else None
+
+    def tells_of(self, state: GroupPage) -> Collection[str]:
+        return [state.state.group.get_absolute_url(), *(table.url for table in state.tables)]
+
+
+def topics_of(group_id: int, member_ids: Iterable[int]) -> list[News]:
+    return [GroupChanged(group_id), *map(UserChanged, member_ids)]
+
+
+def member_among(members: Iterable[GroupMember], viewer: Viewer) -> GroupMember:
+    if not (member := next((one for one in members if one.user_id == viewer.user_id), None)):
+        raise no_such_group()
+    return member
 
 
 def _tonight(group_id: int, user_id: int, tables: Sequence[GroupTable]) -> Region:

@@ -1,15 +1,21 @@
 """The longer view of a group's score: its chart, duels, records and champions."""
 
+from collections.abc import Iterable
+from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
+from games.access import Viewer
 from games.groups.scoreboard import RecordKind
-from games.groups.state import GroupState
+from games.groups.state import GroupState, group_with_id, load_group
 from games.models import Game
 from games.models.game import names_of
+from games.news import News
 
 from .charts import polyline
-from .group import Period, people_in, standings
+from .group import Period, member_among, people_in, standings, topics_of
+from .region import Regions
+from .screen import Screen, phase
 
 LINES_CHARTED = 6
 LEAST_FOR_A_RECORD: dict[RecordKind, int] = {"penalty": 2, "comeback": 1, "streak": 2}
@@ -51,6 +57,27 @@ class ListedResult(NamedTuple):
         seats = list(game.seats.all())
         places = sorted(zip((seat.place or 0 for seat in seats), names_of(seats), strict=True))
         return cls(game.lobby.slug if may_open else "", game.ended_at, Game.Status(game.status), places)
+
+
+@dataclass(frozen=True)
+class HistoryScreen(Screen[GroupState]):
+    """It changes only when a game or a season ends, or with the members, so it is fetched again whole."""
+
+    group_id: int
+
+    refreshed_every = 30
+
+    def load(self) -> GroupState:
+        return load_group(group_with_id(self.group_id))
+
+    def topics(self, state: GroupState) -> Iterable[News]:
+        return topics_of(self.group_id, state.names)
+
+    def regions(self, state: GroupState, viewer: Viewer) -> Regions:
+        me, board = member_among(state.members, viewer), state.scoreboard
+        return phase(
+            state.group.name, state.names, me.is_organiser, board.last_game_at, len(board.past_seasons)
+        )
 
 
 def chart_of(state: GroupState) -> Chart | None:

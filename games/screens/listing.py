@@ -1,16 +1,41 @@
-"""The front page's regions: the public tables, and the reader's own."""
+"""The front page: the public tables, and the reader's own."""
 
-from games.lobbies.listing import Listing, OwnTables
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
 
+from games.access import Viewer
+from games.lobbies.listing import Listing, OwnTables, load_listing, load_own_tables
+from games.news import ListingChanged, News
+
+from .poll_tags import PollTag
 from .region import Regions, region
+from .screen import Screen
 from .summaries import GameSummary, LobbySummary
 
 
-def listing_regions(listing: Listing) -> Regions:
-    return {"listing": region("listing", lobbies=listing.lobbies, games=listing.games)}
+@dataclass(frozen=True)
+class FrontScreen(Screen[Listing]):
+    refreshed_every = 10  # lobbies leave the list just by going quiet
+
+    def load(self) -> Listing:
+        return load_listing()
+
+    def topics(self, state: Listing) -> Iterable[News]:
+        return [ListingChanged()]
+
+    def regions(self, state: Listing, viewer: Viewer) -> Regions:
+        """A visitor gets an empty list of their own, which fills if they come Back here as a guest."""
+        listing = {"listing": region("listing", lobbies=state.lobbies, games=state.games)}
+        return listing if viewer.user_id else listing | _own_regions(OwnTables([], [], [], []))
+
+    def own_regions(self, user_ids: Collection[int]) -> dict[int, Regions]:
+        return {user_id: _own_regions(tables) for user_id, tables in load_own_tables(user_ids).items()}
+
+    def poll_tag(self, state: Listing, read_at: float) -> PollTag:
+        return PollTag(read_at)
 
 
-def own_table_regions(tables: OwnTables) -> Regions:
+def _own_regions(tables: OwnTables) -> Regions:
     games = tuple(GameSummary.of(seat.game) for seat in tables.seats)
     lobbies = tuple(map(LobbySummary.of, tables.lobbies))
     groups = tuple((group.get_absolute_url(), group.name) for group in tables.groups)

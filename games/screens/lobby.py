@@ -17,7 +17,7 @@ from games.models.game import names_of
 from games.narration.duration import estimated_minutes
 from games.play.table import Table
 
-from .display import gathering_at_table
+from .gathering import gathering_at_table
 from .region import Region, Regions, region
 from .result import event_url, rematch_region
 from .running_score import score_regions

@@ -40,7 +40,7 @@ Regions: TypeAlias = dict[str, Region]  # by the id of the element that each ren
 _PASSING = frozenset(
     {"chat", "heading", "listing", "lobby", "next_alone", "own_tables", "rematch", "result"}
     | {"gathering", "here", "score_after", "standings", "tonight"}
-    | {"controls", "heat", "heat_tables", "leaders", "present"}
+    | {"controls", "heat", "heat_tables", "leaders", "present", "full_standings", "entrants", "members"}
 )
 _MARK = "\0"  # on either side of a blank's name, where its text will go
 

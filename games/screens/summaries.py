@@ -7,7 +7,6 @@ from games.engine import HouseRules
 from games.models import Game, Lobby, PlayerGroup, Seat, Tournament
 from games.models.game import names_of
 from games.narration.duration import event_minutes
-from games.narration.events import shown_name
 
 
 class LobbySummary(NamedTuple):
@@ -95,7 +94,7 @@ class GameSummary(NamedTuple):
             id=game.pk,
             slug=game.lobby.slug,
             url=game.get_absolute_url(),
-            names=tuple(map(shown_name, names_of(list(game.seats.all())))),
+            names=tuple(names_of(list(game.seats.all()))),
             started_at=game.started_at,
             status=Game.Status(game.status),
             kind=Game.Kind(game.kind),

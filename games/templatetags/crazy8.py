@@ -37,6 +37,7 @@ register.filter("card_name", cards.card_name)
 register.filter("shown_name", events.shown_name)
 register.filter("parent_address", parent_address)
 register.filter("person_key", person_key)
+register.simple_tag(events.standings_heading)
 register.filter("rules_name", house_rules.rules_name)
 
 

@@ -26,7 +26,13 @@ def editing_tournament(tournament_id: int) -> Iterator[Tournament]:
         tournament.lobbies.watched().update(revision=F("revision") + 1)
         for lobby_id in running:
             news.publish(news.LobbyChanged(lobby_id))
-        news.publish(news.TournamentChanged(tournament.pk))
+        publish_change(tournament)
+
+
+def publish_change(tournament: Tournament) -> None:
+    news.publish(news.TournamentChanged(tournament.pk))
+    if tournament.group_id:  # whose page lists it
+        news.publish(news.GroupChanged(tournament.group_id))
 
 
 def running_games(tournament: Tournament) -> QuerySet[Game]:

@@ -17,7 +17,7 @@ from games.errors import Conflict, TooFast, lazy_format
 from games.models import Tournament
 
 from . import conductor, entrants, heats
-from .editing import editing_tournament
+from .editing import editing_tournament, publish_change
 from .state import load_tournament
 
 UNFINISHED_AN_ORGANISER = 10
@@ -35,7 +35,9 @@ def create(user: User, **fields: Any) -> Tournament:
         message = _("You already organise %(limit)d events. Start or end one first.")
         raise TooFast("too_many_events", lazy_format(message, limit=UNFINISHED_AN_ORGANISER))
     news.publish(news.UserChanged(user.pk))
-    return user.tournaments.create(**fields)
+    tournament = user.tournaments.create(**fields)
+    publish_change(tournament)
+    return tournament
 
 
 @contextmanager

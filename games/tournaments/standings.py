@@ -1,7 +1,7 @@
 """An event's standings, read from the seats of its finished games."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from games.models import Entry, Game, Seat, Tournament
@@ -27,6 +27,11 @@ class Standing(NamedTuple):
     firsts: int
     rivals_points: float  # the mean total of the people whom they met
     by_heat: dict[int, float]  # a heat that they missed is absent
+
+    def as_row(self, heats: Iterable[int], name: str = "") -> list[str | float]:
+        """A heat that they missed is blank."""
+        totals: list[str | float] = [self.points, self.firsts, self.rivals_points]
+        return [self.rank, name or self.entry.name, *totals, *(self.by_heat.get(heat, "") for heat in heats)]
 
 
 def results_of(tournament: Tournament) -> list[Result]:

@@ -17,6 +17,7 @@ class Progress(NamedTuple):
 
 
 class HeatTable(NamedTuple):
+    id: int
     number: int
     url: str
     is_over: bool
@@ -41,7 +42,7 @@ def load_tournament(tournament: Tournament) -> TournamentState:
     playing_at: dict[int, HeatTable] = {}
     for number, game in enumerate(games.select_related("lobby").order_by("pk"), 1):
         tables.append(
-            HeatTable(number, game.get_absolute_url(), game.is_over, _progress(game, seats[game.pk]))
+            HeatTable(game.pk, number, game.get_absolute_url(), game.is_over, _progress(game, seats[game.pk]))
         )
         if not game.is_over:
             playing_at |= {

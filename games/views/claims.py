@@ -9,7 +9,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.http import require_http_methods, require_POST
 
 from accounts import sessions
 from accounts.models import Notice, User
@@ -21,15 +21,19 @@ from games import access, places
 from games.access.groups import require_link
 from games.access.vouching import takes_claims
 from games.errors import Conflict
+from games.groups.state import group_with_id
 from games.models import Claim
 from games.models.place import Place
 from games.people import notices, vouching
 from games.screens.looks import Look, look_of
-from games.screens.region import Regions, region, render_all
+from games.screens.people import ClaimScreen
+from games.screens.region import region, render_all
+from games.screens.screen import shows
 
-from .shortcuts import go_to, group_at, limit, lobby_at, notices_region, regions_response, tournament_at
+from .live import rendered, visit_of
+from .shortcuts import go_to, limit, lobby_at, tournament_at
 
-CLAIM_KEY, BACK_KEY = "claim", "before the claim"  # in the session
+BACK_KEY = "before the claim"  # in the session
 VOUCHERS_NAMED = 6
 
 
@@ -55,7 +59,7 @@ def ask(
 ) -> HttpResponse:
     if not invite:
         return tap_a_name(request, lobby_at(slug) if slug else tournament_at(event))
-    require_link(group := group_at(group_id), invite)
+    require_link(group := group_with_id(group_id), invite)
     return tap_a_name(request, group)
 
 
@@ -73,21 +77,23 @@ def tap_a_name(request: SiteRequest, place: Place) -> HttpResponse:
         limit(request, "claim")
         asked = vouching.ask(place, person, request.user.pk)
         _cancel(request)
-        request.session.update({CLAIM_KEY: asked.token, BACK_KEY: parent_address(request.path)})
+        request.session.update({vouching.SESSION_KEY: asked.token, BACK_KEY: parent_address(request.path)})
     return redirect("claim")
 
 
+@shows(ClaimScreen)
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def page(request: SiteRequest) -> HttpResponse:
     """A POST takes the request back."""
+    regions = rendered(request, ClaimScreen.find(visit_of(request)))
     back, claim = request.session.get(BACK_KEY, reverse("home")), _claim_of(request)
     if claim and claim.newcomer and claim.confirmed_at:
         return _collect(request, claim, claim.newcomer)
-    if request.method == "POST" or CLAIM_KEY not in request.session:
+    if request.method == "POST" or vouching.SESSION_KEY not in request.session:
         _cancel(request)
         return redirect(back)
-    context: dict[str, object] = {"back": back}
+    context: dict[str, object] = {"back": back, "regions": regions}
     if claim:
         asked = [one.name for one in vouching.call_vouchers(claim)][:VOUCHERS_NAMED]
         context |= {
@@ -96,7 +102,6 @@ def page(request: SiteRequest) -> HttpResponse:
             "asked": asked,
             "first_voucher": str(claim.first_voucher or ""),
             "is_still_here": claim.person.is_here,
-            "regions": render_all(_phase(claim)),
         }
     return render(request, "games/claim.html", context)
 
@@ -105,16 +110,11 @@ def _collect(request: SiteRequest, claim: Claim, newcomer: User) -> HttpResponse
     """The token is spent only when the browser comes back as the newcomer, since an answer can be lost."""
     if request.user != newcomer:
         switch_and_say_so(request, newcomer)
-        request.session[CLAIM_KEY] = claim.token
+        request.session[vouching.SESSION_KEY] = claim.token
         return redirect("claim")
     Claim.objects.filter(pk=claim.pk).update(digits="")
-    del request.session[CLAIM_KEY]
+    del request.session[vouching.SESSION_KEY]
     return redirect(claim.place)
-
-
-@require_safe
-def poll(request: SiteRequest) -> HttpResponse:
-    return regions_response(_phase(_claim_of(request)) | notices_region(request))
 
 
 @require_POST
@@ -151,19 +151,9 @@ def switch_and_say_so(request: SiteRequest, person: User) -> None:
 
 
 def _claim_of(request: SiteRequest) -> Claim | None:
-    """This browser's request, while it waits or until the browser has become the newcomer."""
-    open_claims = (Claim.objects.waiting() | Claim.objects.undoable()).exclude(digits="")
-    return open_claims.filter(token=request.session.get(CLAIM_KEY, "")).first()
+    return vouching.uncollected(request.session.get(vouching.SESSION_KEY, ""))
 
 
 def _cancel(request: SiteRequest) -> None:
-    if token := request.session.pop(CLAIM_KEY, None):
+    if token := request.session.pop(vouching.SESSION_KEY, None):
         notices.delete_requests(Claim.objects.filter(token=token, confirmed_at=None))
-
-
-def _phase(claim: Claim | None) -> Regions:
-    """The page loads again when any of what it says changes."""
-    if not claim or claim.confirmed_at:
-        return {"phase": region("phase", name="answered")}
-    asked = [one.user.pk for one in vouching.call_vouchers(claim)]
-    return {"phase": region("phase", name=f"{claim.digits} {asked} {claim.person.is_here}")}

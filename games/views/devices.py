@@ -2,13 +2,12 @@
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.http import require_http_methods, require_POST
 
 from accounts import sessions
 from accounts.models import Device
@@ -17,10 +16,12 @@ from accounts.requests import LoggedInRequest, SiteRequest
 from accounts.user_agents import device_name
 from games.errors import Conflict
 from games.people import devices, holdings
-from games.screens.region import Regions, region, render_all
+from games.screens.people import DeviceCodeScreen
+from games.screens.screen import shows
 
 from .claims import switch_and_say_so
-from .shortcuts import address_to_type, invitation, limit, number, regions_response
+from .live import rendered, visit_of
+from .shortcuts import address_to_type, invitation, limit, number
 
 
 @never_cache
@@ -42,6 +43,7 @@ def page(request: LoggedInRequest) -> HttpResponse:
     return redirect("device_code", devices.make_code(sessions.this_device(request)))
 
 
+@shows(DeviceCodeScreen)
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def code_page(request: SiteRequest, code: str) -> HttpResponse:
@@ -49,7 +51,8 @@ def code_page(request: SiteRequest, code: str) -> HttpResponse:
 
     Opening the link spends nothing, since messaging apps open links to preview them.
     """
-    if maker := _maker(request, code).first():
+    if maker := Device.objects.filter(code=code, session=request.session.session_key or "").first():
+        regions = rendered(request, DeviceCodeScreen.find(visit_of(request), code=code))
         if not devices.owner_of(code):
             if maker.code_ends_at:
                 messages.info(request, _("That code has expired. You can make another."))
@@ -58,7 +61,7 @@ def code_page(request: SiteRequest, code: str) -> HttpResponse:
             **invitation(request, request.path),
             "code": f"{code[:3]} {code[3:6]} {code[6:]}",
             "address": address_to_type(request, reverse("home")),
-            "regions": render_all(_phase(request, code)),
+            "regions": regions,
         }
         return render(request, "account/device_code.html", context)
     if request.method == "POST":
@@ -71,11 +74,6 @@ def code_page(request: SiteRequest, code: str) -> HttpResponse:
     if owner := devices.owner_of(code):
         return render(request, "account/device_link.html", {"name": str(owner)})
     return lapsed_link(request)
-
-
-@require_safe
-def poll(request: SiteRequest, code: str) -> HttpResponse:
-    return regions_response(_phase(request, code))
 
 
 def lapsed_link(request: SiteRequest, token: str = "") -> HttpResponse:
@@ -98,12 +96,3 @@ def switch(request: LoggedInRequest) -> HttpResponse:
     else:
         sessions.switch_to(request, other)
     return redirect("home")
-
-
-def _maker(request: SiteRequest, code: str) -> QuerySet[Device]:
-    return Device.objects.filter(code=code, session=request.session.session_key or "")
-
-
-def _phase(request: SiteRequest, code: str) -> Regions:
-    is_waiting = (_maker(request, code) & devices.showing_a_code()).exists()
-    return {"phase": region("phase", name=is_waiting)}

@@ -1,6 +1,5 @@
 import re
 import secrets
-import time
 
 from django.db.models import Q
 from django.http import HttpResponse
@@ -15,30 +14,30 @@ from accounts.shared_links import path_in
 from accounts.text import fold
 from games.engine import HouseRules
 from games.lobbies.bot_games import BOTS, SHORT_GAME, offer_deal, usual_level
-from games.lobbies.listing import OwnTables, load_listing, load_own_tables
 from games.lobbies.quick_game import QUICK_RULES
 from games.models import Game, Lobby, PlayerGroup, Tournament
 from games.models.lobby import CODE_ALPHABET
 from games.narration.duration import estimated_minutes
 from games.people import devices
-from games.screens.listing import listing_regions, own_table_regions
-from games.screens.poll_tags import PollTag
-from games.screens.region import Regions, render_all
+from games.screens.listing import FrontScreen
+from games.screens.screen import shows
 from games.screens.summaries import TournamentSummary
 from games.solo.daily_results import days_of, streak_of
 from games.tournaments.state import upcoming_public
 
-from .shortcuts import limit, notices_region, regions_response
+from .live import rendered
+from .shortcuts import limit
 
 LONGEST_CODE_BOX, MOST_CODES_TRIED = 2000, 3  # a phone number can look like a code
 _CODE_IN_TEXT = re.compile(rf"\b([{CODE_ALPHABET}]{{3,4}})[ -]*([{CODE_ALPHABET}]{{3,4}})\b")
 
 
+@shows(FrontScreen)
 @require_safe
 def home(request: SiteRequest) -> HttpResponse:
     user = request.user
     context = {
-        "regions": render_all(_regions(request)),
+        "regions": rendered(request, FrontScreen()),
         "deal": offer_deal(secrets.token_urlsafe(12)),
         "next_event": TournamentSummary.of(next_event) if (next_event := upcoming_public().first()) else None,
         "usual_level": usual_level(user) if user.is_authenticated else "easy",
@@ -49,25 +48,6 @@ def home(request: SiteRequest) -> HttpResponse:
         "streak": streak_of(user) if user.is_authenticated else 0,
     }
     return render(request, "games/home.html", context)
-
-
-@require_safe
-def poll(request: SiteRequest) -> HttpResponse:
-    tag = PollTag(time.time())  # before reading, so that a change made meanwhile is newer
-    return regions_response(_regions(request) | notices_region(request), tag)
-
-
-@require_safe
-def notices(request: SiteRequest) -> HttpResponse:
-    """For a group's members, on the pages that have no other way of hearing that a table has opened."""
-    return regions_response(notices_region(request))
-
-
-def _regions(request: SiteRequest) -> Regions:
-    """A visitor gets an empty list of their own, which fills if they come Back to this page as a guest."""
-    user_id = request.user.pk
-    own = load_own_tables([user_id])[user_id] if user_id else OwnTables([], [], [], [])
-    return listing_regions(load_listing()) | own_table_regions(own)
 
 
 @require_safe

@@ -14,17 +14,17 @@ from games.access import require_may_name
 from games.access.groups import membership_of, require_link
 from games.groups import membership, tables
 from games.groups.forms import NewGroupForm
-from games.groups.state import load_group
-from games.models import GroupMember, PlayerGroup
+from games.groups.state import group_with_id
+from games.models import PlayerGroup
 from games.narration.duration import estimated_minutes
-from games.screens.group import group_regions
-from games.screens.region import Regions, render_all
-from games.screens.summaries import GroupSummary, TournamentSummary
+from games.screens.group import GroupScreen
+from games.screens.screen import shows
+from games.screens.summaries import GroupSummary
 
 from .claims import known_names
+from .live import rendered
 from .shortcuts import (
     go_to,
-    group_at,
     group_of_member,
     invitation,
     limit,
@@ -32,8 +32,6 @@ from .shortcuts import (
     name_form,
     named_user,
     needs_an_account,
-    notices_region,
-    regions_response,
 )
 
 LONGEST_NAME = 40
@@ -63,6 +61,7 @@ def adopt(request: SiteRequest, slug: str) -> HttpResponse:
     return go_to(request, group.invitation_path)
 
 
+@shows(GroupScreen)
 @require_safe
 def by_id(request: SiteRequest, group_id: int) -> HttpResponse:
     """A member is sent to the address that they would want to copy."""
@@ -73,38 +72,29 @@ def by_id(request: SiteRequest, group_id: int) -> HttpResponse:
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def page(request: SiteRequest, group_id: int, invite: str) -> HttpResponse:
-    group = group_at(group_id)
+    group = group_with_id(group_id)
     if not (me := membership_of(request.user, group)):
         access.require_not_removed(request.user, group)
         require_link(group, invite)
         return _welcome(request, group)
     if request.method == "POST" or invite != group.invite:
         return redirect(group.invitation_path)
-    usual = group.usual_table()
+    screen = GroupScreen(group_id)
+    shown = screen.load()
+    group, usual = shown.state.group, shown.state.group.usual_table()
     context = {
         "group": GroupSummary.of(group),
-        "regions": render_all(_regions(request, group, me)),
+        "regions": rendered(request, screen, shown),
         "is_organiser": me.is_organiser,
         **_names(request, group),
-        "events": [TournamentSummary.of(one) for one in group.tournaments.filter(ended_at=None)],
-        "is_new": group.members.count() < 3,
+        "events": shown.events,
+        "is_new": len(shown.state.members) < 3,
         "rules": usual.house_rules,
         "seconds": usual.turn_seconds,
         "minutes": estimated_minutes(usual.house_rules),
         **invitation(request, group.invitation_path, group.code),
     }
     return render(request, "games/groups/page.html", context)
-
-
-@require_safe
-def poll(request: SiteRequest, group_id: int) -> HttpResponse:
-    return regions_response(_regions(request, *group_of_member(request, group_id)))
-
-
-def _regions(request: SiteRequest, group: PlayerGroup, me: GroupMember) -> Regions:
-    unfinished = tables.tables_of(group)
-    on_the_page = [group.get_absolute_url(), *(table.url for table in unfinished)]
-    return group_regions(load_group(group), me, unfinished) | notices_region(request, on_the_page)
 
 
 def _names(request: SiteRequest, group: PlayerGroup) -> dict[str, object]:

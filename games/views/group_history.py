@@ -12,13 +12,16 @@ from games.groups import organising
 from games.groups.state import load_group
 from games.models import Game, Seat
 from games.screens import group_history
+from games.screens.screen import shows
 from games.screens.summaries import GroupSummary
 
+from .live import rendered
 from .shortcuts import go_to, group_of_member, number
 
 GAMES_A_PAGE = 20
 
 
+@shows(group_history.HistoryScreen)
 @require_safe
 def page(request: SiteRequest, group_id: int) -> HttpResponse:
     group, me = group_of_member(request, group_id)
@@ -32,6 +35,7 @@ def page(request: SiteRequest, group_id: int) -> HttpResponse:
     newest = games.select_related("lobby").defer("snapshot").prefetch_related(seats).order_by("-pk")
     listed = list(newest[: GAMES_A_PAGE + 1])
     context = {
+        "regions": rendered(request, group_history.HistoryScreen(group_id), state),
         "group": GroupSummary.of(group),
         "chart": group_history.chart_of(state),
         "names": state.names,

@@ -1,7 +1,5 @@
 """A group's members and settings. Members may look, and organisers may change them."""
 
-from typing import NamedTuple
-
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -9,30 +7,23 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST
 
-from accounts.person_keys import person_key, person_with
+from accounts.person_keys import person_with
 from accounts.requests import SiteRequest
 from games.access import require_may_name
 from games.access.groups import require_organiser
 from games.groups import organising
 from games.groups.forms import GroupForm
-from games.groups.state import members_of
 from games.lobbies.forms import LobbyForm
 from games.models import PlayerGroup
-from games.screens.looks import Look, look_of
+from games.screens.group_members import MembersScreen
+from games.screens.screen import shows
 from games.screens.summaries import GroupSummary
 
+from .live import rendered
 from .shortcuts import go_to, group_of_member
 
 
-class MemberRow(NamedTuple):
-    user_id: int
-    key: str
-    name: str
-    look: Look
-    is_organiser: bool
-    is_me: bool
-
-
+@shows(MembersScreen)
 @require_http_methods(["GET", "HEAD", "POST"])
 def page(request: SiteRequest, group_id: int) -> HttpResponse:
     group, me = group_of_member(request, group_id)
@@ -45,23 +36,13 @@ def page(request: SiteRequest, group_id: int) -> HttpResponse:
         chosen = form.cleaned_data
         organising.change(group.pk, me.user, name=chosen["group_name"], call_link=chosen["call_link"])
         return redirect(group)
-    members, names = members_of(group)
-    removals = group.removals.select_related("user") if me.is_organiser else ()
+    screen = MembersScreen(group_id)
+    roster = screen.load()
     context = {
+        "regions": rendered(request, screen, roster),
         "group": GroupSummary.of(group),
         "is_organiser": me.is_organiser,
-        "members": [
-            MemberRow(
-                one.user_id,
-                person_key(one.user),
-                names[one.user_id],
-                look_of(one.user),
-                one.is_organiser,
-                one == me,
-            )
-            for one in members
-        ],
-        "removed": [(person_key(one.user), str(one)) for one in removals],
+        "is_last_member": len(roster.rows) == 1,
         "named_by": group.name_author if group.name and group.name_author_id != me.user_id else None,
         "code": group.code,
         "form": form,

@@ -4,32 +4,31 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.http import require_http_methods, require_POST
 
 from accounts.requests import SiteRequest
 from games import access
-from games.access.displays import require_display
-from games.access.groups import membership_of
-from games.displays import join_requests, pairing
-from games.displays.following import lobby_shown_by
-from games.lobbies.state import load_lobby_and_table
-from games.models import Display, JoinRequest
-from games.models.place import Place
-from games.screens.region import Regions, region, render_all
+from games.displays import join_requests
+from games.models import JoinRequest
+from games.screens.display import JoinRequestScreen
+from games.screens.screen import shows
 
 from .claims import known_names, tap_a_name
-from .shortcuts import limit, name_form, named_user, needs_an_account, regions_response
-from .table import offers_a_seat
+from .live import rendered, visit_of
+from .shortcuts import limit, name_form, named_user, needs_an_account
 
 
+@shows(JoinRequestScreen)
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def page(request: SiteRequest, token: str) -> HttpResponse:
-    display = _display_at(token)
-    answer, way_in = _standing(request, display)
+    display = join_requests.display_at(token)
+    screen = JoinRequestScreen.find(visit_of(request), token=token)
+    regions = rendered(request, screen)
+    answer, way_in = join_requests.standing(display, screen.user_id)
     if way_in:
         return redirect(way_in)
-    place = _place_shown(display)
+    place = join_requests.place_shown(display)
     form = None if answer else name_form(request, place)
     if request.method == "POST":
         if login := needs_an_account(request, request.path):
@@ -44,22 +43,14 @@ def page(request: SiteRequest, token: str) -> HttpResponse:
         "guest_form": form,
         "known": [] if answer else known_names(request, place),
         "claim_url": reverse("claim_at_display", args=[token]),
-        "regions": render_all(_phase(answer, way_in)),
+        "regions": regions,
     }
     return render(request, "games/displays/ask.html", context)
 
 
-@require_safe
-def poll(request: SiteRequest, token: str) -> HttpResponse:
-    display = _display_at(token)
-    if asked := join_requests.recent().filter(display=display, user=request.user.pk or 0).first():
-        join_requests.call_admitters(asked)
-    return regions_response(_phase(*_standing(request, display)))
-
-
 @require_POST
 def claim(request: SiteRequest, token: str) -> HttpResponse:
-    return tap_a_name(request, _place_shown(_display_at(token)))
+    return tap_a_name(request, join_requests.place_shown(join_requests.display_at(token)))
 
 
 @require_POST
@@ -70,33 +61,3 @@ def answer(request: SiteRequest, pk: int) -> HttpResponse:
         join_requests.answer(asked, user, admitted="refuse" not in request.POST)
     user.notices.filter(path=request.path).delete()
     return HttpResponse()
-
-
-def _display_at(token: str) -> Display:
-    return require_display(pairing.connected().filter(token=token, tournament=None).first())
-
-
-def _place_shown(display: Display) -> Place:
-    return display.group or lobby_shown_by(display) or display.place
-
-
-def _standing(request: SiteRequest, display: Display) -> tuple[str, str]:
-    """The answer that they have had, if they have asked, and where they may now go, if anywhere."""
-    if not request.user.is_authenticated:
-        return "", ""
-    asked = join_requests.recent().filter(display=display, user=request.user).first()
-    answer = asked.answer if asked else ""
-    if lobby := lobby_shown_by(display):
-        lobby_state, table = load_lobby_and_table(pk=lobby.pk)
-        is_admitted = answer == JoinRequest.Answer.ADMITTED and not display.group
-        if access.has_place(request.user.pk, lobby_state, table) or (
-            is_admitted and offers_a_seat(lobby_state, table)
-        ):
-            return answer, lobby.get_absolute_url()
-    if display.group and membership_of(request.user, display.group):
-        return answer, display.group.get_absolute_url()
-    return answer, ""
-
-
-def _phase(answer: str, way_in: str) -> Regions:
-    return {"phase": region("phase", name=f"{answer} {bool(way_in)}")}

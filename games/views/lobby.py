@@ -22,8 +22,10 @@ from games.lobbies.forms import BotGameForm, LobbyForm, contribution_in, without
 from games.lobbies.quick_game import quick_game
 from games.models import Lobby
 from games.models.game import people_at
+from games.screens.room import TableScreen
 
 from . import table
+from .live import load
 from .shortcuts import done, go_to, limit, lobby_at, needs_an_account, number, user_or_new_guest
 
 
@@ -98,7 +100,7 @@ def find_quick_game(request: SiteRequest) -> HttpResponse:
 @require_POST
 def join(request: SiteRequest, slug: str) -> HttpResponse:
     """Whoever finds no seat is sent back to the table's page, and no guest is made for them."""
-    lobby_state, running = table.lobby_and_table_at(slug)
+    lobby_state, running = load(TableScreen(slug))
     lobby, name = lobby_state.lobby, ""
     if login := needs_an_account(request, lobby.get_absolute_url()):
         return login
@@ -106,7 +108,7 @@ def join(request: SiteRequest, slug: str) -> HttpResponse:
         return redirect(lobby)
     access.require_in_group_of(request.user.pk, lobby)
     require_welcome_device(others_on_this_device(request).values(), lobby)
-    if not table.offers_a_seat(lobby_state, running):
+    if not latecomers.offers_a_seat(lobby_state, running):
         messages.error(request, _("Sorry, there is no seat left at this table."))
         return redirect(lobby)
     if not request.user.is_authenticated:

@@ -1,7 +1,7 @@
 """Putting someone out of a lobby, a group or an event, undoing that, and the page on which they wait."""
 
 from django.http import HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
@@ -11,15 +11,18 @@ from games import access
 from games.access.door import require_leader
 from games.models import Lobby, PlayerGroup
 from games.people import removals
-from games.screens.region import Regions, region, render_all
+from games.places import place_at
+from games.screens.people import RemovedScreen
+from games.screens.screen import shows
 
-from .shortcuts import done, go_to, group_at, lobby_at, regions_response, tournament_at
+from .live import rendered, visit_of
+from .shortcuts import done, go_to
 
 
 @require_POST
 def remove(request: SiteRequest, slug: str = "", group_id: int = 0, event: str = "") -> HttpResponse:
     """With ``undo``, it lets them back in."""
-    place = lobby_at(slug) if slug else tournament_at(event) if event else group_at(group_id)
+    place = place_at(slug, group_id, event)
     leader = access.require_login(request.user)
     require_leader(leader, place)
     if person := person_with(request.POST.get("person", "")):
@@ -33,14 +36,12 @@ def remove(request: SiteRequest, slug: str = "", group_id: int = 0, event: str =
 
 def waiting_page(request: SiteRequest) -> HttpResponse:
     """It stands in for the page that they asked for, and loads that again if they are let back in."""
-    return render(request, "games/removed.html", {"regions": render_all(_phase(request))}, status=403)
+    regions = rendered(request, RemovedScreen.find(visit_of(request)))
+    return render(request, "games/removed.html", {"regions": regions}, status=403)
 
 
+@shows(RemovedScreen)
 @require_safe
-def poll(request: SiteRequest) -> HttpResponse:
-    return regions_response(_phase(request))
-
-
-def _phase(request: SiteRequest) -> Regions:
-    own = request.user.removals.values_list("pk", flat=True) if request.user.is_authenticated else ()
-    return {"phase": region("phase", name=" ".join(map(str, own)))}
+def no_page(request: SiteRequest) -> HttpResponse:
+    """The live address of that page."""
+    return redirect("home")

@@ -1,5 +1,4 @@
 import re
-from collections.abc import Collection
 
 import segno
 from allauth.core import ratelimit
@@ -13,35 +12,28 @@ from django_htmx.http import HttpResponseClientRedirect
 from accounts.forms import GuestForm
 from accounts.guests import log_in_as_guest
 from accounts.links import absolute_url, why_unreachable
-from accounts.models import Notice, User
+from accounts.models import User
 from accounts.person_keys import person_with
 from accounts.requests import SiteRequest
 from accounts.text import fold
 from games import access
-from games.access.groups import no_such_group, require_member
+from games.access.groups import require_member
 from games.errors import Malformed, TooFast
+from games.groups.state import group_with_id
 from games.models import Game, GroupMember, Lobby, PlayerGroup, Tournament
 from games.models.place import Place
 from games.people import names
 from games.places import people_in
 from games.play import storage
 from games.play.table import Table
-from games.screens.poll_tags import PollTag
-from games.screens.region import Regions, region, render_all
 
 
 def lobby_at(slug: str) -> Lobby:
     return get_object_or_404(Lobby, slug=slug)
 
 
-def group_at(group_id: int) -> PlayerGroup:
-    if not (group := PlayerGroup.objects.filter(pk=group_id).first()):
-        raise no_such_group()
-    return group
-
-
 def group_of_member(request: SiteRequest, group_id: int) -> tuple[PlayerGroup, GroupMember]:
-    group = group_at(group_id)
+    group = group_with_id(group_id)
     return group, require_member(request.user, group)
 
 
@@ -118,16 +110,6 @@ def address_to_type(request: SiteRequest, path: str) -> str:
     return absolute_url(request, path).partition("//")[2].rstrip("/")
 
 
-def notices_region(request: SiteRequest, besides: Collection[str] = ()) -> Regions:
-    """``besides`` holds the paths of what the page itself already tells of."""
-    if not request.user.is_authenticated:
-        return {}
-    notices = request.user.notices.select_related("sanction").exclude(
-        kind__in=[*Notice.PASSING, Notice.Kind.GAME_STARTED], path__in=besides
-    )
-    return {"notices": region("notices", notices=tuple(notices))}
-
-
 def limit(request: SiteRequest, action: str) -> None:
     if not ratelimit.consume(request, action=action):
         raise TooFast(action, _("That was too many requests in a short time. Wait a little and try again."))
@@ -148,9 +130,3 @@ def go_to(request: SiteRequest, url: str) -> HttpResponse:
 def done(request: SiteRequest, lobby: Lobby) -> HttpResponse:
     """The change itself reaches the page as every other does, by its socket or its next poll."""
     return HttpResponse(status=204) if request.htmx else redirect(lobby)
-
-
-def regions_response(regions: Regions, tag: PollTag | None = None) -> HttpResponse:
-    """What a socket would have sent. The page puts each region in its place, so htmx swaps nothing."""
-    headers = {"Cache-Control": "no-store", "HX-Reswap": "none", **({"X-Poll-Tag": str(tag)} if tag else {})}
-    return HttpResponse("".join(render_all(regions).values()), headers=headers)

@@ -1,6 +1,5 @@
 """One address for a lobby and then its game, and the requests that stand in for a blocked socket."""
 
-import time
 from functools import partial
 
 from django.conf import settings
@@ -16,24 +15,24 @@ from accounts.requests import SiteRequest
 from games import access
 from games.access import Viewer
 from games.access.displays import may_display
-from games.lobbies import presence
-from games.lobbies.membership import has_room
-from games.lobbies.state import LobbyState, load_lobby_and_table
+from games.lobbies.latecomers import offers_a_seat
 from games.models import ChatMessage, DailyTry, Game, Lobby
 from games.play import commit, handlers
 from games.play.commands import parse_command
 from games.play.table import Table
 from games.screens.lobby import standing_in_lobby
-from games.screens.poll_tags import PollTag
-from games.screens.region import Regions, render_all
-from games.screens.room import all_regions
+from games.screens.region import render_all
+from games.screens.room import TableScreen, all_regions
+from games.screens.screen import shows
 from games.screens.summaries import GroupSummary, LobbySummary
 from games.screens.table import fixed_regions, seating
 
 from .claims import known_names
-from .shortcuts import invitation, limit, lobby_at, notices_region, regions_response
+from .live import load, regions_response, rendered
+from .shortcuts import invitation, limit, lobby_at
 
 
+@shows(TableScreen)
 @require_safe
 def page(request: SiteRequest, slug: str) -> HttpResponse:
     return show(request, slug, GuestForm())
@@ -42,7 +41,8 @@ def page(request: SiteRequest, slug: str) -> HttpResponse:
 @never_cache
 def show(request: SiteRequest, slug: str, guest_form: GuestForm) -> HttpResponse:
     viewer = Viewer.of(request.user)
-    lobby_state, table = lobby_and_table_at(slug)
+    screen = TableScreen(slug)
+    lobby_state, table = state = load(screen)
     lobby = lobby_state.lobby
     if lobby.status == Lobby.Status.CLOSED:
         return render(request, "games/lobby_closed.html", status=410)
@@ -69,7 +69,7 @@ def show(request: SiteRequest, slug: str, guest_form: GuestForm) -> HttpResponse
         return render(
             request, "games/private.html", context, status=200 if open_seat or names["known"] else 403
         )
-    regions = render_all(all_regions(viewer, lobby_state, table) | _notices(request, lobby))
+    regions = rendered(request, screen, state)
     group = lobby.group if viewer.user_id in lobby_state.group_members else None
     invited_to = group.invitation_path if group else lobby.get_absolute_url()
     context = {
@@ -113,18 +113,6 @@ def show(request: SiteRequest, slug: str, guest_form: GuestForm) -> HttpResponse
     return render(request, "games/table.html", context)
 
 
-@require_safe
-def poll(request: SiteRequest, slug: str) -> HttpResponse:
-    viewer = Viewer.of(request.user)
-    lobby_state, table = lobby_and_table_at(slug)
-    if viewer.user_id and access.has_place(viewer.user_id, lobby_state, table):
-        presence.mark_seen_by_poll(lobby_state.lobby.pk, viewer.user_id)
-    regions = all_regions(viewer, lobby_state, table) | _notices(request, lobby_state.lobby)
-    return regions_response(
-        regions, PollTag(time.time(), lobby_state.lobby.revision, table.revision if table else 0)
-    )
-
-
 @require_POST
 def command(request: SiteRequest, slug: str) -> HttpResponse:
     """A move from a page that has no socket. It is answered with the table, as a poll is."""
@@ -133,29 +121,10 @@ def command(request: SiteRequest, slug: str) -> HttpResponse:
     if lobby.status != Lobby.Status.STARTED:
         raise Http404
     commit.change(lobby.pk, partial(handlers.apply_command, user.pk, parse_command(request.POST.urlencode())))
-    return regions_response(all_regions(Viewer.of(user), *lobby_and_table_at(slug)))
-
-
-def _notices(request: SiteRequest, lobby: Lobby) -> Regions:
-    return notices_region(request, besides=[lobby.get_absolute_url()])
+    return regions_response(all_regions(Viewer.of(user), *load(TableScreen(slug))))
 
 
 def _par_of(table: Table) -> int | None:
     if table.kind is not Game.Kind.DAILY:
         return None
     return DailyTry.objects.filter(game=table.id).values_list("deal__par", flat=True).first()
-
-
-def offers_a_seat(lobby_state: LobbyState, table: Table | None) -> bool:
-    """Whether a newcomer could sit down: in the lobby, or in a bot's place once the game has started."""
-    if table:
-        has_bot = any(player.bot for player in table.players)
-        return has_bot and not table.is_over and access.admits_latecomers(table)
-    return lobby_state.lobby.status == Lobby.Status.OPEN and has_room(lobby_state.lobby, lobby_state.members)
-
-
-def lobby_and_table_at(slug: str) -> tuple[LobbyState, Table | None]:
-    try:
-        return load_lobby_and_table(slug=slug)
-    except Lobby.DoesNotExist:
-        raise Http404 from None

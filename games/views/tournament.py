@@ -1,11 +1,11 @@
 """An event's page, for its players, and for whoever comes with its link."""
 
 from datetime import timedelta
+from typing import Any
 
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
-from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
@@ -17,15 +17,15 @@ from games.access.door import require_welcome_device
 from games.access.tournaments import is_organiser, may_follow, require_may_follow
 from games.models import Tournament
 from games.narration import event_files
-from games.narration.events import shown_name
-from games.screens.region import render_all
+from games.narration.events import shown_name, standings_heading
+from games.screens.screen import shows
 from games.screens.summaries import TournamentSummary
-from games.screens.tournament import page_regions, projector_regions, shared_regions
+from games.screens.tournament import EventScreen, ProjectorScreen, StandingsScreen
 from games.tournaments import entrants
 from games.tournaments.standings import rank, results_of
-from games.tournaments.state import load_tournament
 
 from .claims import known_names
+from .live import rendered
 from .shortcuts import (
     address_to_type,
     go_to,
@@ -34,19 +34,17 @@ from .shortcuts import (
     name_form,
     named_user,
     needs_an_account,
-    notices_region,
-    regions_response,
     tournament_at,
 )
 
 
+@shows(EventScreen)
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def page(request: SiteRequest, slug: str) -> HttpResponse:
     """A POST enters the event, or returns to it."""
     tournament = tournament_at(slug)
-    state = load_tournament(tournament)
-    entry = state.entries.get(request.user.pk or 0)
+    entry = tournament.entries.filter(user=request.user.pk or 0).first()
     form = None if entry else name_form(request, tournament)
     if request.method == "POST":
         if login := needs_an_account(request, request.path):
@@ -73,21 +71,12 @@ def page(request: SiteRequest, slug: str) -> HttpResponse:
         return render(request, "games/events/welcome.html", context, status=status)
     organising = is_organiser(request.user.pk, tournament)
     context |= {
-        "regions": render_all(page_regions(state, request.user.pk, shared_regions(state))),
+        "regions": rendered(request, EventScreen(slug)),
         "is_organiser": organising,
         "named_by": tournament.organiser if request.user.pk and tournament.name and not organising else None,
         **invitation(request, tournament.get_absolute_url(), tournament.code),
     }
     return render(request, "games/events/page.html", context)
-
-
-@require_safe
-def poll(request: SiteRequest, slug: str) -> HttpResponse:
-    tournament = tournament_at(slug)
-    state = load_tournament(tournament)
-    return regions_response(
-        page_regions(state, request.user.pk, shared_regions(state)) | notices_region(request)
-    )
 
 
 @require_POST
@@ -98,82 +87,50 @@ def withdraw(request: SiteRequest, slug: str) -> HttpResponse:
     return go_to(request, tournament.get_absolute_url())
 
 
+@shows(ProjectorScreen)
 @require_safe
 def projector(request: SiteRequest, slug: str) -> HttpResponse:
     tournament = tournament_at(slug)
     require_may_follow(request.user, tournament)
-    return show_projector(request, tournament)
+    return show_projector(request, tournament, rendered(request, ProjectorScreen(slug)))
 
 
 @never_cache
-def show_projector(request: SiteRequest, tournament: Tournament) -> HttpResponse:
+def show_projector(request: SiteRequest, tournament: Tournament, regions: dict[str, Any]) -> HttpResponse:
     context = {
         "event": TournamentSummary.of(tournament),
-        "regions": render_all(projector_regions(load_tournament(tournament))),
+        "regions": regions,
         "address": address_to_type(request, "/"),
         **invitation(request, tournament.get_absolute_url(), tournament.code),
     }
     return render(request, "games/events/projector.html", context)
 
 
-@require_safe
-def projector_poll(request: SiteRequest, slug: str) -> HttpResponse:
-    tournament = tournament_at(slug)
-    require_may_follow(request.user, tournament)
-    return regions_response(projector_regions(load_tournament(tournament)))
-
-
+@shows(StandingsScreen)
 @require_safe
 def standings(request: SiteRequest, slug: str) -> HttpResponse:
     tournament = tournament_at(slug)
     require_may_follow(request.user, tournament)
-    heading, *rows = _standings_table(tournament)
-    context = {"event": TournamentSummary.of(tournament), "heading": heading, "rows": rows}
-    state = load_tournament(tournament)  # so that this page too takes a player to their next table
-    regions = render_all(page_regions(state, request.user.pk, shared_regions(state)))
-    return render(
-        request,
-        "games/events/standings.html",
-        context | {"ended_at": tournament.ended_at, "regions": regions},
-    )
+    context = {
+        "event": TournamentSummary.of(tournament),
+        "ended_at": tournament.ended_at,
+        "regions": rendered(request, StandingsScreen(slug)),
+    }
+    return render(request, "games/events/standings.html", context)
 
 
 @require_safe
 def standings_file(request: SiteRequest, slug: str) -> HttpResponse:
     tournament = tournament_at(slug)
     require_may_follow(request.user, tournament)
+    heats = range(1, tournament.heat + 1)
+    ranked = rank(list(tournament.entries.all()), results_of(tournament))
+    rows = [one.as_row(heats, shown_name(one.entry.name)) for one in ranked]
     return HttpResponse(
-        event_files.spreadsheet(_standings_table(tournament)),
+        event_files.spreadsheet([standings_heading(heats), *rows]),
         content_type="text/csv; charset=utf-16le",
         headers={"Content-Disposition": 'attachment; filename="standings.csv"'},
     )
-
-
-def _standings_table(tournament: Tournament) -> list[list[str | float]]:
-    """The heading, and then a row for each player. A heat that they missed is blank."""
-    heats = range(1, tournament.heat + 1)
-    heading: list[str | float] = [
-        _("Place"),
-        _("Player"),
-        _("Points"),
-        _("First places"),
-        _("Rivals’ points"),
-    ]
-    heading += [_("Heat %(heat)s") % {"heat": heat} for heat in heats]
-    return [
-        heading,
-        *(
-            [
-                one.rank,
-                shown_name(one.entry.name),
-                one.points,
-                one.firsts,
-                one.rivals_points,
-                *(one.by_heat.get(heat, "") for heat in heats),
-            ]
-            for one in rank(list(tournament.entries.all()), results_of(tournament))
-        ),
-    ]
 
 
 @require_safe

@@ -1,7 +1,5 @@
 """Making an event, and its organiser's controls."""
 
-from typing import NamedTuple
-
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
@@ -13,28 +11,23 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
 from accounts.names import clean_display_name
-from accounts.person_keys import person_key, person_with
+from accounts.person_keys import person_with
 from accounts.requests import SiteRequest
-from accounts.text import fold
 from games import access
 from games.access.tournaments import may_organise, require_organiser
 from games.errors import Malformed
-from games.models import Entry, PlayerGroup, Tournament
+from games.models import PlayerGroup, Tournament
 from games.narration.duration import event_minutes
+from games.screens.screen import shows
 from games.screens.summaries import TournamentSummary
+from games.screens.tournament import PlayersScreen
 from games.tournaments import organising
 from games.tournaments.forms import TournamentForm
 
+from .live import rendered
 from .shortcuts import go_to, limit, number, tournament_at
 
 LONGEST_TYPED_NAME = 200
-
-
-class PlayerRow(NamedTuple):
-    id: int
-    key: str
-    name: str
-    state: str
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -83,6 +76,7 @@ def control(request: SiteRequest, slug: str) -> HttpResponse:
     return HttpResponse(status=204) if request.htmx else redirect(tournament)
 
 
+@shows(PlayersScreen)
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def players(request: SiteRequest, slug: str) -> HttpResponse:
@@ -90,17 +84,8 @@ def players(request: SiteRequest, slug: str) -> HttpResponse:
     require_organiser(request.user, tournament)
     if request.method == "POST":
         return _rename_player(request, tournament)
-    entries = sorted(tournament.entries.select_related("user"), key=lambda one: fold(one.name))
-    rows = [PlayerRow(one.pk, person_key(one.user), one.name, _state_of(one)) for one in entries if one.user]
-    return render(
-        request, "games/events/players.html", {"event": TournamentSummary.of(tournament), "players": rows}
-    )
-
-
-def _state_of(entry: Entry) -> str:
-    if entry.removed or entry.withdrawn:
-        return "removed" if entry.removed else "withdrawn"
-    return "" if entry.is_present else "away"
+    context = {"event": TournamentSummary.of(tournament), "regions": rendered(request, PlayersScreen(slug))}
+    return render(request, "games/events/players.html", context)
 
 
 def _rename_player(request: SiteRequest, tournament: Tournament) -> HttpResponse:

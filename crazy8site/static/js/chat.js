@@ -1,9 +1,10 @@
-import { $, $$, keep, recall, speak } from "./page.js";
+import { on, onLeaving, onPage } from "./lifecycle.js";
+import { $, $$, speak } from "./page.js";
 import { onRegions } from "./regions.js";
 
 const lines = () => $$("#messages [data-id]");
 const newest = () => Math.max(0, ...lines().map((line) => Number(line.dataset.id)));
-let seen = newest();
+let seen = 0;
 let bubbleTimer;
 
 export function scrollToNewest() {
@@ -22,32 +23,27 @@ function preview(line) {
   bubbleTimer = setTimeout(() => (bubble.hidden = true), 4000);
 }
 
-onRegions((replaced) => {
-  if (!replaced.has("messages")) return;
-  const fresh = lines().filter((line) => Number(line.dataset.id) > seen);
-  // The message on show may be the one that a moderator has just hidden.
-  if ($("#bubble")) $("#bubble").hidden = true;
-  for (const line of fresh.filter((line) => !line.matches(".mine"))) {
-    speak($("span", line));
-    preview(line);
-  }
-  if (fresh.length) scrollToNewest();
-  seen = Math.max(seen, newest());
-});
+onPage("#messages", () => {
+  seen = newest();
+  onLeaving(() => clearTimeout(bubbleTimer));
+  onRegions((replaced) => {
+    if (!replaced.has("messages")) return;
+    const fresh = lines().filter((line) => Number(line.dataset.id) > seen);
+    // The message on show may be the one that a moderator has just hidden.
+    if ($("#bubble")) $("#bubble").hidden = true;
+    for (const line of fresh.filter((line) => !line.matches(".mine"))) {
+      speak($("span", line));
+      preview(line);
+    }
+    if (fresh.length) scrollToNewest();
+    seen = Math.max(seen, newest());
+  });
 
-// A refused message stays in the box, and so does anything typed since sending.
-$("#chat-form")?.addEventListener("htmx:afterRequest", ({ target, detail }) => {
-  const box = target.elements.text;
-  const sent = detail.requestConfig.parameters.text;
-  if (detail.successful && box.value.startsWith(sent)) box.value = box.value.slice(sent.length);
+  // A refused message stays in the box, and so does anything typed since sending.
+  on("htmx:afterRequest", "#chat-form", (form, { detail }) => {
+    const box = form.elements.text;
+    const sent = detail.requestConfig.parameters.text;
+    if (detail.successful && box.value.startsWith(sent)) box.value = box.value.slice(sent.length);
+  });
+  scrollToNewest();
 });
-scrollToNewest();
-
-// The page reloads when the game starts, perhaps in mid-sentence.
-const draftBox = $("#chat-form input");
-if (draftBox) {
-  const [address, draft] = recall("draft", []);
-  if (address === location.pathname) draftBox.value = draft;
-  keep("draft", []);
-  addEventListener("pagehide", () => draftBox.value && keep("draft", [location.pathname, draftBox.value]));
-}

@@ -1,4 +1,5 @@
 // Counts an event's clock down between the server's updates, and announces its last minute.
+import { every, onPage } from "./lifecycle.js";
 import { $, toast } from "./page.js";
 import { onRegions } from "./regions.js";
 
@@ -20,11 +21,12 @@ function tick() {
   wasAnnounced = isLastMinute;
 }
 
-if ($("#heat")) {
+onPage("#heat", () => {
+  readAt = Date.now();
   onRegions((replaced) => {
     if (replaced.has("heat")) readAt = Date.now();
     tick();
   });
-  setInterval(tick, 250);
+  every(250, tick);
   tick();
-}
+});

@@ -1,17 +1,20 @@
 // The front page.
+
 import { hasContributedTo } from "./fairness.js";
-import "./live.js";
-import { $, $$, on } from "./page.js";
+import { after, listen, on, onPage } from "./lifecycle.js";
+import { $, $$ } from "./page.js";
 
 function showMinutes() {
   const { level, preset } = $("#bot-game").elements;
   for (const minutes of $$("[data-choice]"))
     minutes.hidden = minutes.dataset.choice !== `${level.value} ${preset.value}`;
 }
-on("change", "#bot-game", showMinutes);
-addEventListener("pageshow", () => setTimeout(showMinutes)); // after Back has put the earlier choices back
+onPage("#bot-game", () => {
+  on("change", "#bot-game", showMinutes);
+  listen(window, "pageshow", () => after(0, showMinutes)); // after Back has put the earlier choices back
 
-// Back shows this page as it was, offering a deal that has since been played. It asks for another.
-addEventListener("pageshow", () => {
-  if (hasContributedTo($("#deal [data-slug]").dataset.slug)) htmx.trigger("#deal", "spent");
+  // Back shows this page as it was, offering a deal that has since been played. It asks for another.
+  listen(window, "pageshow", () => {
+    if (hasContributedTo($("#deal [data-slug]").dataset.slug)) htmx.trigger("#deal", "spent");
+  });
 });

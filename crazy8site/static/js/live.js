@@ -1,6 +1,11 @@
-// Keeps the page up to date: by a socket, and by polling whenever there is none.
+// Keeps each page up to date: by the tab's one socket, and by polling whenever there is none.
+//
+// A page names its screen in `data-live`. Any other page shows only the notices of whoever is logged in. That one
+// may hold a half-filled form, so it is never fetched again, and says nothing of a lost connection.
+import { onPage } from "./lifecycle.js";
+import { refresh } from "./navigation.js";
 import { $, toast } from "./page.js";
-import { reload, showRegions } from "./regions.js";
+import { showRegions } from "./regions.js";
 
 const SILENCE_MS = 8500; // the server speaks at least every 7 s
 const CONNECT_MS = 4000;
@@ -15,11 +20,14 @@ const BUSY = 4503;
 /** @type {Record<number, number>} */
 const WAIT_AFTER_CLOSE_MS = { [TOO_MANY]: 30_000, [BUSY]: 2000 };
 
-const root = $("[data-live]");
-const address = root.dataset.live;
-const pollsOnly = "pollsOnly" in root.dataset; // a page that changes too seldom to need a socket
-const POLL_MS = pollsOnly ? 3000 : /^\/(table|tv)\//.test(address) ? 1000 : 4000;
+const POLL_MS = { atTable: 1000, elsewhere: 4000 };
+
 const poller = makePoller();
+let root = document.body;
+let address = ""; // of the screen, or empty if there is nothing to keep up to date
+let owner = ""; // a socket keeps the session and the language that it opened with
+let pollMs = 0;
+let unansweredShows = 0; // until they are answered, frames belong to the page before
 
 /** @type {WebSocket | null} */
 let socket = null;
@@ -27,7 +35,8 @@ let live = false; // the socket has spoken
 let giveUpAt = 0; // on the socket, unless it speaks
 let nextAttempt = 0;
 let failures = 0;
-let nextPoll = Date.now() + POLL_MS;
+let nextPoll = 0;
+let isPollForThisPage = false;
 let pollFailures = 0;
 let pollTag = ""; // lets the server answer "nothing new" at almost no cost
 
@@ -40,8 +49,23 @@ export function sendOverSocket(text) {
   return live;
 }
 
+export const isLive = () => live;
+
 /** Whether neither the socket nor polling is getting through. */
 export const isCutOff = () => !$("#offline").hidden;
+
+const hasOwnScreen = () => root !== document.body;
+
+/** @param {boolean} isLost */
+function showCutOff(isLost) {
+  $("#offline").hidden = !(isLost && hasOwnScreen());
+}
+
+/** The site has been upgraded, or this person may no longer see the page as it is. */
+function startAgain() {
+  if (hasOwnScreen()) refresh();
+  else address = "";
+}
 
 /**
  * Shows the regions that answer a poll or a move that was sent as an ordinary request.
@@ -49,7 +73,7 @@ export const isCutOff = () => !$("#offline").hidden;
  */
 export function showAnswer({ status, responseText }) {
   if (live) return;
-  $("#offline").hidden = status > 0 && status < 500;
+  showCutOff(status === 0 || status >= 500);
   if (status === 200) showRegions(responseText);
 }
 
@@ -62,14 +86,15 @@ export function stopWaiting() {
 function makePoller() {
   const source = document.body.appendChild(document.createElement("i"));
   source.hidden = true;
-  source.dataset.quiet = "";
+  source.dataset.quiet = source.dataset.lasting = "";
   source.setAttribute("hx-sync", "this:drop");
   source.setAttribute("hx-request", JSON.stringify({ timeout: POLL_TIMEOUT_MS }));
   source.addEventListener("htmx:afterRequest", (event) => {
     const { xhr } = /** @type {CustomEvent} */ (event).detail;
+    if (!isPollForThisPage) return;
     showAnswer(xhr);
     planNextPoll(xhr);
-    if (xhr.status === 403 || xhr.status === 404) reload();
+    if (xhr.status === 403 || xhr.status === 404) startAgain();
   });
   return source;
 }
@@ -81,7 +106,7 @@ function planNextPoll(xhr) {
     pollTag = xhr.getResponseHeader("X-Poll-Tag") ?? pollTag;
     return;
   }
-  const pause = jittered(Math.min(LONGEST_POLL_PAUSE_MS, POLL_MS * 2 ** ++pollFailures));
+  const pause = jittered(Math.min(LONGEST_POLL_PAUSE_MS, pollMs * 2 ** ++pollFailures));
   const asked = 1000 * Number(xhr.getResponseHeader("Retry-After")) || 0;
   nextPoll = Math.max(nextPoll, Date.now() + Math.max(pause, asked));
 }
@@ -109,8 +134,8 @@ function connect() {
   }
   socket.onmessage = ({ data }) => hear(data);
   socket.onclose = ({ code }) => {
-    if (code === RELOAD) reload();
-    drop(WAIT_AFTER_CLOSE_MS[code]);
+    drop(WAIT_AFTER_CLOSE_MS[code], code === RELOAD);
+    if (code === RELOAD) startAgain();
     if (code === BUSY) nextPoll = nextAttempt + CONNECT_MS;
   };
 }
@@ -125,32 +150,34 @@ function hear(frame) {
   live = true;
   pollFailures = 0;
   pollTag = "";
-  $("#offline").hidden = true;
-  root.dataset.connected = "";
+  showCutOff(false);
+  if (frame.startsWith("showing ")) unansweredShows--;
+  if (!unansweredShows) root.dataset.connected = "";
   if (frame.startsWith("ping ")) {
     failures = 0;
     sendOverSocket(frame.replace("ping", "pong"));
   } else if (frame.startsWith("error ")) {
     toast(frame.replace(/^error \S+ /, ""));
     stopWaiting();
-  } else {
+  } else if (!unansweredShows && !frame.startsWith("showing ")) {
     showRegions(frame);
   }
 }
 
 /** Gives up the socket, and plans the next attempt. */
-function drop(wait = 0) {
+function drop(wait = 0, isExpected = false) {
   if (!socket) return;
   socket.onmessage = socket.onclose = null;
   socket.close();
   socket = null;
   if (live) {
-    $("#offline").hidden = false;
-    nextPoll = 0;
+    showCutOff(!isExpected);
+    if (!isExpected) nextPoll = 0;
     stopWaiting();
   }
   if (nextPoll === giveUpAt) nextPoll = 0; // it was queued, and has lost its place
   live = false;
+  unansweredShows = 0;
   delete root.dataset.connected;
   retryLater(wait);
 }
@@ -163,10 +190,12 @@ function retryLater(wait = 0) {
 function check() {
   const now = Date.now();
   if (now > giveUpAt) drop();
-  if (pollsOnly && document.hidden) return;
-  if (!pollsOnly && !socket && now >= nextAttempt) connect();
-  if (!live && now >= nextPoll) {
-    nextPoll = now + POLL_MS;
+  // A forgotten tab must not keep someone "here", unless it holds their place in a game or an event.
+  if (!address || (document.hidden && !$("[data-awake]"))) return drop(0, true);
+  if (!socket && now >= nextAttempt) connect();
+  if (!live && now >= nextPoll && !poller.matches(".htmx-request")) {
+    nextPoll = now + pollMs;
+    isPollForThisPage = true;
     const headers = { "X-Poll-Tag": pollTag };
     htmx
       .ajax("get", `${address}poll/`, { source: poller, target: poller, swap: "none", headers })
@@ -184,4 +213,21 @@ setInterval(check, 250);
 addEventListener("online", wake);
 addEventListener("offline", () => drop());
 document.addEventListener("visibilitychange", () => document.hidden || wake());
-check();
+
+onPage("body", () => {
+  const { session, notices } = document.body.dataset;
+  const newOwner = `${session} ${document.documentElement.lang}`;
+  // A socket that has not spoken yet cannot be told of another screen.
+  if (socket && !(live && owner === newOwner)) {
+    drop(0, true);
+    nextAttempt = 0;
+  }
+  root = $("[data-live]") ?? document.body;
+  address = root.dataset.live ?? notices ?? "";
+  owner = newOwner;
+  pollMs = $("#table, #lobby, #tv") ? POLL_MS.atTable : POLL_MS.elsewhere;
+  [nextPoll, pollTag, isPollForThisPage] = [Date.now() + pollMs, "", false];
+  showCutOff(false);
+  if (address && sendOverSocket(`show ${address}`)) unansweredShows++;
+  check();
+});

@@ -1,17 +1,17 @@
 // The page where people wait for a game.
+import { every, onPage } from "./lifecycle.js";
 import "./chat.js";
 import { contributionTo } from "./fairness.js";
-import "./live.js";
 import { $ } from "./page.js";
 import { onRegions } from "./regions.js";
 
 const RETRY_MS = 2000;
-const root = $("[data-live]");
 let sending = false;
 
 /** Sends this browser's share of the shuffle, again and again until the lobby shows that it has it. */
 async function contribute() {
-  const { hash, contribute: url } = $("#lobby").dataset;
+  const { hash, contribute: url } = $("#lobby")?.dataset ?? {};
+  const root = $("[data-live]");
   if (sending || !url) return;
   sending = true;
   const values = { contribution: contributionTo(root.dataset.slug, hash) };
@@ -22,11 +22,14 @@ async function contribute() {
   }, RETRY_MS);
 }
 
-onRegions(contribute);
-contribute();
-
 // The server starts a full Quick game by itself. This only shows the seconds going by.
-setInterval(() => {
+function countDown() {
   const seconds = $("#countdown");
   if (seconds) seconds.textContent = String(Math.max(0, Number(seconds.textContent) - 1));
-}, 1000);
+}
+
+onPage("#lobby", () => {
+  onRegions(contribute);
+  contribute();
+  every(1000, countDown);
+});

@@ -1,5 +1,6 @@
 // The form for an event: how long it will take, and its start in this browser's time zone.
-import { $, on } from "./page.js";
+import { on } from "./lifecycle.js";
+import { $ } from "./page.js";
 
 const form = $("#new-lobby");
 const { heats, minutes, starts_at: startsAt, time_zone: timeZone } = form.elements;

@@ -1,5 +1,6 @@
 // The form for a table's options: what follows from a choice is shown as it is made.
-import { $, $$, on } from "./page.js";
+import { on } from "./lifecycle.js";
+import { $, $$ } from "./page.js";
 
 const { elements } = $("#new-lobby");
 

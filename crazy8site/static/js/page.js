@@ -3,14 +3,6 @@
 export const $ = (selector, within = document) => within.querySelector(selector);
 export const $$ = (selector, within = document) => [...within.querySelectorAll(selector)];
 
-/** Listens on the document, since regions are replaced as the game goes on. */
-export function on(type, selector, handler) {
-  document.addEventListener(type, (event) => {
-    const element = event.target.closest?.(selector);
-    if (element) handler(element, event);
-  });
-}
-
 let toastTimer;
 export function toast(text) {
   const box = $("#toast");

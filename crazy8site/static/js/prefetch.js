@@ -1,11 +1,14 @@
-// Puts the table's script and style sheet in the browser's cache while someone is still on the way there.
-// Safari ignores <link rel="prefetch">, so they are fetched.
+// Loads the table's scripts and style sheet while someone is still on the way there.
+// Safari ignores <link rel="prefetch">, so the sheet is fetched.
 import { $ } from "./page.js";
 
 addEventListener("load", () => {
-  for (const url of $("[data-prefetch]")?.dataset.prefetch.match(/\S+/g) ?? []) {
-    fetch(url)
+  const { styles, script } = $("[data-prefetch]")?.dataset ?? {};
+  // The table will ask again for whatever fails.
+  if (styles) {
+    fetch(styles)
       .then((response) => response.blob())
-      .catch(() => {}); // the table will ask again
+      .catch(() => {});
   }
+  if (script) import(script).catch(() => {});
 });

@@ -1,34 +1,26 @@
 // Puts the server's regions into the page, each in place of the element with its id.
+import { onPage, subscribe } from "./lifecycle.js";
+import { followLead, refresh } from "./navigation.js";
 import { $ } from "./page.js";
+import { noteUnsaved, restoreFocus } from "./unsaved.js";
 
 /** @type {Map<string, string>} */
 const lastShown = new Map();
-/** @type {((replaced: Set<string>) => void)[]} */
-const listeners = [];
-let leaving = false;
+/** @type {Set<(replaced: Set<string>) => void>} */
+const listeners = new Set();
 
 /** @param {(replaced: Set<string>) => void} listener gets the ids that were replaced, before focus is put back */
 export function onRegions(listener) {
-  listeners.push(listener);
+  subscribe(listeners, listener);
 }
-
-export function reload() {
-  if ($("#leave.htmx-request")) return; // its answer will say where to go
-  if (!leaving) location.reload();
-  leaving = true;
-}
-// A page on its way somewhere else must not be called back by its socket closing.
-addEventListener("beforeunload", () => {
-  leaving = true;
-  setTimeout(() => (leaving = false), 5000); // a download leaves the page where it is
-});
 
 /** @param {string} html */
 export function showRegions(html) {
   const parsed = document.createElement("template");
   parsed.innerHTML = html;
+  if (followLead(parsed.content)) return;
   const phase = parsed.content.getElementById("phase");
-  if (phase && phase.dataset.phase !== $("#phase").dataset.phase) return reload();
+  if (phase && phase.dataset.phase !== $("#phase")?.dataset.phase) return refresh();
   /** @param {Document | DocumentFragment} within */
   const revision = (within) => Number(within.getElementById("now")?.dataset.revision);
   if (revision(parsed.content) < revision(document)) return;
@@ -39,11 +31,16 @@ export function showRegions(html) {
     const old = document.getElementById(id);
     if (!old || lastShown.get(id) === outerHTML) continue;
     lastShown.set(id, outerHTML);
+    const restoreUnsaved = noteUnsaved(old);
     htmx.swap(old, outerHTML, { swapStyle: "outerHTML", swapDelay: 0, settleDelay: 0 });
+    restoreUnsaved($(`#${id}`));
     replaced.add(id);
   }
   for (const listener of listeners) listener(replaced);
-  if (focused?.id && document.activeElement === document.body) {
-    document.getElementById(focused.id)?.focus({ preventScroll: true });
-  }
+  restoreFocus(focused);
 }
+
+onPage("body", () => {
+  lastShown.clear();
+  followLead(document);
+});

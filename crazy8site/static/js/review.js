@@ -1,6 +1,7 @@
+import { on } from "./lifecycle.js";
 import "./fairness.js";
 import { readLines, showLine } from "./news.js";
-import { $, $$, on, speak } from "./page.js";
+import { $, $$, speak } from "./page.js";
 import { fitSeats, markSeats } from "./seats.js";
 
 const AUTOPLAY_MS = 800;

@@ -1,5 +1,11 @@
-// On every page: refusals, copying links, and preferences that show at once.
-import { $, $$, on, toast } from "./page.js";
+// On every page: its socket, refusals, copying links, and preferences that show at once.
+import "./forms.js";
+import { on, onPage } from "./lifecycle.js";
+import "./live.js";
+import "./local-time.js";
+import { $, $$, toast } from "./page.js";
+import "./prefetch.js";
+import "./wake-lock.js";
 
 const RETRY_MS = 3000;
 const PASSING_FAILURES = [0, 502, 503, 504]; // 0 is no answer at all
@@ -29,41 +35,45 @@ function loadLater(part) {
 const textBeside = (button) =>
   /** @type {HTMLInputElement} */ (button.parentElement?.querySelector("input, textarea"));
 
-on("click", "[data-copy]", async (/** @type {HTMLElement} */ button) => {
-  const input = textBeside(button);
-  input.select();
-  try {
-    await navigator.clipboard.writeText(input.value);
-  } catch {
-    // Plain HTTP has no clipboard API. If this fails too, the link is left selected.
-    if (!document.execCommand("copy")) return;
-  }
-  toast(button.dataset.copy || $("#toast").dataset.copied);
-});
-
-on("click", "[data-share]", (/** @type {HTMLElement} */ button) => {
-  const field = textBeside(button);
-  navigator.share({ [field.matches("textarea") ? "text" : "url"]: field.value }).catch(() => {});
-});
-on("click", "[data-print]", () => print());
 function offerSharing() {
   for (const button of $$("[data-share]")) button.hidden = !navigator.share;
 }
-offerSharing();
 document.addEventListener("htmx:afterSettle", offerSharing);
 
-// A filter goes into the address, so that it survives a reload. htmx's own way needs its history, which is off.
-on(
-  "htmx:afterRequest",
-  "[data-keep-in-address]",
-  (/** @type {HTMLElement} */ _form, /** @type {CustomEvent} */ { detail }) => {
-    if (detail.successful) history.replaceState(null, "", detail.xhr.responseURL);
-  },
-);
+onPage("body", () => {
+  $("#not-started")?.remove();
+  on("click", "[data-copy]", async (/** @type {HTMLElement} */ button) => {
+    const input = textBeside(button);
+    input.select();
+    try {
+      await navigator.clipboard.writeText(input.value);
+    } catch {
+      // Plain HTTP has no clipboard API. If this fails too, the link is left selected.
+      if (!document.execCommand("copy")) return;
+    }
+    toast(button.dataset.copy || $("#toast").dataset.copied);
+  });
 
-on("change", "#preferences", (/** @type {HTMLFormElement} */ form) => {
-  const chosen = new FormData(form);
-  document.documentElement.dataset.theme = String(chosen.get("theme"));
-  document.documentElement.classList.toggle("four-colours", chosen.has("four_colours"));
-  $(".board")?.classList.toggle("large", chosen.has("large_cards"));
+  on("click", "[data-share]", (/** @type {HTMLElement} */ button) => {
+    const field = textBeside(button);
+    navigator.share({ [field.matches("textarea") ? "text" : "url"]: field.value }).catch(() => {});
+  });
+  on("click", "[data-print]", () => print());
+  offerSharing();
+
+  // A filter goes into the address, so that it survives a reload. htmx's own way needs its history, which is off.
+  on(
+    "htmx:afterRequest",
+    "[data-keep-in-address]",
+    (/** @type {HTMLElement} */ _form, /** @type {CustomEvent} */ { detail }) => {
+      if (detail.successful) history.replaceState(null, "", detail.xhr.responseURL);
+    },
+  );
+
+  on("change", "#preferences", (/** @type {HTMLFormElement} */ form) => {
+    const chosen = new FormData(form);
+    document.documentElement.dataset.theme = String(chosen.get("theme"));
+    document.documentElement.classList.toggle("four-colours", chosen.has("four_colours"));
+    $(".board")?.classList.toggle("large", chosen.has("large_cards"));
+  });
 });

@@ -19,7 +19,9 @@ htmx.defineExtension("socket", {
     if (name === "htmx:beforeRequest" && detail.requestConfig.path === COMMAND_PATH) {
       if (sendOverSocket(new URLSearchParams(detail.requestConfig.formData).toString())) return false;
       // On the request itself, since the element may have been replaced by the time it is answered.
+      const table = $("#table");
       detail.xhr.addEventListener("loadend", () => {
+        if (!table.isConnected) return;
         stopWaiting();
         showAnswer(detail.xhr);
       });

@@ -1,5 +1,6 @@
 // Controls that stand for others: the stock for Draw, and two buttons for preferences. Also drawing for me.
-import { $, on } from "../page.js";
+import { listen, on, onLeaving, onPage } from "../lifecycle.js";
+import { $ } from "../page.js";
 import { onRegions } from "../regions.js";
 import { onSettled } from "./commands.js";
 import { onPreferences, prefers, toggle } from "./preferences.js";
@@ -7,16 +8,6 @@ import { pressIfSeen } from "./taps.js";
 
 const AUTO_DRAW_MS = 450; // long enough to see why
 let autoDraw = 0;
-
-on("click", "#stock", () => pressIfSeen($("#act[value=draw]")));
-on("click", "#sort", () => toggle("sort_by_rank"));
-on("click", "#mute", () => toggle("sound"));
-
-// A pace that did not reach the server goes back to the one that the table has.
-onSettled(({ source }, wasTaken) => {
-  if (wasTaken || !(source instanceof HTMLSelectElement)) return;
-  for (const option of source.options) option.selected = option.defaultSelected;
-});
 
 function refresh() {
   $("#mute")?.setAttribute("aria-pressed", !prefers("sound"));
@@ -27,7 +18,20 @@ function refresh() {
   }
 }
 
-onRegions((replaced) => (replaced.has("act") || replaced.has("hand")) && refresh());
-onPreferences(refresh);
-document.addEventListener("visibilitychange", refresh);
-refresh();
+onPage("#table[hx-ext]", () => {
+  onLeaving(() => clearTimeout(autoDraw));
+  on("click", "#stock", () => pressIfSeen($("#act[value=draw]")));
+  on("click", "#sort", () => toggle("sort_by_rank"));
+  on("click", "#mute", () => toggle("sound"));
+
+  // A pace that did not reach the server goes back to the one that the table has.
+  onSettled(({ source }, wasTaken) => {
+    if (wasTaken || !(source instanceof HTMLSelectElement)) return;
+    for (const option of source.options) option.selected = option.defaultSelected;
+  });
+
+  onRegions((replaced) => (replaced.has("act") || replaced.has("hand")) && refresh());
+  onPreferences(refresh);
+  listen(document, "visibilitychange", refresh);
+  refresh();
+});

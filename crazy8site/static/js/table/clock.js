@@ -1,4 +1,5 @@
 // The timer, and the buttons that wait for their moment. All by the server's clock, never the device's.
+import { every, onPage } from "../lifecycle.js";
 import { $, $$ } from "../page.js";
 import { onRegions } from "../regions.js";
 
@@ -40,10 +41,12 @@ function tick() {
   if ($("#offers")) reveal($("#offers"), Boolean($("#offers button:not([hidden])")));
 }
 
-onRegions((replaced) => {
-  if (replaced.has("now")) synchronise();
+onPage("#table", () => {
+  onRegions((replaced) => {
+    if (replaced.has("now")) synchronise();
+    tick();
+  });
+  synchronise();
   tick();
+  every(100, tick);
 });
-synchronise();
-tick();
-setInterval(tick, 100);

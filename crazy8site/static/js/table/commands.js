@@ -1,5 +1,7 @@
 // Follows each command from its tap to its answer, and says so if it was not played. The templates declare the
 // commands, and htmx sends them.
+import { onLeaving, onPage, subscribe } from "../lifecycle.js";
+import { isLive } from "../live.js";
 import { readLines } from "../news.js";
 import { $, $$, toast } from "../page.js";
 import { onRegions } from "../regions.js";
@@ -22,24 +24,24 @@ const PATIENCE_MS = 4000;
 const TURN_VERBS = ["play", "draw", "pass"];
 const PLAYED_FOR_ME = ["timed_out", "stood_in"];
 
-const table = $("#table");
+let table = document.body;
 /** @type {Set<Command>} */
 const waiting = new Set();
-/** @type {((command: Command) => void)[]} */
-const sentListeners = [];
-/** @type {((command: Command, wasTaken: boolean) => void)[]} */
-const settledListeners = [];
+/** @type {Set<(command: Command) => void>} */
+const sentListeners = new Set();
+/** @type {Set<(command: Command, wasTaken: boolean) => void>} */
+const settledListeners = new Set();
 
 let unansweredToken = ""; // the turn in which the player was last told that no answer came
 
 /** @param {(command: Command) => void} listener */
 export function onSent(listener) {
-  sentListeners.push(listener);
+  subscribe(sentListeners, listener);
 }
 
 /** @param {(command: Command, wasTaken: boolean) => void} listener */
 export function onSettled(listener) {
-  settledListeners.push(listener);
+  subscribe(settledListeners, listener);
 }
 
 /** @param {string[]} verbs */
@@ -75,7 +77,7 @@ document.addEventListener("htmx:configRequest", (event) => {
     token,
     revision: Number(revision),
     hand: heldCards(),
-    overSocket: "connected" in table.dataset,
+    overSocket: isLive(),
     timer: setTimeout(() => settle(command, false, table.dataset.unanswered), PATIENCE_MS),
   };
   waiting.add(command);
@@ -108,7 +110,8 @@ function wasOvertaken({ verb, revision, hand }) {
   return playedForMe || (verb !== "pass" && hand === heldCards());
 }
 
-onRegions((replaced) => {
+/** @param {Set<string>} replaced */
+function settleByRegions(replaced) {
   if (!replaced.has("now")) return;
   const { token, revision } = $("#now").dataset;
   if (token !== unansweredToken && $("#toast").textContent === table.dataset.unanswered)
@@ -125,11 +128,11 @@ onRegions((replaced) => {
       settle(command, !isLost, isLost ? table.dataset.tooLate : "");
     }
   }
-});
+}
 
 // No more answers will come: the line has dropped, a refusal has been shown, or a POST has ended. The regions
 // that answer a POST follow at once, so they are given their chance first.
-table.addEventListener("answered", () => {
+function settleUnanswered() {
   const commands = [...waiting];
   queueMicrotask(() => {
     for (const command of commands) {
@@ -141,5 +144,15 @@ table.addEventListener("answered", () => {
         isCutOff ? table.dataset.unanswered : isUnexplained ? table.dataset.tooLate : "",
       );
     }
+  });
+}
+
+onPage("#table[hx-ext]", () => {
+  table = $("#table");
+  onRegions(settleByRegions);
+  table.addEventListener("answered", settleUnanswered);
+  onLeaving(() => {
+    for (const { timer } of waiting) clearTimeout(timer);
+    waiting.clear();
   });
 });

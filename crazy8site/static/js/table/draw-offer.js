@@ -1,16 +1,17 @@
 // After three turns with nothing to play, offers once to draw for me. It stays until I answer or next play.
-import { $, keep, on, recall, speak } from "../page.js";
+import { on, onPage } from "../lifecycle.js";
+import { $, keep, recall, speak } from "../page.js";
 import { onRegions } from "../regions.js";
 import { prefers, toggle } from "./preferences.js";
 
 const STUCK_TURNS = 3;
 const OFFERED = "drawing offered";
-const offer = $("#draw-offer");
 const stuckTurns = new Set(); // by the turn's token
 let cardsBefore = 0;
 let wasOffered = recall(OFFERED, false);
 
 function refresh() {
+  const offer = $("#draw-offer");
   const cards = $("#hand").childElementCount;
   if ($("#verdict") || prefers("auto_draw") || cards < cardsBefore) offer.hidden = true;
   cardsBefore = cards;
@@ -23,11 +24,13 @@ function refresh() {
   speak($("p", offer));
 }
 
-if (offer) {
+onPage("#draw-offer", () => {
+  stuckTurns.clear();
+  cardsBefore = 0;
   onRegions(refresh);
   on("click", "#draw-offer button", (/** @type {HTMLElement} */ button) => {
-    offer.hidden = true;
+    $("#draw-offer").hidden = true;
     if (button.id === "draw-offer-yes" && !prefers("auto_draw")) toggle("auto_draw");
   });
   refresh();
-}
+});

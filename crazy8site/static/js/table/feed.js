@@ -1,4 +1,5 @@
 // Tells each event once: in the feed, to screen readers, and by motion and sound.
+import { onPage } from "../lifecycle.js";
 import { readLines, showLine } from "../news.js";
 import { $, $$, speak } from "../page.js";
 import { onRegions } from "../regions.js";
@@ -22,18 +23,21 @@ function showNews() {
   return news;
 }
 
-onRegions((replaced) => {
-  if (!replaced.has("now")) return;
+onPage("#table", () => {
+  told = -1;
+  onRegions((replaced) => {
+    if (!replaced.has("now")) return;
+    markSeats();
+    const news = showNews();
+    if (!news.length) return;
+    speak(...news.map(({ element }) => element), ...$$("#status.mine"));
+    const events = news.flatMap((line) => line.events);
+    if (events.length > MOST_PERFORMED) return;
+    events.forEach(animate);
+    const audible = events.filter(({ kind, seat }) => kind !== "nudged" || seat === $("#table").dataset.seat);
+    sound(...audible.map(({ kind }) => kind));
+    if (audible.some(({ kind }) => kind === "nudged")) buzz(400);
+  });
   markSeats();
-  const news = showNews();
-  if (!news.length) return;
-  speak(...news.map(({ element }) => element), ...$$("#status.mine"));
-  const events = news.flatMap((line) => line.events);
-  if (events.length > MOST_PERFORMED) return;
-  events.forEach(animate);
-  const audible = events.filter(({ kind, seat }) => kind !== "nudged" || seat === $("#table").dataset.seat);
-  sound(...audible.map(({ kind }) => kind));
-  if (audible.some(({ kind }) => kind === "nudged")) buzz(400);
+  showNews();
 });
-markSeats();
-showNews();

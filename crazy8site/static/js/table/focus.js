@@ -1,4 +1,5 @@
 // When the control that has the focus goes away, the focus goes to the hand and not to the top of the page.
+import { forThisPage, listen, onPage } from "../lifecycle.js";
 import { $ } from "../page.js";
 
 /** @type {Element | null} */
@@ -15,9 +16,12 @@ function rescue() {
   focusTable();
 }
 
-document.addEventListener("focusin", () => (focused = document.activeElement));
-new MutationObserver(rescue).observe($("#table"), {
-  subtree: true,
-  childList: true,
-  attributeFilter: ["hidden"],
+onPage("#table[hx-ext]", () => {
+  focused = null;
+  listen(document, "focusin", () => (focused = document.activeElement));
+  forThisPage(new MutationObserver(rescue)).observe($("#table"), {
+    subtree: true,
+    childList: true,
+    attributeFilter: ["hidden"],
+  });
 });

@@ -1,5 +1,6 @@
 // My hand: its order, what is raised or new in it, and what a tap on a card does.
-import { $, $$, on, toast } from "../page.js";
+import { forThisPage, on, onPage } from "../lifecycle.js";
+import { $, $$, toast } from "../page.js";
 import { onRegions } from "../regions.js";
 import { isMoveOnItsWay, isWaitingFor, onSent, onSettled } from "./commands.js";
 import { layOut } from "./layout.js";
@@ -13,7 +14,8 @@ const SUITS = "CDSH";
 /** @returns {HTMLElement[]} */
 const cards = () => $$("#hand .card");
 
-let known = cards().map((card) => card.id);
+/** @type {string[]} */
+let known = [];
 /** @type {string[]} */
 let fresh = [];
 /** @type {string[]} the cards that are on their way to the pile */
@@ -108,7 +110,9 @@ function afterUpdate() {
   arrange();
 }
 
-if ($("#hand")) {
+onPage("#table #hand", () => {
+  known = cards().map((card) => card.id);
+  [fresh, sent, raised, wasOnTurn] = [[], [], "", false];
   on("click", "#hand .card", tap);
   onSent(({ verb }) => verb === "play" && afterSending());
   onSettled(({ verb }, wasTaken) => {
@@ -119,6 +123,6 @@ if ($("#hand")) {
   });
   onRegions((replaced) => replaced.has("hand") && afterUpdate());
   onPreferences(arrange);
-  new ResizeObserver(arrange).observe($("#hand-room"));
+  forThisPage(new ResizeObserver(arrange)).observe($("#hand-room"));
   afterUpdate();
-}
+});

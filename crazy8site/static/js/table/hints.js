@@ -1,5 +1,6 @@
 // Shows each hint once, when the server says that it matters.
-import { $, $$, keep, on, recall, speak } from "../page.js";
+import { on, onPage } from "../lifecycle.js";
+import { $, $$, keep, recall, speak } from "../page.js";
 import { onRegions } from "../regions.js";
 import { onPreferences, prefers } from "./preferences.js";
 
@@ -25,7 +26,8 @@ function dismiss() {
   refresh();
 }
 
-if ($("#hand")) {
+onPage("#table #hand", () => {
+  showing = null;
   let wasOnTurn = $("#hand").matches(".on-turn");
   onRegions(() => {
     const onTurn = $("#hand").matches(".on-turn");
@@ -36,4 +38,4 @@ if ($("#hand")) {
   on("click", "#hint-ok", dismiss);
   onPreferences(refresh);
   refresh();
-}
+});

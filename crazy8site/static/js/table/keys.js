@@ -1,5 +1,6 @@
 // The keyboard's shortcuts. They rest while a sheet is open or the chat has the focus.
-import { $, $$, keep, on, recall } from "../page.js";
+import { listen, on, onPage } from "../lifecycle.js";
+import { $, $$, keep, recall } from "../page.js";
 import { cancelPicker } from "./pickers.js";
 import { isSheetOpen, leaveSheet, openSheet } from "./sheets.js";
 import { pressIfSeen } from "./taps.js";
@@ -42,7 +43,8 @@ const LETTERS = {
   ),
 };
 
-document.addEventListener("keydown", (event) => {
+/** @param {KeyboardEvent} event */
+function onKey(event) {
   const isInSheet = isSheetOpen() || Boolean(document.activeElement?.closest(".sheet"));
   if (event.key === "Escape") return isInSheet ? leaveSheet() : cancelPicker();
   if (isInSheet || event.ctrlKey || event.metaKey || event.altKey) return;
@@ -54,7 +56,10 @@ document.addEventListener("keydown", (event) => {
   if (!action) return;
   event.preventDefault();
   action();
-});
+}
 
-$("#letter-keys").checked = recall("letter-keys", true);
-on("change", "#letter-keys", (/** @type {HTMLInputElement} */ { checked }) => keep("letter-keys", checked));
+onPage("#table[hx-ext]", () => {
+  listen(document, "keydown", onKey);
+  $("#letter-keys").checked = recall("letter-keys", true);
+  on("change", "#letter-keys", (/** @type {HTMLInputElement} */ { checked }) => keep("letter-keys", checked));
+});

@@ -1,5 +1,6 @@
 // With the table on a TV, a phone can show just its hand. The choice lasts as long as the tab, rematches included.
-import { $, on } from "../page.js";
+import { on, onPage } from "../lifecycle.js";
+import { $ } from "../page.js";
 
 const KEY = "only my hand";
 
@@ -16,8 +17,10 @@ function choose(isOn) {
   } catch {} // a private window may refuse
 }
 
-on("click", "#only-my-hand", () => choose(true));
-on("click", "#whole-table", () => choose(false));
-try {
-  show(Boolean($("#only-my-hand")) && sessionStorage.getItem(KEY) === "true");
-} catch {}
+onPage("#table[hx-ext]", () => {
+  on("click", "#only-my-hand", () => choose(true));
+  on("click", "#whole-table", () => choose(false));
+  try {
+    show(Boolean($("#only-my-hand")) && sessionStorage.getItem(KEY) === "true");
+  } catch {}
+});

@@ -1,5 +1,6 @@
 // Choosing a suit to ask for, or which cards of a rank to lay. Both live outside the regions.
-import { $, $$, on } from "../page.js";
+import { on, onPage } from "../lifecycle.js";
+import { $, $$ } from "../page.js";
 
 /** @typedef {{ cards: string[], penalty: number }} Play */
 
@@ -160,8 +161,11 @@ function showGroup() {
   $("#group-penalty span").textContent = `+${penalty}`;
 }
 
-on("click", "#group-cards .card", (/** @type {HTMLButtonElement} */ { value }) => {
-  picked = picked.includes(value) ? picked.filter((id) => id !== value) : [...picked, value];
-  showGroup();
+onPage("#table[hx-ext]", () => {
+  open = null;
+  on("click", "#group-cards .card", (/** @type {HTMLButtonElement} */ { value }) => {
+    picked = picked.includes(value) ? picked.filter((id) => id !== value) : [...picked, value];
+    showGroup();
+  });
+  on("click", "[data-cancel]", cancelPicker);
 });
-on("click", "[data-cancel]", cancelPicker);

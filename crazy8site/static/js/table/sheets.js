@@ -1,6 +1,8 @@
 // The menu, rules, shortcuts and chat: one at a time, over the felt. On a wide screen the chat docks at the side.
+
 import { scrollToNewest } from "../chat.js";
-import { $, $$, on } from "../page.js";
+import { after, listen, on, onPage } from "../lifecycle.js";
+import { $, $$ } from "../page.js";
 import { onRegions } from "../regions.js";
 import { focusTable } from "./focus.js";
 import { noteUncovering } from "./taps.js";
@@ -59,23 +61,26 @@ function uncoverFelt() {
   refresh();
 }
 
-on("click", "[data-sheet]", (/** @type {HTMLElement} */ { dataset: { sheet = "" } }) =>
-  isShown(sheet) ? closeSheet(sheet) : openSheet(sheet),
-);
-on("click", "[data-close], #choices [name=do]", (/** @type {Element} */ button) =>
-  closeSheet(button.closest(".sheet")?.id ?? ""),
-);
-// A picker is about to open where the sheet is.
-on("click", "#hand [data-play]", () => $(".picker:not([hidden])") && uncoverFelt());
-onRegions((replaced) => {
-  if (replaced.has("panel") && $("#verdict") && !$("#table.over") && open !== "chat") uncoverFelt();
-  if (replaced.has("messages") && $("#chat").hidden) refresh();
+onPage("#table[hx-ext]", () => {
+  [open, wantsChat] = ["", undefined];
+  on("click", "[data-sheet]", (/** @type {HTMLElement} */ { dataset: { sheet = "" } }) =>
+    isShown(sheet) ? closeSheet(sheet) : openSheet(sheet),
+  );
+  on("click", "[data-close], #choices [name=do]", (/** @type {Element} */ button) =>
+    closeSheet(button.closest(".sheet")?.id ?? ""),
+  );
+  // A picker is about to open where the sheet is.
+  on("click", "#hand [data-play]", () => $(".picker:not([hidden])") && uncoverFelt());
+  onRegions((replaced) => {
+    if (replaced.has("panel") && $("#verdict") && !$("#table.over") && open !== "chat") uncoverFelt();
+    if (replaced.has("messages") && $("#chat").hidden) refresh();
+  });
+  // A chat that docked for a draft stays when the draft is sent or deleted.
+  on("input", "#chat-form input", () => (wantsChat = wide.matches || wantsChat));
+  listen(wide, "change", refresh);
+  refresh();
+  // A message from the page before would otherwise take the feed's room for good.
+  after(MESSAGES_SHOWN_MS, () => {
+    for (const message of $$(".messages > p")) message.remove();
+  });
 });
-// A chat that docked for a draft stays when the draft is sent or deleted.
-on("input", "#chat-form input", () => (wantsChat = wide.matches || wantsChat));
-wide.addEventListener("change", refresh);
-refresh();
-// A message from the page before would otherwise take the feed's room for good.
-setTimeout(() => {
-  for (const message of $$(".messages > p")) message.remove();
-}, MESSAGES_SHOWN_MS);

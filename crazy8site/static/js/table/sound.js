@@ -1,3 +1,4 @@
+import { after, onPage } from "../lifecycle.js";
 import { prefers } from "./preferences.js";
 
 // Each sound is a few quiet notes, in hertz.
@@ -25,8 +26,8 @@ const VOLUME = 0.06;
 let audio;
 let busyUntil = 0;
 
-// Opening the audio is slow enough to hold up a tap, so it is done beforehand, once the table is shown.
-setTimeout(() => (audio = new AudioContext()), OPEN_AFTER_MS);
+// Opening the audio is slow enough to hold up a tap, so it is done beforehand, once a lobby or a table is shown.
+onPage("[data-awake]", () => after(OPEN_AFTER_MS, () => (audio ??= new AudioContext())));
 
 // Browsers allow sound only after a tap or a key.
 for (const gesture of ["click", "keydown"]) {

@@ -3,10 +3,10 @@
 // An answer can put another control under the finger between the halves of a double tap, or just as the finger
 // comes down. So this notes when each control last appeared, moved or changed its meaning. It cannot count
 // clicks instead, since iOS reports every click as the first.
+import { forThisPage, listen, onPage } from "../lifecycle.js";
 import { $, $$ } from "../page.js";
 
 const GUARDED = "#act, #hand .card, .asides button, .asides a";
-const TIME_TO_SEE_MS = 1000 * Number($("#table").dataset.timeToSee);
 // A control that comes this soon after a tap, and this near it, needs twice as long, or more if it cannot be undone.
 const ECHO_MS = 1500;
 const ECHO_PX = 48;
@@ -19,6 +19,7 @@ let shown = new Map();
 /** @type {Moment} */
 let thisTap = { x: 0, y: 0, time: -Infinity };
 let lastTap = thisTap; // the latest that acted, before this one
+let timeToSeeMs = 0;
 let hasActed = false;
 let byKey = false;
 
@@ -59,7 +60,7 @@ function mayAct(control) {
   const isNear = Math.hypot(thisTap.x - lastTap.x, thisTap.y - lastTap.y) < ECHO_PX;
   const isEcho = isNear && since >= lastTap.time && since - lastTap.time < ECHO_MS;
   const echoFactor = control.matches("[data-irreversible]") ? 5 : 2;
-  if (thisTap.time - since < TIME_TO_SEE_MS * (isEcho ? echoFactor : 1)) return false;
+  if (thisTap.time - since < timeToSeeMs * (isEcho ? echoFactor : 1)) return false;
   hasActed = true;
   return true;
 }
@@ -105,14 +106,17 @@ function noteKey() {
   beginTap(0, 0);
 }
 
-if (TIME_TO_SEE_MS) {
-  const changes = { subtree: true, childList: true, attributeFilter: ["hidden", "style"] };
-  new MutationObserver(() => noteControls(performance.now())).observe($("#table"), changes);
-  queueMicrotask(() => {
-    shown.clear();
-    noteControls(-Infinity); // nothing was under the finger before the page was
-  });
-}
-addEventListener("click", guard, { capture: true });
-addEventListener("keydown", noteKey, { capture: true });
-addEventListener("pointerdown", () => (byKey = false), { capture: true });
+onPage("#table[hx-ext]", () => {
+  timeToSeeMs = 1000 * Number($("#table").dataset.timeToSee);
+  if (timeToSeeMs) {
+    const changes = { subtree: true, childList: true, attributeFilter: ["hidden", "style"] };
+    forThisPage(new MutationObserver(() => noteControls(performance.now()))).observe($("#table"), changes);
+    queueMicrotask(() => {
+      shown.clear();
+      noteControls(-Infinity); // nothing was under the finger before the page was
+    });
+  }
+  listen(window, "click", guard, true);
+  listen(window, "keydown", noteKey, true);
+  listen(window, "pointerdown", () => (byKey = false), true);
+});
