@@ -5,6 +5,8 @@ from collections.abc import Callable
 from django.http import HttpRequest, HttpResponse
 from django.utils.deprecation import MiddlewareMixin
 
+from crazy8site.patches import run_after_sending
+
 _KEY = "crazy8.after_answer"
 
 
@@ -15,6 +17,6 @@ def after_answer(request: HttpRequest, work: Callable[[], None]) -> None:
 
 class AfterAnswerMiddleware(MiddlewareMixin):
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
-        # Django calls these after sending the response, and before it closes the database connection.
-        response._resource_closers.extend(request.META.get(_KEY, ()))  # type: ignore[attr-defined]
+        for work in request.META.get(_KEY, ()):
+            run_after_sending(response, work)
         return response

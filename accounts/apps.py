@@ -2,7 +2,7 @@ from django.apps import AppConfig
 from django.contrib.auth.signals import user_logged_in
 from django.utils.translation import gettext_lazy as _
 
-from .csrf import keep_csrf_secret
+from crazy8site.patches import keep_csrf_secret
 
 
 class AccountsConfig(AppConfig):

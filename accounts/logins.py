@@ -7,11 +7,12 @@ refusal looks like a wrong password: otherwise it would show which address goes 
 
 from contextlib import suppress
 
-from allauth.core.internal import ratelimit  # the public module cannot take back an attempt
 from django.contrib.auth.hashers import make_password
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
+
+from crazy8site.patches import count_attempt, forget_attempts
 
 from .models import User
 from .slow_work import release_connection
@@ -24,11 +25,14 @@ FEWEST_CHECKS, MOST_CHECKS = 4, 12
 
 def authenticate(request: HttpRequest, typed: str, password: str) -> User | None:
     """None when nothing fits. Raises ValidationError after too many failures, or if several accounts fit."""
-    attempt = _count(request, "login_failed", _typed_key(typed))
+    # Counted in advance, so that simultaneous guesses cannot pass the limit.
+    attempt = count_attempt(request, "login_failed", _typed_key(typed))
     if not attempt:
         raise ValidationError(_("Too many failed login attempts. Wait five minutes, then try again."))
     accounts = _accounts_for(typed)
-    counted = {account: _count(request, "account_login_failed", str(account.pk)) for account in accounts}
+    counted = {
+        account: count_attempt(request, "account_login_failed", str(account.pk)) for account in accounts
+    }
     release_connection()
     fitting = [account for account in accounts if account.check_password(password) and account.is_active]
     if not fitting or not all(counted[account] for account in fitting):
@@ -36,8 +40,8 @@ def authenticate(request: HttpRequest, typed: str, password: str) -> User | None
             make_password(password)
         return None
 
-    for usage in filter(None, [attempt, *counted.values()]):
-        usage.rollback()
+    for take_back in filter(None, [attempt, *counted.values()]):
+        take_back()
     if len(fitting) > 1:
         message = _("Several accounts have this address and password: %(names)s. Log in with your name.")
         raise ValidationError(message % {"names": ", ".join(sorted(user.username for user in fitting))})
@@ -47,8 +51,8 @@ def authenticate(request: HttpRequest, typed: str, password: str) -> User | None
 def forget_failures(request: HttpRequest, user: User) -> None:
     addresses = user.emailaddress_set.filter(verified=True).values_list("email", flat=True)  # type: ignore[attr-defined]
     for typed in (user.username, *addresses):
-        ratelimit.clear(request, app="allauth.account", action="login_failed", key=_typed_key(typed))
-    ratelimit.clear(request, app="allauth.account", action="account_login_failed", key=str(user.pk))
+        forget_attempts(request, "login_failed", _typed_key(typed))
+    forget_attempts(request, "account_login_failed", str(user.pk))
 
 
 def accounts_confirmed_at(address: str) -> list[User]:
@@ -62,11 +66,6 @@ def _accounts_for(typed: str) -> list[User]:
     with suppress(User.DoesNotExist):
         accounts.append(User.objects.get_by_natural_key(typed))
     return list(dict.fromkeys(accounts))
-
-
-def _count(request: HttpRequest, action: str, key: str) -> ratelimit.RateLimitUsage | None:
-    """Counts a failure in advance, so that simultaneous guesses cannot pass the limit. None when over it."""
-    return ratelimit.consume(request, app="allauth.account", action=action, key=key)
 
 
 def _typed_key(typed: str) -> str:

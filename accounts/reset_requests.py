@@ -4,10 +4,11 @@ import logging
 from functools import partial
 from typing import Any
 
-from allauth.account.internal.flows.password_reset import request_password_reset
 from allauth.core.context import request_context
 from django.http import HttpRequest
 from django.utils import translation
+
+from crazy8site.patches import mail_reset_links
 
 from .after_answer import after_answer
 from .forms import ResetPasswordForm
@@ -22,13 +23,13 @@ class ResetRequestForm(ResetPasswordForm):
         email: str = self.cleaned_data["email"]
         others = [user for user in self.users if user != request.user]
         after_answer(request, partial(_mail_links, request, email, others, translation.get_language()))
-        request_password_reset(request, email, [user for user in self.users if user == request.user], None)
+        mail_reset_links(request, email, [user for user in self.users if user == request.user])
         return email
 
 
 def _mail_links(request: HttpRequest, email: str, users: list[User], language: str) -> None:
     try:
         with request_context(request), translation.override(language):
-            request_password_reset(request, email, users, None)
+            mail_reset_links(request, email, users)
     except Exception:  # Django would drop it silently
         logger.exception("Could not prepare a password reset mail")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from urllib.parse import unquote
 
 from django.http import HttpRequest, HttpResponseBase, HttpResponseRedirect
@@ -9,26 +10,13 @@ from django.urls import is_valid_path
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.encoding import escape_uri_path
 
+from .address_shapes import pattern_for, prefix_of
 from .models import User
 from .models.user import NAME_LENGTH
 from .text import fold, tidy
 
 LONGEST_PATH, LONGEST_PASTE = 200, 2000
 
-# Ids and keys may end in - or _, so only their length shows where they stop.
-_ENDS_IN_A_KEY = re.compile(
-    r"""
-    (?: /table/[\w-]{16}
-      | /(?:groups/[0-9]+|events|tv/ask)/[\w-]{16}
-      | /(?:seat|events/place|accounts/invitation)/[\w-]{22}
-      | /device/[A-Z0-9]{9}
-      | /accounts/confirm-email/\w+:\w+:[\w-]{43}
-      | /accounts/password/reset/key/\w+-\w+-[0-9a-f]{32}
-    ) (?![/a-zA-Z0-9])
-    """,
-    re.VERBOSE | re.ASCII,
-)
-_TABLE_THEN_WORD = re.compile(r"(/table/[-\w]{16}/)[^\W_]+(?:$|[^\w/.]|\.(?!\w))")
 _EXTRA_TEXT_STARTS = re.compile(
     r"""
       (?<=./) (?:[^\w/]|_)  # after a slash, anything that cannot begin a further part of the path
@@ -73,6 +61,22 @@ def parent_address(path: str) -> str:
     return path.rsplit("/", 2)[0] + "/"
 
 
+@cache
+def _ends_in_a_key() -> re.Pattern[str]:
+    """Ids and keys may end in - or _, so only their length shows where they stop."""
+    short, long = r"[\w-]{16}", r"[\w-]{22}"
+    shapes = [
+        *(pattern_for(route, slug=short) for route in ("table", "tournament")),
+        *(pattern_for(route, token=long) for route in ("seat_link", "entry_link", "invitation")),
+        pattern_for("group", group_id="[0-9]+", invite=short),
+        pattern_for("ask_to_join", token=short),
+        pattern_for("device_code", code="[A-Z0-9]{9}"),
+        pattern_for("account_confirm_email", key=r"\w+:\w+:[\w-]{43}"),
+        pattern_for("account_reset_password_from_key", uidb36=r"\w+", key=r"\w+-[0-9a-f]{32}"),
+    ]
+    return re.compile(f"(?:{'|'.join(shapes)})(?![/a-zA-Z0-9])", re.ASCII)
+
+
 def _longest_valid_start(path: str) -> str | None:
     for start in _starts(path[:LONGEST_PATH]):
         for candidate in (start, start + "/"):
@@ -83,14 +87,14 @@ def _longest_valid_start(path: str) -> str | None:
 
 def _starts(path: str) -> Iterator[str]:
     """Each part of the path that could be the link as it was first copied, longest first."""
-    if found := _ENDS_IN_A_KEY.match(path):
+    if found := _ends_in_a_key().match(path):
         yield found[0]
         return
     yield path
     for end in range(len(path) - 1, 0, -1):
         if _EXTRA_TEXT_STARTS.match(path, end):
             yield path[:end]
-    if found := _TABLE_THEN_WORD.match(path):
+    if found := re.match(rf"({prefix_of('table')}[-\w]{{16}}/)[^\W_]+(?:$|[^\w/.]|\.(?!\w))", path):
         yield found[1]
 
 
@@ -98,7 +102,7 @@ def _is_a_page(path: str) -> bool:
     """A profile's address fits any text, so only the list of players shows where a name stops."""
     if not (match := is_valid_path(path)):
         return False
-    if not path.startswith("/players/") or not (name := match.kwargs.get("name")):
+    if not path.startswith(prefix_of("profile")) or not (name := match.kwargs.get("name")):
         return True
     return (
         name == tidy(name) and len(name) <= NAME_LENGTH and User.objects.filter(name_key=fold(name)).exists()

@@ -16,7 +16,7 @@ from .wire import Wire
 # The same as in live.js, in seconds.
 CONNECT, QUEUED, LONGEST_SOCKET_PAUSE, BUSY_WAIT = 4, 30, 5, 2
 POLL, POLL_TIMEOUT, LONGEST_POLL_PAUSE = 1, 5, 8
-RELOAD, BUSY = 4401, 4503
+BUSY = 4503
 
 
 class Answer(NamedTuple):
@@ -49,36 +49,18 @@ def _jittered(seconds: float) -> float:
 
 
 class Page:
-    """One player's page. An outdated one polls every second whatever happens, until it has reloaded."""
+    """One player's page."""
 
     def __init__(self, port: int, path: str, session: str, statuses: Counter[int]) -> None:
         self.port, self.path, self.session, self.statuses = port, path, session, statuses
-        self.is_outdated = False
         self.live_since = 0.0  # by the monotonic clock; 0 while it has no socket that has shown the table
         self.moves = -1  # on the table that its socket last showed
         self._next_poll = time.monotonic() + POLL
-        self._must_reload, self._has_no_socket = asyncio.Event(), asyncio.Event()
+        self._has_no_socket = asyncio.Event()
         self._has_no_socket.set()
 
     async def stay_open(self) -> None:
-        while True:
-            async with asyncio.TaskGroup() as group:
-                scripts = [
-                    group.create_task(self._keep_connecting()),
-                    group.create_task(self._keep_polling()),
-                ]
-                await self._must_reload.wait()
-                answer = await self._load()  # the old page runs on until the new one arrives
-                for script in scripts:
-                    script.cancel()
-            while answer.status != HTTPStatus.OK:
-                await asyncio.sleep(int(answer.headers.get("refresh", 1)))
-                answer = await self._load(cookie=answer.headers.get("set-cookie", "").partition(";")[0])
-            self.is_outdated, self._next_poll = False, time.monotonic() + POLL
-            self._must_reload.clear()
-
-    async def _load(self, cookie: str = "") -> Answer:
-        return await self._get(self.path, {"Cookie": f"sessionid={self.session}; {cookie}"}, patience=60)
+        await asyncio.gather(self._keep_connecting(), self._keep_polling())
 
     async def _get(self, path: str, headers: dict[str, str], patience: float) -> Answer:
         answer = await get(self.port, path, {"Cookie": f"sessionid={self.session}", **headers}, patience)
@@ -91,10 +73,8 @@ class Page:
             code = await self._hold_a_socket()
             if self.live_since:
                 self.live_since, self._next_poll, failures = 0, 0, 0
-            pause = _jittered(min(10 if self.is_outdated else LONGEST_SOCKET_PAUSE, 0.3 * 2**failures))
-            if code == RELOAD:
-                self._must_reload.set()
-            elif code == BUSY and not self.is_outdated:
+            pause = _jittered(min(LONGEST_SOCKET_PAUSE, 0.3 * 2**failures))
+            if code == BUSY:
                 pause += BUSY_WAIT
                 self._next_poll = time.monotonic() + pause + CONNECT
             failures += 1
@@ -104,10 +84,10 @@ class Page:
     async def _hold_a_socket(self) -> int | None:
         """Returns the code that it closed with."""
         frames: asyncio.Queue[bytes | None] = asyncio.Queue()
-        wire, version = None, "" if self.is_outdated else PAGE_VERSION
+        wire = None
         try:
             async with asyncio.timeout(CONNECT):
-                wire = await Wire.open(self.port, self.path, frames.put_nowait, self.session, "en", version)
+                wire = await Wire.open(self.port, self.path, frames.put_nowait, self.session, "en")
                 frame = await frames.get()
             if frame == b"queued":
                 self._next_poll = time.monotonic() + QUEUED
@@ -131,13 +111,11 @@ class Page:
                 await asyncio.sleep(min(wait, POLL))
                 continue
             self._next_poll = time.monotonic() + POLL
-            headers = {} if self.is_outdated else {"X-Page-Version": PAGE_VERSION, "X-Poll-Tag": tag}
+            headers = {"X-Page-Version": PAGE_VERSION, "X-Poll-Tag": tag}
             answer = await self._get(f"{self.path}poll/", {"HX-Request": "true", **headers}, POLL_TIMEOUT)
-            if answer.status == HTTPStatus.NOT_FOUND:
-                self._must_reload.set()
-            elif answer.status in (HTTPStatus.OK, HTTPStatus.NO_CONTENT):
+            if answer.status in (HTTPStatus.OK, HTTPStatus.NO_CONTENT):
                 failures, tag = 0, answer.headers.get("x-poll-tag", tag)
-            elif not self.is_outdated:
+            else:
                 failures += 1
                 pause = _jittered(min(LONGEST_POLL_PAUSE, POLL * 2**failures))
                 pause = max(pause, int(answer.headers.get("retry-after", 0)))

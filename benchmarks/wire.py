@@ -51,6 +51,9 @@ class Wire(asyncio.Protocol):
     def send(self, command: dict[str, object]) -> None:
         self._write(TEXT, urlencode(command).encode())
 
+    def show(self, address: bytes) -> None:
+        self._write(TEXT, b"show " + address)
+
     def close(self) -> None:
         self._closing = True
         self._transport.close()

@@ -15,7 +15,7 @@ from accounts.addresses import own_hosts
 
 from .hosting import environment as env
 from .hosting.secret_key import kept_secret_key
-from .page_version import PACKAGE_DIR, TEMPLATES_DIR, page_version
+from .page_version import PACKAGE_DIR, TEMPLATE_DIRS, page_version
 
 # What the host chooses
 
@@ -172,7 +172,7 @@ FORM_RENDERER = "crazy8site.forms.SiteFormRenderer"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "DIRS": [TEMPLATES_DIR],
+        "DIRS": TEMPLATE_DIRS,
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [

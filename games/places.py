@@ -101,7 +101,7 @@ def within(place: Place | None, lobby: str = "", group: str = "", event: str = "
     """
     if place is None:
         return Q()
-    found = Q(**{f"{lobby}__in": lobbies_in(place)}) if lobby else Q(pk=None)
+    found = Q(**{f"{lobby}__in": lobbies_in(place).values("pk")}) if lobby else Q(pk=None)
     if isinstance(place, PlayerGroup):
         found |= Q(**{group: place.pk}) if group else Q()
         found |= Q(**{f"{event}__in": place.tournaments.all()}) if event else Q()

@@ -3,34 +3,13 @@ from datetime import date
 from django.urls import include, path, re_path, register_converter
 from django.urls.converters import IntConverter
 
-from .views import (
-    account,
-    chat,
-    claims,
-    daily,
-    devices,
-    display,
-    display_settings,
-    front,
-    group,
-    group_history,
-    group_settings,
-    history,
-    join_requests,
-    live,
-    lobby,
-    my_data,
-    players,
-    practice,
-    preferences,
-    removals,
-    result,
-    review,
-    seats,
-    table,
-    tournament,
-    tournament_organising,
-)
+from .displays.web import pairing_page
+from .groups.web import pages as group_pages
+from .lobbies.web import chat, lobby, seats, table
+from .people.web import account, claims, devices, my_data, players, preferences, removals
+from .review.web import past_games, replay, result
+from .solo.web import daily, practice
+from .views import front, live
 
 
 class DayConverter:
@@ -71,47 +50,19 @@ table_urls = [
     path("say/", chat.say, name="say"),
     path("device/", claims.ask, name="claim_at_table"),
     path("players/", seats.players, name="table_players"),
-    path("tv/", display_settings.page, name="table_displays"),
-    path("group/", group.adopt, name="adopt"),
+    path("tv/", pairing_page.page, name="table_displays"),
+    path("group/", group_pages.adopt, name="adopt"),
     path("outcome/", result.outcome, name="outcome"),
     path("story/", result.story, name="story"),
     path("retry/", practice.retry, name="retry"),
     path("daily/", daily.of_game, name="daily_of_game"),
-    path("log/", history.log, name="log"),
-    path("record.json", history.record, name="record"),
-    path("share/", history.share, name="share"),
-    path("review/", review.page, name="review"),
-    path("review/step/", review.step, name="review_step"),
-    path("review/coach/", review.coach, name="review_coach"),
-    path("review/analysis/", review.analysis, name="review_analysis"),
-]
-
-group_urls = [
-    path("", group.by_id, name="group_by_id"),
-    path("play/", group.play, name="group_play"),
-    path("leave/", group.leave, name="leave_group"),
-    path("history/", group_history.page, name="group_history"),
-    path("season/", group_history.new_season, name="new_season"),
-    path("members/", group_settings.page, name="group_settings"),
-    path("members/remove/", removals.remove, name="remove_from_group"),
-    path("members/organiser/", group_settings.set_organiser, name="set_organiser"),
-    path("rules/", group_settings.usual_rules, name="group_rules"),
-    path("link/", group_settings.replace_link, name="replace_group_link"),
-    path("tv/", display_settings.page, name="group_displays"),
-    path("<invite:invite>/", group.page, name="group"),
-    path("<invite:invite>/device/", claims.ask, name="claim_in_group"),
-]
-
-tournament_urls = [
-    path("", tournament.page, name="tournament"),
-    path("withdraw/", tournament.withdraw, name="withdraw"),
-    path("projector/", tournament.projector, name="projector"),
-    path("standings/", tournament.standings, name="standings"),
-    path("standings.csv", tournament.standings_file, name="standings_file"),
-    path("event.ics", tournament.calendar_file, name="calendar_file"),
-    path("options/", tournament_organising.edit, name="tournament_options"),
-    path("control/", tournament_organising.control, name="tournament_control"),
-    path("players/", tournament_organising.players, name="tournament_players"),
+    path("log/", past_games.log, name="log"),
+    path("record.json", past_games.record, name="record"),
+    path("share/", past_games.share, name="share"),
+    path("review/", replay.page, name="review"),
+    path("review/step/", replay.step, name="review_step"),
+    path("review/coach/", replay.coach, name="review_coach"),
+    path("review/analysis/", replay.analysis, name="review_analysis"),
 ]
 
 urlpatterns = [
@@ -125,26 +76,17 @@ urlpatterns = [
     path("daily/<day:day>/", daily.page, name="daily_on"),
     path("join/", front.join_by_code, name="join_by_code"),
     path("table/<slug:slug>/", include(table_urls)),
-    path("groups/new/", group.create, name="new_group"),
-    path("groups/<int:group_id>/", include(group_urls)),
-    path("events/new/", tournament_organising.edit, name="new_tournament"),
-    path("events/place/<slug:token>/", devices.lapsed_link, name="entry_link"),
-    path("events/<invite:slug>/", include(tournament_urls)),
-    path("events/<invite:event>/tv/", display_settings.page, name="tournament_displays"),
-    path("events/<invite:event>/device/", claims.ask, name="claim_in_event"),
-    path("events/<invite:event>/remove/", removals.remove, name="remove_from_event"),
-    path("tv/", display.page, name="display"),
-    path("tv/ask/<slug:token>/", join_requests.page, name="ask_to_join"),
-    path("tv/ask/<slug:token>/device/", join_requests.claim, name="claim_at_display"),
-    path("tv/requests/<int:pk>/", join_requests.answer, name="answer_join_request"),
+    path("groups/", include("games.groups.web.urls")),
+    path("events/", include("games.tournaments.web.urls")),
+    path("tv/", include("games.displays.web.urls")),
     path("notices/", live.no_page, name="notices"),
     path("removed/", removals.no_page, name="removed"),
     path("claim/", claims.page, name="claim"),
     path("claims/<slug:token>/", claims.answer, name="answer_claim"),
     path("device/<slug:code>/", devices.code_page, name="device_code"),
     path("seat/<slug:token>/", devices.lapsed_link, name="seat_link"),
-    path("games/", history.my_games, name="my_games"),
-    path("games/<int:pk>/log/", history.log_for_moderators, name="log_for_moderators"),
+    path("games/", past_games.my_games, name="my_games"),
+    path("games/<int:pk>/log/", past_games.log_for_moderators, name="log_for_moderators"),
     path("leaderboard/", players.leaderboard, name="leaderboard"),
     path("players/<str:name>/", players.profile, name="profile"),
     path("players/<str:name>/block/", chat.block, name="block"),

@@ -13,6 +13,8 @@ from babel.messages import Catalog, Message, extract, pofile
 from django.conf import settings
 from django.utils.translation.template import templatize
 
+from crazy8site.page_version import all_templates
+
 ROOT = Path(__file__).resolve().parent.parent
 LOCALE = ROOT / "crazy8site/locale"
 KEYWORDS = {
@@ -29,7 +31,7 @@ def sources() -> Iterator[str]:
         for path in sorted((ROOT / package).rglob("*.py")):
             if "migrations" not in path.parts:
                 yield path.read_text(encoding="utf-8")
-    for path in sorted((ROOT / "templates").rglob("*.*")):
+    for path in all_templates("*.*").values():
         # Django turns a template into calls among filler, which Babel can read once it is unindented.
         yield "\n".join(map(str.strip, templatize(path.read_text(encoding="utf-8")).splitlines()))
 

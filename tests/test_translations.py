@@ -6,6 +6,7 @@ from typing import get_args
 import pytest
 from django.utils import translation
 
+from crazy8site.page_version import all_templates
 from games.analysis import REASONS
 from games.engine import Event
 from games.engine.actions import EventKind
@@ -23,7 +24,7 @@ def test_every_string_is_translated():
 
 
 def test_no_template_holds_words_outside_a_translation():
-    for path in (ROOT / "templates").rglob("*.html"):
+    for path in all_templates().values():
         text = re.sub(
             r"{% blocktranslate.*?{% endblocktranslate %}", "", path.read_text(encoding="utf-8"), flags=re.S
         )

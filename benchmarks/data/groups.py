@@ -36,7 +36,15 @@ def fill(games: int) -> dict[str, object]:
         for age, lobby in enumerate(reversed(lobbies))
     )
     Seat.objects.bulk_create(
-        Seat(game_id=lobby.pk, index=index, user=user, place=index + 1, biggest_penalty=random.randrange(9))
+        Seat(
+            game_id=lobby.pk,
+            index=index,
+            user=user,
+            place=index + 1,
+            points=60 - 20 * index,
+            won=not index,
+            biggest_penalty=random.randrange(9),
+        )
         for lobby in lobbies
         for index, user in enumerate(random.sample(users, SEATS))
     )

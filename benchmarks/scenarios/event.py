@@ -15,7 +15,7 @@ from ..players import NOW
 from ..wire import Wire
 
 PLAYERS, GIVE_UP_AFTER, OPENED_AT_ONCE = 200, 90, 20
-MY_TABLE = re.compile(rb'data-table="([^"]+)"')
+MY_TABLE = re.compile(rb'data-leads-to="([^"]+)"')
 STEPS = ("told_s", "page_loaded_s", "socket_live_s")
 
 
@@ -45,8 +45,8 @@ class Phone:
             statuses[answer.status] += 1
             await asyncio.sleep(int(answer.headers.get("refresh", 1)))
         loaded = time.time()
-        self.wire.close()
-        await self.open(table.decode(), NOW)
+        self.wire.show(table)
+        await self.next_match(NOW)
         return told, loaded, time.time()
 
 

@@ -16,14 +16,7 @@ OPENED_AT_ONCE = 40
 
 
 async def restart(options: Namespace) -> Figures:
-    """2,000 pages coming back after a restart: this release's, then the first release's."""
-    return {
-        name: await _restart_under_pages(options, outdated)
-        for name, outdated in (("current_pages", False), ("outdated_pages", True))
-    }
-
-
-async def _restart_under_pages(options: Namespace, outdated: bool) -> Figures:
+    """2,000 pages coming back after a restart."""
     with deploy(options.processes, options.together) as deployment:
         statuses: Counter[int] = Counter()
         pages = [
@@ -38,8 +31,6 @@ async def _restart_under_pages(options: Namespace, outdated: bool) -> Figures:
                 tasks += [asyncio.create_task(page.stay_open()) for page in some]
                 await _all_live(some, since=0)
             statuses.clear()
-            for page in pages:
-                page.is_outdated = outdated
             return await _measure(deployment, pages) | {"http_statuses": dict(sorted(statuses.items()))}
         finally:
             for task in tasks:

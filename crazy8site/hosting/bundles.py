@@ -15,7 +15,7 @@ from django.template import Context, Engine, Node, NodeList
 from django.template.loader_tags import BLOCK_CONTEXT_KEY, BlockContext, BlockNode, ExtendsNode
 from django.utils.html import format_html
 
-from crazy8site.page_version import TEMPLATES_DIR
+from crazy8site.page_version import all_templates
 
 LISTED_FILE = re.compile(r'<link\s+rel="stylesheet"\s+href="([^"]+)">')
 CONTENT_HASH = re.compile(r"\.[0-9a-f]{12}(?=\.\w+$)")
@@ -58,8 +58,7 @@ class BundleNode(Node):
 
 
 def all_bundles() -> set[Bundle]:
-    names = (path.relative_to(TEMPLATES_DIR).as_posix() for path in TEMPLATES_DIR.rglob("*.html"))
-    return {bundle for name in names for bundle in bundles_of(name)}
+    return {bundle for name in all_templates() for bundle in bundles_of(name)}
 
 
 def bundles_of(template_name: str) -> Iterator[Bundle]:

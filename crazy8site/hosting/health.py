@@ -11,7 +11,7 @@ from django.db import connection
 from django.db.backends.signals import connection_created
 
 from games.errors import DATABASE_TROUBLE
-from games.live.ticker import ticker
+from games.live.outages import outage_watch
 from games.live.workers import Workers
 from games.models import Game
 
@@ -39,7 +39,7 @@ async def application(scope: Any, receive: Any, send: Any) -> None:
 
 async def failing_parts() -> list[str]:
     database, layer = await asyncio.gather(_works(lambda: _prober.run(_use_database)), _works(_broadcast))
-    parts = {"database": database, "channel layer": layer, "ticker": ticker.is_healthy}
+    parts = {"database": database, "channel layer": layer, "ticker": outage_watch.is_healthy}
     parts |= {fault.value: fault not in storage_faults.present for fault in Fault}
     return [name for name, works in parts.items() if not works]
 

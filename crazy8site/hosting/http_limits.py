@@ -11,6 +11,8 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 from twisted.web.http import HTTPChannel
 
+from crazy8site.patches import is_reading_a_body
+
 ARRIVAL_SECONDS = 20  # from a request's first byte to its last
 IDLE_SECONDS = 40  # to read an answer and begin the next request; longer than the Caddyfile's keepalive
 LINGER_SECONDS = 2  # after a refusal: closing on a client that is still sending would destroy the answer
@@ -45,7 +47,7 @@ class BoundedChannel(HTTPChannel):
     def rawDataReceived(self, data: bytes) -> None:
         if not self._is_refused:
             super().rawDataReceived(data)
-            if self._transferDecoder:  # more of the body is to come
+            if is_reading_a_body(self):
                 self._refuses(self.requests[-1].content.tell())
 
     def allContentReceived(self) -> None:

@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+import re
 from collections.abc import Awaitable, Callable
 from functools import cache
 from http import HTTPStatus
@@ -12,6 +13,7 @@ from django.http import HttpRequest, parse_cookie
 from django.template.loader import render_to_string
 from django.utils import translation
 
+from accounts.address_shapes import pattern_for, prefix_of
 from games.live import polls
 from games.live.admission import Gate, Overloaded, Patience, is_likely_a_player
 
@@ -69,10 +71,16 @@ def _gate_for(scope: Any) -> Gate:
     path = scope["path"]
     if path.startswith(settings.STATIC_URL):
         return static_files
-    if path.endswith(("/review/analysis/", "/review/coach/", "/story/")):
+    if _analysis_paths().fullmatch(path):
         return analyses
-    is_slow = scope["method"] == "POST" and path.startswith(("/accounts/", "/players/"))
+    is_slow = scope["method"] == "POST" and path.startswith((prefix_of("account"), prefix_of("report")))
     return passwords_and_mail if is_slow else pages
+
+
+@cache
+def _analysis_paths() -> re.Pattern[str]:
+    routes = ("review_analysis", "review_coach", "story")
+    return re.compile("|".join(pattern_for(route, slug="[^/]+") + "/" for route in routes))
 
 
 async def _refuse(scope: Any, send: Any) -> None:
@@ -100,7 +108,7 @@ async def _answer(
 
 def _can_wait_long(scope: Any) -> bool:
     """The busy page's reload can. So can an event's players, who all ask for their next table at once."""
-    is_from_an_event = b"/events/" in dict(scope["headers"]).get(b"referer", b"")
+    is_from_an_event = prefix_of("tournament").encode() in dict(scope["headers"]).get(b"referer", b"")
     return _is_navigation(scope) and (is_from_an_event or WAITING_COOKIE in _cookies(scope))
 
 

@@ -13,6 +13,7 @@ from django.db.utils import DatabaseErrorWrapper, OperationalError
 from django.utils import timezone
 from psycopg.errors import IdleInTransactionSessionTimeout
 
+from crazy8site.patches import wrap_database_errors
 from games.errors import DatabaseDamaged
 
 TRIAL_BYTES = 64 * 1024  # more than a move writes
@@ -94,7 +95,7 @@ class _WatchingWrapper(DatabaseErrorWrapper):
 
 def watch(connection: Any, **_details: Any) -> None:
     """Receives ``connection_created``."""
-    connection.wrap_database_errors = _WatchingWrapper(connection)
+    wrap_database_errors(connection, _WatchingWrapper)
 
 
 def try_writing() -> None:

@@ -45,7 +45,11 @@ def is_organiser(user_id: int | None, tournament: Tournament) -> bool:
 
 
 def require_organiser(user: User | AnonymousUser, tournament: Tournament) -> None:
-    if not is_organiser(user.pk, tournament):
+    require_organiser_id(user.pk, tournament)
+
+
+def require_organiser_id(user_id: int | None, tournament: Tournament) -> None:
+    if not is_organiser(user_id, tournament):
         raise Forbidden("not_organiser", _("Only the event’s organiser can do that."))
 
 

@@ -2,7 +2,10 @@ from django.contrib import admin
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
-from . import claims, games, groups, people, reports, tournaments
+from games.groups.web import admin as groups
+from games.tournaments.web import admin as tournaments
+
+from . import claims, games, people, reports
 
 __all__ = ["claims", "games", "groups", "people", "reports", "tournaments"]
 

@@ -95,8 +95,7 @@ def _tally(results: list[GameResult], seasons: list[Season]) -> Scoreboard:
 
 
 def _people(result: GameResult) -> Iterator[tuple[int, SeatResult]]:
-    """A game that a bot finished for someone is left out of their score."""
-    return ((seat.user_id, seat) for seat in result.seats if seat.user_id and not seat.stand_in)
+    return ((seat.user_id, seat) for seat in result.seats if seat.user_id and not seat.unscored)
 
 
 def _standings(results: Sequence[GameResult]) -> tuple[Line, ...]:
@@ -105,9 +104,8 @@ def _standings(results: Sequence[GameResult]) -> tuple[Line, ...]:
     for result in results:
         for user_id, seat in _people(result):
             so_far = lines.get(user_id) or Line(user_id, 0, 0, 0)
-            won = result.has_winner and seat.place == 1
             lines[user_id] = Line(
-                user_id, so_far.games + 1, so_far.wins + won, so_far.points + result.points_of(seat)
+                user_id, so_far.games + 1, so_far.wins + seat.won, so_far.points + seat.points
             )
     return tuple(
         sorted(lines.values(), key=lambda line: (-line.points, -line.wins, line.games, line.user_id))
@@ -121,7 +119,7 @@ def _bests(results: Sequence[GameResult]) -> dict[RecordKind, dict[int, Best]]:
     for result in results:
         for user_id, seat in _people(result):
             if result.has_winner:
-                streaks[user_id] = streaks[user_id] + 1 if seat.place == 1 else 0
+                streaks[user_id] = streaks[user_id] + 1 if seat.won else 0
             reached: dict[RecordKind, int] = {
                 "penalty": seat.biggest_penalty,
                 "comeback": seat.comeback,
@@ -140,7 +138,7 @@ def _progress(results: Sequence[GameResult]) -> dict[int, list[float]]:
     progress = {user_id: [0.0] for user_id in totals}
     for played, result in enumerate(results, 1):
         for user_id, seat in _people(result):
-            totals[user_id] += result.points_of(seat)
+            totals[user_id] += seat.points
         if played in sampled:
             for user_id, total in totals.items():
                 progress[user_id].append(total)

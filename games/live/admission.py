@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 
 from django.conf import settings
 
+from accounts.address_shapes import prefix_of
+
 HARMLESS_WAIT = 2  # seconds
 
 
@@ -31,7 +33,7 @@ players_refused = LatestRefusal()
 def is_likely_a_player(scope: Mapping[str, Any]) -> bool:
     """Someone with a session, at a table's address. Knowing for sure would take the queries being saved."""
     session = f"{settings.SESSION_COOKIE_NAME}=".encode()
-    return scope["path"].startswith("/table/") and any(
+    return scope["path"].startswith(prefix_of("table")) and any(
         name == b"cookie" and session in value for name, value in scope["headers"]
     )
 

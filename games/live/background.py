@@ -1,4 +1,4 @@
-"""Everything that a server process does besides answering requests."""
+"""Starts the loops of a server process: the ticker, the news, and the upkeep of its own sockets."""
 
 import asyncio
 import logging
@@ -12,15 +12,12 @@ from django.db.backends.signals import connection_created
 from accounts.presence import NOTED_EVERY
 from games import news
 from games.errors import OUTAGE, LockedOut
-from games.lobbies.start import start_those_due
 from games.locking import limit_lock_times
-from games.people import retention
 
 from . import periodic, receivers
 from .hub import hub
 from .relay import relay
 from .ticker import ticker
-from .workers import query_workers
 
 logger = logging.getLogger(__name__)
 
@@ -45,13 +42,8 @@ def start(more_jobs: Iterable[Job]) -> list[asyncio.Task[None]]:
         Job(periodic.check_identities, periodic.IDENTITY_SECONDS),
         Job(periodic.refresh_screens, 1),
         Job(periodic.note_presence, NOTED_EVERY),
-        Job(periodic.advance_tournaments, 0.5),
-        Job(periodic.notice_absences, 2),
-        Job(partial(query_workers.run, start_those_due), 1),
         Job(periodic.note_arrivals, 0.2),
         Job(periodic.note_newly_online, 0.2),
-        Job(periodic.sweep, 5),
-        Job(partial(query_workers.run, retention.delete_expired), 3600),
         *more_jobs,
     ]
     if relay:

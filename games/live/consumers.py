@@ -12,13 +12,12 @@ from functools import partial
 from typing import Any
 
 from autobahn.exception import Disconnected
-from channels.consumer import get_handler_name
 from channels.exceptions import StopConsumer
-from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 
+from crazy8site.patches import UnblockedConsumer
 from games import access
 from games.errors import (
     DATABASE_TROUBLE,
@@ -49,7 +48,7 @@ MESSAGES_A_SECOND, MESSAGE_BURST = 20, 40
 LONGEST_ADDRESS = 200
 
 
-class ScreenConsumer(AsyncWebsocketConsumer):
+class ScreenConsumer(UnblockedConsumer):
     """Finds out who is connecting, puts their ``Connection`` in a room, and reads what the page sends.
 
     The room does the sending. The socket's address is that of its first screen, followed by ``live/``.
@@ -66,14 +65,6 @@ class ScreenConsumer(AsyncWebsocketConsumer):
         finally:  # Channels skips disconnect() after an exception
             if self.owner is not None:
                 hub.unregister(self.owner, self.connection)
-
-    async def dispatch(self, message: Any) -> None:
-        """As in Channels, less its wait on the one database thread before every frame."""
-        await getattr(self, get_handler_name(message))(message)
-
-    async def websocket_disconnect(self, message: Any) -> None:
-        """As in Channels, less the same wait."""
-        raise StopConsumer
 
     async def connect(self) -> None:
         handshake = read_handshake(self.scope)

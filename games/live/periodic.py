@@ -3,16 +3,12 @@
 import asyncio
 import time
 
-from django.conf import settings
-
-from games.lobbies import housekeeping, presence
-from games.tournaments import conductor
+from games.lobbies import presence
 
 from .hub import hub, take_all
 from .pacing import in_slices
 from .revisions import read_revisions
 from .rooms import TableRoom
-from .ticker import ticker
 from .workers import query_workers
 
 # Between runs, and so about the longest that lost news, or a logout, goes unnoticed.
@@ -65,23 +61,3 @@ async def note_presence() -> None:
     at_tables = {attended for one in hub.all_connections() if (attended := hub.attendance_of(one))}
     if online := [owner for owner in hub.connections_by_owner if isinstance(owner, int)]:
         await query_workers.run(presence.mark_seen, at_tables, online)
-
-
-async def advance_tournaments() -> None:
-    await query_workers.run(conductor.advance_all, _pages_have_had_time_to_reconnect())
-
-
-async def notice_absences() -> None:
-    if _pages_have_had_time_to_reconnect():
-        await query_workers.run(presence.mark_players_away)
-        await query_workers.run(housekeeping.review_open_lobbies)
-
-
-async def sweep() -> None:
-    if _pages_have_had_time_to_reconnect():
-        await query_workers.run(housekeeping.sweep)
-
-
-def _pages_have_had_time_to_reconnect() -> bool:
-    """Just after a start, an outage or a jump of the clock, everyone seems to have been away."""
-    return ticker.is_healthy and time.monotonic() - ticker.back_since > settings.AWAY_AFTER

@@ -28,8 +28,8 @@ async def quick_status(scope: Mapping[str, Any]) -> HTTPStatus | None:
         return None
     headers = dict(scope["headers"])
     if b"hx-request" in headers and is_outdated(headers.get(b"x-page-version", b"").decode("latin-1")):
-        # Pages of every release reload once on this. Told to refresh, one would do so again at each poll, and
-        # on a slow line never finish.
+        # A page reloads once on this. Told to refresh, it would do so again at each poll, and on a slow line
+        # never finish.
         return HTTPStatus.NOT_FOUND
     if connects.is_full:  # a poll costs more than the socket that would make it needless
         if is_likely_a_player(scope):

@@ -1,54 +1,32 @@
-"""Makes the bot moves, timeouts and closings that are due."""
+"""The one loop that does whatever is due: bot moves and timeouts itself, and the rest through ``duties``."""
 
 import asyncio
 import logging
 import time
 from contextlib import suppress
 from functools import partial
-from typing import NamedTuple
 
 from django.db import transaction
 
 from games.errors import OUTAGE, LockedOut, RequestError
-from games.lobbies import housekeeping
 from games.models import Game
 from games.news import TableChanged
 from games.play import clocks, commit, storage
 from games.play.table import Table
-from games.play.uptime import uptime
 from games.play.waits import waits
 
-from .admission import players_refused
+from .duties import DUTIES, Duty
+from .outages import ClockReading, outage_watch
 from .rooms import listeners
-from .workers import outages, ticker_workers
+from .workers import query_workers, ticker_workers
 
-LONGEST_SLEEP = 1.0  # other processes' commits do not wake this one
-STALL = 5.0  # a step this late means that the process or the database was frozen
+LONGEST_SLEEP = 0.5  # duties and other processes' commits do not wake it
 LATE = 0.5  # a timeout or a change that is held up for this long shows that players could not move
 UNWATCHED_PAUSE = 0.25  # the bots of unwatched tables get one move a table in this time
 RETRY_BUSY_GAME_AFTER, RETRY_BROKEN_GAME_AFTER = 0.05, 30
-LONGEST_TURN = 60
 BATCH = 50
 
 logger = logging.getLogger(__name__)
-
-
-class ClockReading(NamedTuple):
-    """Both clocks at one moment. The monotonic one stands still while a laptop sleeps, and cannot be set."""
-
-    monotonic: float
-    wall: float
-
-    @classmethod
-    def now(cls) -> "ClockReading":
-        return cls(time.monotonic(), time.time())
-
-    def shows_a_stall_since(self, earlier: "ClockReading") -> bool:
-        return self.monotonic - earlier.monotonic >= STALL
-
-    def shows_a_jump_since(self, earlier: "ClockReading") -> bool:
-        jump = (self.wall - earlier.wall) - (self.monotonic - earlier.monotonic)
-        return abs(jump) >= clocks.CLOCKS_DIFFER_BY
 
 
 class Ticker:
@@ -62,17 +40,11 @@ class Ticker:
     """
 
     def __init__(self) -> None:
-        self.last_tick: ClockReading | None = None  # the last step that worked
-        self.back_since = 0.0  # when this process started or last came back, by the monotonic clock
-        self._uptime_updated = 0.0  # likewise
-        self._unwatched_rest_until = 0.0  # likewise
+        self._duty_runs: dict[Duty, asyncio.Task[None]] = {}
+        self._unwatched_rest_until = 0.0  # by the monotonic clock
         self._wakes_at = 0.0  # by the wall clock
         self._passed_over = 0  # games that the last step left due; the next reads that many more
         self._woken = asyncio.Event()
-
-    @property
-    def is_healthy(self) -> bool:
-        return self.last_tick is not None and not ClockReading.now().shows_a_stall_since(self.last_tick)
 
     def expect(self, due_at: float | None) -> None:
         """Wake early if a game now needs attention before the ticker meant to look again."""
@@ -87,7 +59,7 @@ class Ticker:
                 await self._tick()
             except (*OUTAGE, LockedOut) as error:
                 logger.warning("The database is away, so games wait: %s", str(error).partition("\n")[0])
-                await asyncio.sleep(LONGEST_SLEEP / 2)
+                await asyncio.sleep(LONGEST_SLEEP)
                 continue
             with suppress(TimeoutError):
                 async with asyncio.timeout(min(LONGEST_SLEEP, self._wakes_at - time.time())):
@@ -97,7 +69,8 @@ class Ticker:
         """Advance each game that is due, and note when the next one will be."""
         limit = BATCH + self._passed_over
         upcoming = await ticker_workers.run(_due_before, self._wakes_at, limit)
-        await self._make_up_for_any_absence()
+        await outage_watch.check()
+        self._start_duties()
         await self._make_up_for_waits(upcoming)
         unwatched, passed_over = [], 0
         for game_id, due_at in upcoming:
@@ -117,11 +90,11 @@ class Ticker:
 
     async def _try_to_advance(self, game_id: int, due_at: float) -> bool:
         """A change that arrived in time goes first, however long it takes to commit."""
-        assert self.last_tick
+        assert outage_watch.last_check
         advanced = False
         if game_id not in waits.held_up and waits.earliest().get(game_id, due_at) >= due_at:
-            advanced = await ticker_workers.run(_advance, game_id, self.last_tick)
-            await self._make_up_for_any_absence()
+            advanced = await ticker_workers.run(_advance, game_id, outage_watch.last_check)
+            await outage_watch.check()
         if not advanced:
             self._wake_within(RETRY_BUSY_GAME_AFTER)
         return advanced
@@ -151,33 +124,22 @@ class Ticker:
     def _wake_within(self, seconds: float) -> None:
         self._wakes_at = min(self._wakes_at, time.time() + seconds)
 
-    async def _make_up_for_any_absence(self) -> None:
-        """Note it if players may have been unable to move. It runs before any timeout can.
+    def _start_duties(self) -> None:
+        """Each runs in the background, so that dealing a heat holds up no bot, and never overlaps itself."""
+        for duty in DUTIES:
+            last = self._duty_runs.get(duty)
+            if (not last or last.done()) and (outage_watch.knows_who_is_here or not duty.needs_presence):
+                self._duty_runs[duty] = asyncio.create_task(_run_and_rest(duty))
 
-        The clocks are read before any wait, so that the next step notices what happened during the waits.
-        """
-        now, last = ClockReading.now(), self.last_tick
-        has_jumped = last is not None and now.shows_a_jump_since(last)
-        absence, everyone = "", False
-        if last is None:
-            absence = "the site has started"
-        elif has_jumped:
-            absence, everyone = "the clock has jumped", True
-        elif outages.latest > self.back_since:
-            absence, everyone = "the database was away", True
-        elif now.shows_a_stall_since(last):
-            absence = "the site was frozen"
-        elif players_refused.latest > self.back_since and now.monotonic - self.back_since >= LONGEST_SLEEP:
-            absence, everyone = "the site was too busy to let players in", True
-        if absence or now.monotonic - self._uptime_updated >= LONGEST_SLEEP / 2:
-            await ticker_workers.run(uptime.update, absence, everyone, now.wall)
-            self._uptime_updated = now.monotonic
-        if last is None or has_jumped:
-            # A start is no time to read every game, so then only those that are plainly too far ahead.
-            await ticker_workers.run(housekeeping.catch_up_with_clock, 0 if has_jumped else LONGEST_TURN)
-        if absence:
-            self.back_since = now.monotonic
-        self.last_tick = now
+
+async def _run_and_rest(duty: Duty) -> None:
+    try:
+        await query_workers.run(duty.run)
+    except (*OUTAGE, LockedOut):
+        return  # logged already, by the ticker or where it was raised
+    except Exception:
+        logger.exception("A duty failed, and will run again")
+    await asyncio.sleep(duty.rest)
 
 
 def _due_before(moment: float, limit: int) -> list[tuple[int, float]]:
@@ -191,7 +153,7 @@ def _is_unwatched_bots_turn(game_id: int) -> bool:
 
 
 def _restart_clock(table: Table, now: float) -> Table:
-    return clocks.forgive(table, now, now)
+    return clocks.restart_interrupted(table, now, now)
 
 
 def _do_what_is_due_fairly(due_at: float, table: Table, now: float) -> Table:

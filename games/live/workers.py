@@ -20,7 +20,7 @@ T = TypeVar("T")
 Args = TypeVarTuple("Args")
 
 
-class OutageWatch:
+class DatabaseOutages:
     """Remembers when a worker last found the database away, so that every worker reconnects afterwards."""
 
     def __init__(self) -> None:
@@ -43,7 +43,7 @@ class OutageWatch:
             raise
 
 
-outages = OutageWatch()
+database_outages = DatabaseOutages()
 
 
 class Workers:
@@ -54,7 +54,9 @@ class Workers:
         self._pool = ThreadPoolExecutor(threads, thread_name_prefix=name)
 
     def run(self, work: Callable[[*Args], T], *args: *Args) -> "asyncio.Future[T]":
-        return asyncio.get_running_loop().run_in_executor(self._pool, lambda: outages.run(work, *args))
+        return asyncio.get_running_loop().run_in_executor(
+            self._pool, lambda: database_outages.run(work, *args)
+        )
 
 
 # For moves. SQLite takes one writer at a time, so a second thread would only wait for the first.

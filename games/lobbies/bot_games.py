@@ -46,7 +46,7 @@ def usual_level(user: User) -> str:
 def level_earned(table: Table, user_id: int | None) -> str | None:
     """The next level up, if this user has just won alone against bots of one level and there is a higher."""
     seat = table.seat_of(user_id)
-    if seat is None or seat != table.state.winner or table.players[seat].stand_in:
+    if seat is None or not (table.worths and table.worths[seat].won):
         return None
     level, *others = {player.bot for other, player in enumerate(table.players) if other != seat}
     return None if others else dict(pairwise(LEVELS)).get(level)

@@ -33,6 +33,7 @@ def editing(lobby_id: int, must_be_open: bool = True) -> Iterator[Lobby]:
             members, now = list(lobby.members.all()), timezone.now()
             lobby.anyone_may_start = waiting.anyone_may_start(lobby, members, now)
             lobby.starts_at = waiting.countdown_end(lobby, members, now)
+            lobby.due_at = waiting.next_review(lobby, members, now)
             if lobby.public:
                 news.publish(news.ListingChanged())
             if lobby.group_id:

@@ -1,6 +1,5 @@
 """The forms that open a table."""
 
-from collections.abc import Mapping
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -61,26 +60,6 @@ def rule_choices(rules: HouseRules) -> dict[str, Any]:
     return {**dict.fromkeys(OTHER_RULES, ""), **differing, "preset": preset, "length": rules.first_round}
 
 
-def without_custom_switch(values: Mapping[str, Any]) -> dict[str, Any]:
-    """Converts choices made on the form of release 1.0, where a "custom" box brought in all six house rules.
-
-    Users' remembered choices hold them, and so does that form if it was left open across an upgrade.
-    """
-    choices = dict(values.items())
-    if "custom" not in choices:
-        return choices
-    if not choices.pop("custom"):
-        return {name: value for name, value in choices.items() if name not in RULE_NAMES}
-    switches = {name: str(choices.get(name)).lower() in ("true", "on") for name in SWITCHES}
-    numbers = {name: choices.get(name) or "" for name in RANGES}
-    preset = "suit-or-rank" if switches["match_rank"] else "suit-only"
-    usual = asdict(PRESETS[preset])
-    rules = {
-        name: "" if str(value) == str(usual[name]) else value for name, value in (switches | numbers).items()
-    }
-    return choices | rules | {"preset": preset, "length": numbers["first_round"] or choices.get("length")}
-
-
 class LobbyForm(forms.Form):
     """A lobby's options. Given the lobby, it edits them, all but whether it is public."""
 
@@ -114,7 +93,7 @@ class LobbyForm(forms.Form):
                 "phrases_only": lobby.phrases_only,
                 **rule_choices(lobby.house_rules),
             }
-        super().__init__(None if data is None else without_custom_switch(data), initial=initial)
+        super().__init__(data, initial=initial)
         self.fields["visibility"].disabled = bool(lobby)
         self.fields.update({name: _rule_field(name) for name in OTHER_RULES})
 

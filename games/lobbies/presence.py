@@ -10,6 +10,7 @@ from datetime import datetime
 from functools import partial
 
 from django.core.cache import cache
+from django.db.models import Q, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
@@ -86,15 +87,25 @@ def _mark_seats_seen(at_tables: Collection[tuple[int, int]], lobby_ids: set[int]
             notices.withdraw(user=row.user, path=reverse("table", args=[row.game__lobby__slug]))
 
 
-def mark_players_away() -> None:
-    """Show who has left each running game. ``housekeeping`` does the same for lobbies."""
-    unseen = Seat.objects.filter(place=None, user__isnull=False, away_since=0, seen_at__lt=here_since())
-    for row in unseen.values_list(
-        "game", "game__lobby__slug", "user", "seen_at", "entry__withdrawn", named=True
-    ):
-        commit.change_each([row.game], partial(_go_away, row.user, row.seen_at.timestamp()))
-        if row.entry__withdrawn is False:
-            notices.tell(row.user, Notice.Kind.GAME_STARTED, reverse("table", args=[row.game__lobby__slug]))
+def games_with_absences() -> QuerySet[Game]:
+    """Those with a player who has left and is not yet shown as away, and those that nobody has open."""
+    deserted = Game.objects.filter(status=Game.Status.PLAYING, lobby__seen_at__lt=here_since())
+    return Game.objects.filter(Q(pk__in=_unseen_seats().values("game")) | Q(pk__in=deserted.values("pk")))
+
+
+def note_absences(game: Game) -> None:
+    """``housekeeping`` does the same for lobbies."""
+    for seat in _unseen_seats().filter(game=game).select_related("entry"):
+        assert seat.user_id
+        commit.change(game.pk, partial(_go_away, seat.user_id, seat.seen_at.timestamp()))
+        if seat.entry and not seat.entry.withdrawn:
+            notices.tell(seat.user_id, Notice.Kind.GAME_STARTED, game.get_absolute_url())
+    if game.lobby.seen_at < here_since():
+        commit.change(game.pk, clocks.go_idle)
+
+
+def _unseen_seats() -> QuerySet[Seat]:
+    return Seat.objects.filter(place=None, user__isnull=False, away_since=0, seen_at__lt=here_since())
 
 
 def call_to_table(game: Game, last_seen: dict[int, datetime]) -> None:

@@ -1,7 +1,6 @@
 """From a lobby to its game."""
 
-from contextlib import suppress
-
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -29,15 +28,14 @@ def start(lobby_id: int, user: User, fill_to: int = 0) -> Game:
         return _deal(lobby)
 
 
-def start_those_due() -> None:
-    """Start each Quick game whose countdown has ended."""
-    now = timezone.now()
-    for lobby_id in Lobby.objects.filter(status=Lobby.Status.OPEN, starts_at__lte=now).values_list(
-        "pk", flat=True
-    ):
-        with suppress(Conflict), editing(lobby_id) as lobby:  # unless someone has just started it
-            if lobby.starts_at and lobby.starts_at <= now:
-                _deal(lobby)
+def countdowns_due() -> QuerySet[Lobby]:
+    return Lobby.objects.filter(status=Lobby.Status.OPEN, starts_at__lte=timezone.now())
+
+
+def after_countdown(claimed: Lobby) -> None:
+    """Start a Quick game."""
+    with editing(claimed.pk) as lobby:
+        _deal(lobby)
 
 
 def _deal(lobby: Lobby) -> Game:

@@ -1,4 +1,4 @@
-"""How long an open lobby waits for anyone. Pure: ``editing`` and ``hosting`` store the answers."""
+"""How long an open lobby waits for anyone. Pure: ``editing`` and ``housekeeping`` store the answers."""
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
@@ -10,6 +10,24 @@ from games.models import Lobby, Member
 
 # By whether the lobby is public. Friends wait longer, since a host often leaves the page to send the link.
 HOST_MUST_START_WITHIN = {True: timedelta(seconds=45), False: timedelta(minutes=5)}
+CLOSED_AFTER = {True: timedelta(hours=1), False: timedelta(days=7)}
+CLOSED_IN_A_GROUP_AFTER = timedelta(hours=6)  # or the next evening would find last week's people seated
+
+
+def next_review(lobby: Lobby, members: Sequence[Member], now: datetime) -> datetime:
+    """The first moment at which an answer below could change, if nobody were seen again."""
+    waits = (now - here_since(now), now - awaited_since(now), HOST_MUST_START_WITHIN[lobby.public])
+    people = [member for member in members if member.user_id]
+    starts = (lobby.created_at, *(one.seen_at for one in people), *(one.joined_at for one in people))
+    is_behind = any(one.seen_at < here_since(now) and not one.away for one in people)
+    if is_behind or overstayed(lobby, members, now) or next_host(lobby, members, now):
+        return now
+    ends = (start + wait for start in starts for wait in waits if start + wait >= now)
+    return min([closes_at(lobby), *ends])
+
+
+def closes_at(lobby: Lobby) -> datetime:
+    return lobby.seen_at + (CLOSED_IN_A_GROUP_AFTER if lobby.group_id else CLOSED_AFTER[lobby.public])
 
 
 def anyone_may_start(lobby: Lobby, members: Sequence[Member], now: datetime) -> bool:

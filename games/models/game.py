@@ -1,5 +1,5 @@
 from collections.abc import Sequence
-from typing import Self
+from typing import Any, Self
 
 from django.db import models
 from django.utils import timezone
@@ -90,20 +90,26 @@ class Game(models.Model):
         return HouseRules(**self.rules)
 
 
-# A game that a bot finished for someone is not their win.
-WINNING_SEAT = models.Q(game__status=Game.Status.WON, place=1, stand_in=False)
-
-
 class SeatQuerySet(models.QuerySet["Seat"]):
     def counted(self) -> Self:
-        """Those that count among a player's games. The finisher applies the same rule to one game."""
+        """Those that count among a player's games."""
         games = Game.objects.filter(status__in=Game.COUNTED).exclude(kind=Game.Kind.PRACTICE)
         # Given a join, SQLite would start from every finished game on the site.
         return self.filter(models.Exists(games.filter(pk=models.OuterRef("game"))))
 
+    def totals_by(self, field: str) -> dict[Any, tuple[int, int]]:
+        """The games and the wins among those that count, for each value of the field."""
+        rows = self.counted().order_by().values_list(field)
+        totals = rows.annotate(games=models.Count("pk"), wins=models.Count("pk", filter=models.Q(won=True)))
+        return {value: (games, wins) for value, games, wins in totals}
+
 
 class Seat(models.Model):
     """A seat with neither user nor bot belonged to someone who has deleted their account."""
+
+    class Unscored(models.TextChoices):
+        UNFINISHED = "unfinished", _("The game was not finished")
+        LEFT = "left", _("A bot finished the game")
 
     game = models.ForeignKey(Game, models.CASCADE, related_name="seats", db_index=False)
     index = models.PositiveSmallIntegerField(_("seat"))
@@ -124,6 +130,10 @@ class Seat(models.Model):
     away_since = models.FloatField(default=0)  # as Unix time, once that is a while ago; 0 while they are here
     declined_rematch = models.BooleanField(default=False)
     place = models.PositiveSmallIntegerField(_("place"), null=True)  # None until the game is over
+    # What the game was worth to this seat: see ``results/worth.py``.
+    points = models.FloatField(default=0)
+    won = models.BooleanField(default=False)
+    unscored = models.CharField(max_length=10, choices=Unscored, blank=True)
     rating = models.IntegerField(_("rating"), null=True)
     rating_change = models.IntegerField(null=True)
     # For a group's records. They are read from the log when one of its games ends.

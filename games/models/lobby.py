@@ -76,6 +76,7 @@ class Lobby(models.Model):
     is_rematch = models.BooleanField(default=False)
     is_quick = models.BooleanField(default=False)  # opened by Quick game
     starts_at = models.DateTimeField(null=True, editable=False)  # the end of a full Quick game's countdown
+    due_at = models.DateTimeField(default=timezone.now, editable=False)  # its next review, while it is open
     anyone_may_start = models.BooleanField(default=False)  # the host is away, or has kept people waiting
     last_change = models.CharField(max_length=7, choices=Change, blank=True)
     status = models.CharField(_("status"), max_length=7, choices=Status, default=Status.OPEN)

@@ -22,6 +22,7 @@ class Tournament(models.Model):
         FINISHED = "finished", pgettext_lazy("an event", "Finished")
 
     UNDER_WAY = (Status.PLAYING, Status.BREAK)
+    LONGEST_GAP = 4  # seconds in ``checked_at``; a longer one means an outage, or that the clock was set
 
     slug = models.CharField(max_length=SLUG_LENGTH, unique=True, default=new_slug, editable=False)
     code = models.CharField(max_length=GROUP_CODE_LENGTH, unique=True, default=new_group_code, editable=False)
@@ -43,7 +44,7 @@ class Tournament(models.Model):
         _("status"), max_length=8, choices=Status, default=Status.WAITING, db_index=True
     )
     heat = models.PositiveSmallIntegerField(default=0)  # the latest that was dealt, from 1
-    # Unix times. ``tournaments/conductor.py`` explains how they survive an outage.
+    # Unix times. ``live/outages.py`` explains how they survive an outage.
     deadline = models.FloatField(default=0)  # of the heat or the break
     paused_at = models.FloatField(null=True)
     checked_at = models.FloatField(default=0)
@@ -78,6 +79,15 @@ class Tournament(models.Model):
 
     def seconds_left(self, now: float) -> float:
         return self.deadline - (self.paused_at or now)
+
+    def has_missed_time(self, now: float) -> bool:
+        return self.status in self.UNDER_WAY and abs(now - self.checked_at) > self.LONGEST_GAP
+
+    def give_back_missed_time(self, now: float) -> None:
+        if self.has_missed_time(now):
+            self.deadline += now - self.checked_at
+            self.paused_at = self.paused_at and self.paused_at + now - self.checked_at
+        self.checked_at = now
 
 
 class Entry(models.Model):

@@ -7,7 +7,6 @@ from django.db.models import F, QuerySet
 
 from accounts.models import User
 from games.models import Career, Game, Lobby, PlayerGroup, Seat
-from games.models.game import WINNING_SEAT
 from games.models.place import Place
 from games.places import within
 from games.play import commit, turns
@@ -48,9 +47,8 @@ def vacate(seats: QuerySet[Seat]) -> None:
 
 def recount(user: User) -> None:
     """Set their totals from the seats that they now hold."""
-    counted = user.seats.counted()
-    totals = {"games": counted.count(), "wins": counted.filter(WINNING_SEAT).count()}
-    Career.objects.update_or_create(user=user, defaults=totals)
+    games, wins = user.seats.totals_by("user").get(user.pk, (0, 0))
+    Career.objects.update_or_create(user=user, defaults={"games": games, "wins": wins})
 
 
 def export(user: User) -> list[dict[str, Any]]:

@@ -38,7 +38,7 @@ def is_bots_turn_next(table: Table) -> bool:
     return upcoming is not None and upcoming[1] is turns.play_for_bot
 
 
-def forgive(table: Table, back_at: float, now: float) -> Table:
+def restart_interrupted(table: Table, back_at: float, now: float) -> Table:
     """Start again any clock that began before the site came back from an outage, or that lies in the future.
 
     The second happens when the machine's clock is set back.
@@ -46,16 +46,16 @@ def forgive(table: Table, back_at: float, now: float) -> Table:
     if not table.is_playing:
         return table
     back_at = min(back_at, now)
-    if max(table.since, *table.exposed) > now + CLOCKS_DIFFER_BY:
+    if max(table.since, *table.uncalled_since) > now + CLOCKS_DIFFER_BY:
         return with_fresh_clock(table, now)
-    if not (table.since < back_at or any(0 < since < back_at for since in table.exposed)):
+    if not (table.since < back_at or any(0 < since < back_at for since in table.uncalled_since)):
         return table
-    exposed = tuple(since and max(since, back_at) for since in table.exposed)
+    uncalled_since = tuple(since and max(since, back_at) for since in table.uncalled_since)
     since = max(table.since, back_at) if table.deadline else table.since
     return (
         table
-        if (since, exposed) == (table.since, table.exposed)
-        else table._replace(since=since, exposed=exposed)
+        if (since, uncalled_since) == (table.since, table.uncalled_since)
+        else table._replace(since=since, uncalled_since=uncalled_since)
     )
 
 
@@ -72,11 +72,13 @@ def wake(table: Table, now: float) -> Table:
 
 
 def with_fresh_clock(table: Table, now: float) -> Table:
-    return table._replace(since=now, nudged_at=0, exposed=tuple(since and now for since in table.exposed))
+    return table._replace(
+        since=now, nudged_at=0, uncalled_since=tuple(since and now for since in table.uncalled_since)
+    )
 
 
 def catchable_at(table: Table, seat: int) -> float:
-    return table.exposed[seat] + settings.CATCH_GRACE
+    return table.uncalled_since[seat] + settings.CATCH_GRACE
 
 
 def hand_over_wait(table: Table) -> float | None:
@@ -96,7 +98,7 @@ def _upcoming(table: Table) -> tuple[float, Callable[[Table, float], Table]] | N
         return None if table.is_over else (table.since + patience, _abandon)
     options: list[tuple[float, Callable[[Table, float], Table]]] = []
     earliest_bot_move = 0.0
-    for target, since in enumerate(table.exposed):
+    for target, since in enumerate(table.uncalled_since):
         if since:
             opens = catchable_at(table, target)
             earliest_bot_move = max(earliest_bot_move, opens + CATCH_WINDOW)

@@ -101,7 +101,7 @@ def _attempt(transition: Transition, table: Table, alone: bool) -> Table | Reque
     """Raises ``_OutOfDate`` if the stored game has changed, even after a refusal or "nothing to do"."""
     now = time.time()
     try:
-        after = transition(clocks.forgive(table, uptime.back_at, now), now)
+        after = transition(clocks.restart_interrupted(table, uptime.back_at, now), now)
     except RequestError as error:
         if storage.is_current(table):
             return error
@@ -123,7 +123,7 @@ def _save(before: Table, after: Table, now: float, alone: bool) -> Table | None:
         if not storage.save(before, after, clocks.due_at(after), now):
             return None
         if has_ended:
-            finisher.finish(after)
+            after = after._replace(worths=finisher.finish(after))
     saved = after._replace(unsaved=())
     transaction.on_commit(partial(storage.remember, saved))
     news.publish(news.TableChanged(saved.id, saved))

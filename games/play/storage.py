@@ -15,11 +15,12 @@ from games.engine.record import steps
 from games.models import Game, Move, Seat
 from games.models.game import names_of
 from games.narration.events import shown_name
+from games.results.worth import Worth
 
 from . import snapshot
 from .snapshot import Snapshot
 from .table import FEED_LENGTH, FeedEntry, LoggedMove, Player, Table
-from .turns import exposed_since
+from .turns import uncalled_last_cards
 
 CACHED_TABLES = 2000
 
@@ -72,7 +73,8 @@ def is_current(table: Table) -> bool:
 def load(game_id: int) -> Table:
     """The table as the database has it now."""
     game = Game.objects.select_related("lobby").get(pk=game_id)
-    stored = snapshot.load(game.snapshot, game.house_rules, game.seed) or _rebuild(game)
+    stored = snapshot.load(game.snapshot) or _rebuild(game)
+    seats = list(Seat.objects.filter(game_id=game_id).select_related("user"))
     return Table(
         id=game.pk,
         kind=Game.Kind(game.kind),
@@ -80,7 +82,8 @@ def load(game_id: int) -> Table:
         in_group=game.lobby.group_id is not None,
         shared=game.shared,
         turn_seconds=game.lobby.turn_seconds,
-        players=players_of(game.pk, game.lobby.host_id),
+        players=players_in(seats, game.lobby.host_id),
+        worths=tuple(Worth(one.points, one.won, one.unscored) for one in seats if game.is_over),
         status=Game.Status(game.status),
         pace=Game.Pace(game.pace),
         revision=game.revision,
@@ -89,8 +92,7 @@ def load(game_id: int) -> Table:
     )
 
 
-def players_of(game_id: int, host_id: int | None) -> tuple[Player, ...]:
-    seats = list(Seat.objects.filter(game_id=game_id).select_related("user"))
+def players_in(seats: list[Seat], host_id: int | None) -> tuple[Player, ...]:
     return tuple(
         Player(
             user_id=seat.user_id,
@@ -122,7 +124,7 @@ def _rebuild(game: Game) -> Snapshot:
         state=state,
         token=game.revision,
         since=since,
-        exposed=exposed_since(state, (0,) * len(state.hands), since),
+        uncalled_since=uncalled_last_cards(state, (0,) * len(state.hands), since),
         feed=tuple(FeedEntry(0, event) for event in events),
         nudged_at=0,
     )

@@ -2,8 +2,11 @@
 
 from typing import Any, Literal, NamedTuple, TypeAlias
 
+import msgspec
+
 from games.engine import Action, Event, State, places
 from games.models import Game, Move
+from games.results.worth import Worth
 
 FEED_LENGTH = 14
 
@@ -22,8 +25,11 @@ TableEventKind: TypeAlias = Literal[
 ]
 
 
-class TableEvent(NamedTuple):
-    """Something that happened to a seat and is not a move, so the log does not hold it."""
+class TableEvent(msgspec.Struct, frozen=True):
+    """Something that happened to a seat and is not a move, so the log does not hold it.
+
+    It is no named tuple, so that a snapshot can tell it from an ``Event``.
+    """
 
     kind: TableEventKind
     seat: int
@@ -80,9 +86,10 @@ class Table(NamedTuple):
     state: State
     token: int  # changes when the turn moves on or changes hands; a play, draw or pass must quote it
     since: float  # when the present wait began: the turn, or the pause
-    exposed: tuple[float, ...]  # by seat: since when it has held an unannounced last card, or 0
+    uncalled_since: tuple[float, ...]  # by seat: since when it has held an unannounced last card, or 0
     feed: tuple[FeedEntry, ...] = ()  # the latest events
     nudged_at: float = 0  # when the player on turn was nudged, if they have been
+    worths: tuple[Worth, ...] = ()  # by seat, once it is over
     unsaved: tuple[LoggedMove, ...] = ()  # the moves that the next commit adds to the log
 
     @property

@@ -26,7 +26,7 @@ def move(table: Table, action: Action, by: Move.By, now: float) -> Table:
     table = table.with_events(*events)._replace(
         state=state,
         status=status,
-        exposed=exposed_since(state, table.exposed, now),
+        uncalled_since=uncalled_last_cards(state, table.uncalled_since, now),
         move_count=table.move_count + 1,
         unsaved=(*table.unsaved, LoggedMove(action, by)),
     )
@@ -93,6 +93,6 @@ def end_if_agreed(table: Table) -> Table:
     return table._replace(status=Game.Status.AGREED) if votes and all(votes) else table
 
 
-def exposed_since(state: State, before: tuple[float, ...], now: float) -> tuple[float, ...]:
+def uncalled_last_cards(state: State, before: tuple[float, ...], now: float) -> tuple[float, ...]:
     """For each seat, since when it has held an unannounced last card, or 0 if it holds none."""
     return tuple([0 if why_not_announce(state, seat) else since or now for seat, since in enumerate(before)])

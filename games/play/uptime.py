@@ -1,8 +1,4 @@
-"""Nobody loses time on their turn to the site being away.
-
-The end of an outage is one stored moment. No game is rewritten then: each takes that moment into account at
-its next change, through ``clocks.forgive``.
-"""
+"""The moment at which the site last came back, as its processes agree on it. See ``live/outages.py``."""
 
 import logging
 import time

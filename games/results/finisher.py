@@ -10,41 +10,44 @@ from games.models import Career, DailyTry, Game, Seat
 from games.people import notices
 
 from . import highlights, ratings
+from .worth import Worth, worths_of
 
 if TYPE_CHECKING:
     from games.play.table import Table
 
 
-def finish(table: "Table") -> None:
+def finish(table: "Table") -> tuple[Worth, ...]:
     """Runs inside the transaction that ends the game, so exactly once, whatever crashes."""
     game = Game.objects.select_related("lobby").defer("snapshot").get(pk=table.id)
     game.ended_at = timezone.now()
     seats = list(game.seats.all())
     for seat, place in zip(seats, table.places, strict=True):
         seat.place = place
+    worths = worths_of(game, seats)
+    for seat, worth in zip(seats, worths, strict=True):
+        seat.points, seat.won, seat.unscored = worth
 
     careers = _lock_careers(seats)
-    if table.status in Game.COUNTED and table.kind is not Game.Kind.PRACTICE:
-        for seat in seats:
-            if seat.user_id:
-                careers[seat.user_id].games += 1
-                careers[seat.user_id].wins += (
-                    table.status is Game.Status.WON and seat.place == 1 and not seat.stand_in
-                )
     game.rated = game.rated and table.status == Game.Status.WON and ratings.rate(game, seats, careers)
-    if table.kind is Game.Kind.DAILY and table.state.winner == 0 and not seats[0].stand_in:
+    if table.kind is Game.Kind.DAILY and seats[0].won:
         DailyTry.objects.filter(game=game).update(winning_turns=game.moves.turns().filter(seat=0).count())
     if table.in_group:
         highlights.note_highlights(game, seats)
 
+    Seat.objects.bulk_update(seats, ["place", "rating", "rating_change", *Worth._fields, *highlights.FIELDS])
+    for user_id, (games, wins) in game.seats.exclude(user=None).totals_by("user").items():
+        careers[user_id].games += games
+        careers[user_id].wins += wins
     Career.objects.bulk_update(careers.values(), ["games", "wins", "rated_games", "mu", "sigma"])
-    Seat.objects.bulk_update(seats, ["place", "rating", "rating_change", *highlights.FIELDS])
     game.save(update_fields=["ended_at", "rated"])
     notices.withdraw(user__in=list(careers), kind=Notice.Kind.GAME_STARTED, path=game.get_absolute_url())
     for user_id in careers:
         news.publish(news.UserChanged(user_id))
     if table.public:
         news.publish(news.ListingChanged())
+    if game.lobby.group_id:
+        news.publish(news.GroupChanged(game.lobby.group_id))
+    return worths
 
 
 def _lock_careers(seats: list[Seat]) -> dict[int, Career]:

@@ -1,6 +1,6 @@
-"""Points by place, and the running score of a group's evening or of a run of rematches.
+"""The results of finished games, and the running score of a group's evening or of a run of rematches.
 
-Nothing here is stored: every total is read from the seats of finished games.
+No total is stored: each is read from the seats of finished games.
 """
 
 from collections import defaultdict
@@ -13,7 +13,6 @@ from django.utils import timezone
 
 from games.models import Game, Lobby, Seat
 
-FIRST_PLACE = 60  # it divides evenly at every size of table
 EVENING_ENDS_AFTER = timedelta(hours=6)  # without a game, so that midnight does not cut an evening in two
 LONGEST_EVENING = timedelta(hours=24)
 
@@ -23,8 +22,11 @@ Totals: TypeAlias = Mapping[int | str, float]  # by user id, or by a bot's name
 class SeatResult(NamedTuple):
     user_id: int | None
     bot_name: str
+    entry_id: int | None
     place: int
-    stand_in: bool
+    points: float
+    won: bool
+    unscored: str
     biggest_penalty: int
     comeback: int
 
@@ -32,17 +34,9 @@ class SeatResult(NamedTuple):
 class GameResult(NamedTuple):
     id: int
     ended_at: datetime
+    heat: int  # in an event
     has_winner: bool
     seats: list[SeatResult]
-
-    def points_of(self, seat: SeatResult) -> float:
-        return 0 if seat.stand_in else points_for(seat.place, [one.place for one in self.seats])
-
-
-def points_for(place: int, places: Sequence[int]) -> float:
-    """In proportion to the rivals beaten, a tie being half. The mean is the same at any size of table."""
-    beaten = sum(other > place for other in places) + (places.count(place) - 1) / 2
-    return FIRST_PLACE * beaten / (len(places) - 1)
 
 
 def counts_for_a_group(bot_names: Iterable[str]) -> bool:
@@ -53,9 +47,10 @@ def counts_for_a_group(bot_names: Iterable[str]) -> bool:
 def results_of(games: QuerySet[Game]) -> list[GameResult]:
     """Those that ended with a winner or by agreement, in the order in which they ended."""
     counted = games.filter(status__in=Game.COUNTED)
+    ordered = counted.order_by("ended_at", "pk").values_list("pk", "ended_at", "lobby__heat", "status")
     results = {
-        pk: GameResult(pk, ended_at, status == Game.Status.WON, [])
-        for pk, ended_at, status in counted.order_by("ended_at", "pk").values_list("pk", "ended_at", "status")
+        pk: GameResult(pk, ended_at, heat, status == Game.Status.WON, [])
+        for pk, ended_at, heat, status in ordered
         if ended_at
     }
     seats = Seat.objects.filter(game__in=counted.values("pk")).order_by() if results else Seat.objects.none()
@@ -100,5 +95,5 @@ def before(lobby: Lobby) -> Totals | None:
     for result in results:
         for seat in result.seats:
             if scorer := seat.user_id or seat.bot_name:
-                totals[scorer] += result.points_of(seat)
+                totals[scorer] += seat.points
     return dict(totals)

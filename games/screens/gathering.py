@@ -2,16 +2,11 @@
 
 from typing import NamedTuple
 
-from games.groups.state import GroupState
 from games.lobbies.state import LobbyState
 from games.models.game import names_of
 
-from .group import Period, standings
 from .looks import BOT_LOOKS, Look, look_of
 from .region import Regions, region
-from .screen import phase
-
-MOST_SHOWN = 6
 
 
 class Face(NamedTuple):
@@ -33,13 +28,3 @@ def gathering_at_table(lobby_state: LobbyState) -> Regions:
         for one, name in zip(members, names_of(members), strict=True)
     )
     return {"gathering": region("gathering", faces=faces, at_table=True)}
-
-
-def gathering_in_group(state: GroupState) -> Regions:
-    here = tuple(
-        Face(state.names[one.user_id], look_of(one.user)) for one in state.members if one.user.is_here
-    )
-    gathering = region(
-        "gathering", faces=here[:MOST_SHOWN], rows=standings(state, Period.SEASON, None)[:MOST_SHOWN]
-    )
-    return phase(state.group.name) | {"gathering": gathering}

@@ -18,11 +18,11 @@ from games.narration.duration import estimated_minutes
 from games.play.table import Table
 
 from .gathering import gathering_at_table
+from .heat_clock import clock_at_table
 from .region import Region, Regions, region
 from .result import event_url, rematch_region
 from .running_score import score_regions
 from .summaries import LobbySummary
-from .tournament import clock_at_table
 
 
 class MemberRow(NamedTuple):

@@ -5,9 +5,8 @@ from typing import NamedTuple
 from games.access import Viewer
 from games.access.groups import may_adopt
 from games.lobbies.state import LobbyState
-from games.models import Game
 from games.play.table import Table
-from games.results.points import counts_for_a_group, points_for
+from games.results.points import counts_for_a_group
 
 from .looks import Look, looks_of
 from .region import Regions, region
@@ -44,14 +43,11 @@ def _rows(viewer: Viewer, lobby_state: LobbyState, table: Table) -> tuple[ScoreR
     earlier, in_group = lobby_state.earlier_points, bool(lobby_state.lobby.group_id)
     if earlier is None:
         return ()
-    counts = table.status in Game.COUNTED and (
-        not in_group or counts_for_a_group(player.bot for player in table.players)
-    )
-    final = table.places
+    counts = table.is_over and (not in_group or counts_for_a_group(player.bot for player in table.players))
     rows = []
-    for player, look, place in zip(table.players, looks_of(table.players), final, strict=True):
+    for seat, (player, look) in enumerate(zip(table.players, looks_of(table.players), strict=True)):
         if player.user_id or (player.bot and not in_group):
-            gained = points_for(place, final) if counts and not player.stand_in else 0
+            gained = table.worths[seat].points if counts else 0
             total = earlier.get(player.user_id or player.name, 0) + gained
             is_me = player.user_id is not None and player.user_id == viewer.user_id
             rows.append(ScoreRow(player.name, look, total, gained, is_me))

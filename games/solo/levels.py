@@ -2,12 +2,11 @@
 
 from typing import NamedTuple
 
-from django.db.models import Count, Exists, OuterRef, Subquery
+from django.db.models import Exists, OuterRef, Subquery
 
 from accounts.models import User
 from games.bots import LEVELS
 from games.models import Seat
-from games.models.game import WINNING_SEAT
 
 
 class LevelRecord(NamedTuple):
@@ -20,8 +19,7 @@ def record_against_bots(user: User) -> list[LevelRecord]:
     """From easy to expert. It counts the games in which every other seat was a bot of one level."""
     others = Seat.objects.filter(game=OuterRef("game")).exclude(pk=OuterRef("pk"))
     without_people = user.seats.filter(~Exists(others.filter(bot="")))  # first, since it is the cheapest test
-    seats = without_people.counted().annotate(level=Subquery(others.values("bot")[:1]))
+    seats = without_people.annotate(level=Subquery(others.values("bot")[:1]))
     alone = seats.filter(~Exists(others.exclude(bot=OuterRef("level"))))
-    rows = alone.order_by().values("level").annotate(games=Count("pk"), wins=Count("pk", filter=WINNING_SEAT))
-    found = {row["level"]: LevelRecord(**row) for row in rows}
-    return [found.get(level, LevelRecord(level)) for level in LEVELS]
+    totals = alone.totals_by("level")
+    return [LevelRecord(level, *totals.get(level, (0, 0))) for level in LEVELS]

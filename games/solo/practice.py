@@ -48,10 +48,10 @@ def open_practice(user: User, original: Game, table: Table, moves: int, seat: in
     state, events = storage.position_after(original, moves)  # it may be slow, so it comes before the lock
 
     def skip_ahead(dealt: Table, now: float) -> Table:
-        exposed = turns.exposed_since(state, dealt.exposed, now)
+        uncalled_since = turns.uncalled_last_cards(state, dealt.uncalled_since, now)
         return (
             dealt.with_events(*events)
-            ._replace(state=state, move_count=moves, exposed=exposed)
+            ._replace(state=state, move_count=moves, uncalled_since=uncalled_since)
             .with_new_turn(now)
         )
 

@@ -1,21 +1,13 @@
-"""Moves every event on by its stored deadlines. Each process calls ``advance_all`` twice a second.
+"""Moves an event on by its stored deadlines. The ticker claims each one that is due, and calls these.
 
-An event is claimed by locking its row, and one that is locked already is skipped. A whole step, such as
-dealing a heat, is one transaction. So whichever process dies, and whenever, nobody is seated twice.
-
-While an event is under way, each look stores its time. A long gap between two looks means that no process
-was running, that the database was away, or that the machine's clock was set. The deadline then moves by that
-gap, so an outage takes no time.
+A whole step, such as dealing a heat, is one transaction. So whichever process dies, nobody is seated twice.
 """
 
-import logging
 import time
 
-from django.db import transaction
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from games.errors import OUTAGE
 from games.lobbies.editing import editing
 from games.models import Game, Tournament
 
@@ -24,54 +16,37 @@ from .added_time import time_to_add
 from .editing import editing_tournament, running_games
 
 # All in seconds.
-CHECK_STORED_EVERY, LONGEST_GAP = 1, 4
 LEAST_TIME_ADDED = 5
 LONGEST_PAUSE = 30 * 60  # so that an event still finishes if its organiser has gone
 WAIT_FOR_ANYONE = 15 * 60
 
-logger = logging.getLogger(__name__)
+
+def events_due_to_start() -> QuerySet[Tournament]:
+    return Tournament.objects.filter(status=Tournament.Status.WAITING, starts_at__lte=timezone.now())
 
 
-def advance_all(may_start: bool = True) -> None:
-    """``may_start`` is False just after a restart, when those waiting have yet to reconnect."""
-    due = Q(status__in=Tournament.UNDER_WAY)
-    if may_start:
-        due |= Q(status=Tournament.Status.WAITING, starts_at__lte=timezone.now())
-    for tournament_id in Tournament.objects.filter(due).values_list("pk", flat=True):
-        try:
-            _advance(tournament_id)
-        except OUTAGE:
-            raise
-        except Exception:
-            logger.exception("Event %s could not move on, and will be tried again", tournament_id)
+def start(seen: Tournament) -> None:
+    assert seen.starts_at
+    _deal_or_give_up(seen, time.time() - seen.starts_at.timestamp(), time.time())
 
 
-@transaction.atomic
-def _advance(tournament_id: int) -> None:
-    claimed = Tournament.objects.select_for_update(no_key=True, skip_locked=True).filter(pk=tournament_id)
-    if not (seen := claimed.first()) or seen.is_over:
-        return
+def events_due() -> QuerySet[Tournament]:
+    """Those whose heat, break or pause has run out, and those whose heat has no game being played."""
     now = time.time()
-    if seen.status == Tournament.Status.WAITING:
-        if seen.starts_at and seen.starts_at <= timezone.now():
-            _deal_or_give_up(seen, now - seen.starts_at.timestamp(), now)
-    elif abs(now - seen.checked_at) > LONGEST_GAP:
-        with editing_tournament(seen.pk) as tournament:
-            make_up_for_any_gap(tournament, now)
-    else:
-        if now - seen.checked_at >= CHECK_STORED_EVERY:
-            Tournament.objects.filter(pk=seen.pk).update(checked_at=now)
-        _do_what_is_due(seen, now)
+    playing = Game.objects.filter(
+        lobby__tournament=OuterRef("pk"), lobby__heat=OuterRef("heat"), status=Game.Status.PLAYING
+    )
+    has_ended = Q(deadline__lte=now) | (Q(status=Tournament.Status.PLAYING) & ~Exists(playing))
+    return Tournament.objects.filter(
+        Q(paused_at__lt=now - LONGEST_PAUSE) | (Q(paused_at=None) & has_ended),
+        status__in=Tournament.UNDER_WAY,
+    )
 
 
-def make_up_for_any_gap(tournament: Tournament, now: float) -> None:
-    if abs(gap := now - tournament.checked_at) > LONGEST_GAP:
-        tournament.deadline += gap
-        tournament.paused_at = tournament.paused_at and tournament.paused_at + gap
-    tournament.checked_at = now
-
-
-def _do_what_is_due(seen: Tournament, now: float) -> None:
+def do_what_is_due(seen: Tournament) -> None:
+    now = time.time()
+    if seen.has_missed_time(now):
+        return  # until that time has been given back
     if seen.paused_at:
         if now - seen.paused_at > LONGEST_PAUSE:
             with editing_tournament(seen.pk) as tournament:

@@ -16,7 +16,7 @@ from games.access.tournaments import require_may_follow, require_may_start, requ
 from games.errors import Conflict, TooFast, lazy_format
 from games.models import Tournament
 
-from . import conductor, entrants, heats
+from . import entrants, heats
 from .editing import editing_tournament, publish_change
 from .state import load_tournament
 
@@ -44,8 +44,7 @@ def create(user: User, **fields: Any) -> Tournament:
 def organising(tournament_id: int, user: User) -> Iterator[Tournament]:
     with editing_tournament(tournament_id) as tournament:
         require_organiser(user, tournament)
-        if tournament.status in Tournament.UNDER_WAY:
-            conductor.make_up_for_any_gap(tournament, time.time())
+        tournament.give_back_missed_time(time.time())
         yield tournament
 
 

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from games.models import Entry, Game, Seat, Tournament
-from games.results.points import points_for
+from games.models import Entry, Game, Tournament
+from games.results import points
 
 from .seating import Meetings
 
@@ -35,21 +35,17 @@ class Standing(NamedTuple):
 
 
 def results_of(tournament: Tournament) -> list[Result]:
-    seats = Seat.objects.filter(game__lobby__tournament=tournament, game__status__in=Game.COUNTED).order_by()
-    games = defaultdict(list)
-    for row in seats.values_list("game", "game__lobby__heat", "entry", "place", "stand_in", named=True):
-        games[row.game].append(row)
     return [
         Result(
-            row.entry,
-            row.game__lobby__heat,
-            0 if row.stand_in else points_for(row.place or 0, [one.place or 0 for one in table]),
-            row.place == 1 and any(one.place != 1 for one in table),
-            tuple(one.entry for one in table if one.entry not in (None, row.entry)),
+            seat.entry_id,
+            game.heat,
+            seat.points,
+            seat.place == 1 and not seat.unscored and any(one.place != 1 for one in game.seats),
+            tuple(one.entry_id for one in game.seats if one.entry_id and one is not seat),
         )
-        for table in games.values()
-        for row in table
-        if row.entry
+        for game in points.results_of(Game.objects.filter(lobby__tournament=tournament))
+        for seat in game.seats
+        if seat.entry_id
     ]
 
 

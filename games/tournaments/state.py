@@ -56,7 +56,7 @@ def load_tournament(tournament: Tournament) -> TournamentState:
 
 def _progress(game: Game, seats: list[Seat]) -> tuple[Progress, ...]:
     """Only what a spectator sees. A damaged snapshot shows nothing until its next move rewrites it."""
-    if not (stored := snapshot.load(game.snapshot, game.house_rules, game.seed)):
+    if not (stored := snapshot.load(game.snapshot)):
         return ()
     rounds, hands = stored.state.rounds, stored.state.hands
     ordered = sorted(seats, key=lambda seat: (seat.place or 0, rounds[seat.index], len(hands[seat.index])))

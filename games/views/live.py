@@ -1,6 +1,7 @@
 """What a page asks for when it has no socket, and a screen's regions for the page itself."""
 
 import time
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from django.http import Http404, HttpResponse
@@ -11,10 +12,9 @@ from accounts.requests import SiteRequest
 from games.access import Viewer
 from games.errors import NotFound
 from games.lobbies import presence
-from games.screens.people import NoticesScreen
 from games.screens.poll_tags import PollTag
 from games.screens.region import Regions, render_all
-from games.screens.screen import Screen, Visit, notices_region, screen_at, shows
+from games.screens.screen import Facts, Screen, Visit, WholePageScreen, notices_region, screen_at, shows
 
 State = TypeVar("State")
 
@@ -27,6 +27,19 @@ def poll(request: SiteRequest, address: str) -> HttpResponse:
     if request.user.pk and (lobby_id := screen.attended_lobby(state, request.user.pk)):
         presence.mark_seen_by_poll(lobby_id, request.user.pk)
     return regions_response(regions_for(request, screen, state), screen.poll_tag(state, read_at))
+
+
+@dataclass(frozen=True)
+class NoticesScreen(WholePageScreen):
+    """For every page that has no screen of its own. All screens show notices, and this shows nothing else."""
+
+    refreshed_every = 0
+
+    def load(self) -> Facts:
+        return Facts((), ())
+
+    def regions(self, state: Facts, viewer: Viewer) -> Regions:
+        return {}
 
 
 @shows(NoticesScreen)

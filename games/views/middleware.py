@@ -8,8 +8,7 @@ from django.utils.deprecation import MiddlewareMixin
 from accounts.requests import SiteRequest
 from games.errors import Conflict, Removed, RequestError
 from games.locking import is_lock_failure, retrying
-
-from . import removals
+from games.people.web import removals
 
 
 class RequestErrorMiddleware(MiddlewareMixin):

@@ -12,12 +12,12 @@ from games.engine.record import steps
 from games.groups import membership, organising
 from games.groups.scoreboard import scoreboard_of
 from games.groups.state import load_group
+from games.groups.web import history_screen
 from games.lobbies import rematch, start
 from games.models import Game, PlayerGroup, Seat
 from games.people import holdings, removals
 from games.play import storage
 from games.results.points import points_for
-from games.screens import group_history
 from tests.support.cast import browser, finished_game, play_out, text_of
 from tests.support.groups import group_of, played_in, result_in, start_in
 
@@ -61,7 +61,7 @@ def test_standings_for_tonight_the_season_and_all_time(group, ana, ben, guest):
     assert found.all_time == ((ana.pk, 3, 1, 150), (ben.pk, 4, 1, 120), (guest.pk, 4, 1, 100))
     assert [(past.champions, past.points) for past in found.past_seasons] == [((ben.pk,), 60)]
     assert found.progress[guest.pk] == [0, 60, 60, 100]
-    assert group_history.duels_of(load_group(group), ben.pk) == [("Guest", 2, 2), ("Ana", 1, 2)]
+    assert history_screen.duels_of(load_group(group), ben.pk) == [("Guest", 2, 2), ("Ana", 1, 2)]
 
 
 def test_a_game_that_a_bot_finished_is_left_out_of_that_persons_score(group, ana, ben):
@@ -89,7 +89,7 @@ def test_a_streak_counts_a_persons_own_games(group, ana, ben, guest):
         [(ana, ben), (ben, ana), (guest, ana), (ben, ana), (ben, guest), (ana, ben)]
     ):
         result_in(group, hours_ago(9 - hours), *order, None)
-    assert group_history.records_of(load_group(group)) == [("streak", "Ben", 3)]
+    assert history_screen.records_of(load_group(group)) == [("streak", "Ben", 3)]
 
 
 def test_penalties_and_comebacks_are_read_from_the_log(ana, ben, cleo):

@@ -5,10 +5,10 @@ from django.utils import timezone
 
 from accounts.models import User
 from games.groups import membership, tables
-from games.lobbies import hosting, housekeeping, latecomers, start
+from games.lobbies import hosting, latecomers, start
 from games.models import Lobby
 from games.play.clocks import DAY
-from tests.support.cast import after, browser, go_away, refused, send, table_of, text_of
+from tests.support.cast import after, browser, go_away, refused, run_duties, send, table_of, text_of
 from tests.support.databases import at_once
 from tests.support.groups import group_of, played_in, start_in
 
@@ -71,7 +71,7 @@ def test_what_is_going_on_tonight_comes_before_a_paused_game(group, ana, ben):
 def test_a_lobby_left_open_is_gone_by_the_next_evening(group, ana, ben):
     stale = tables.go_to_table(group.pk, ana)
     Lobby.objects.update(seen_at=timezone.now() - timedelta(hours=7))
-    housekeeping.sweep()
+    run_duties()
     assert tables.go_to_table(group.pk, ben) != stale
 
 

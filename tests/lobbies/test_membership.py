@@ -5,12 +5,12 @@ from django.utils import timezone
 
 from accounts.models import User
 from games.engine.proof import flaw
-from games.lobbies import hosting, housekeeping, membership, start
+from games.lobbies import hosting, membership, start
 from games.lobbies.quick_game import quick_game
 from games.models import Lobby, Member
 from games.people import blocks, removals
 from games.play import storage
-from tests.support.cast import browser, open_lobby, refused, start_game, table_of, text_of
+from tests.support.cast import browser, open_lobby, refused, run_duties, start_game, table_of, text_of
 
 
 def names(lobby):
@@ -137,7 +137,7 @@ def test_a_host_has_five_open_lobbies_at_most(ana):
 def test_idle_lobbies(ana, public, minutes, listed, status):
     open_lobby(ana, public=public)
     Lobby.objects.update(seen_at=ago(minutes=minutes))
-    housekeeping.sweep()
+    run_duties()
     assert (Lobby.objects.listed().exists(), Lobby.objects.get().status) == (listed, status)
 
 

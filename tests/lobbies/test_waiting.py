@@ -5,12 +5,12 @@ from datetime import datetime, timedelta
 import pytest
 from django.utils import timezone
 
-from games.lobbies import housekeeping, membership, presence, start
+from games.lobbies import membership, presence, start
 from games.lobbies.quick_game import quick_game
 from games.lobbies.rematch import rematch
 from games.models import Game, Lobby
 from tests.lobbies.test_membership import names
-from tests.support.cast import browser, finished_game, open_lobby, refused, text_of
+from tests.support.cast import browser, finished_game, open_lobby, refused, run_duties, text_of
 
 
 @pytest.fixture
@@ -29,8 +29,7 @@ def pass_time(monkeypatch):
         for _round in range(seconds // 5):
             moment[0] += timedelta(seconds=5)
             presence.mark_seen({(lobby.pk, user.pk) for user in here})
-            housekeeping.review_open_lobbies()
-            start.start_those_due()
+            run_duties()
         lobby.refresh_from_db()
 
     return pass_time
@@ -61,7 +60,7 @@ def test_a_private_lobby_whose_host_closed_the_page_can_start_and_the_host_is_to
     assert "Ana Host Away" in page(ben, lobby)
     game = start.start(lobby.pk, ben, fill_to=3)
     assert "Your game has started." in text_of(browser(ana).get("/rules/"))
-    presence.mark_players_away()
+    run_duties()
     presence.mark_seen({(game.pk, ana.pk)})
     assert not ana.notices.exists()
 

@@ -4,12 +4,13 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from games.lobbies import housekeeping, presence
+from games.live import outages
+from games.lobbies import presence
 from games.models import Career, Lobby
 from games.play import commit
 from games.play.uptime import uptime
 from tests.play.test_handlers import HANDS, log_of
-from tests.support.cast import after, arrange_table, refused, send, start_game, table_of
+from tests.support.cast import after, arrange_table, refused, run_duties, send, start_game, table_of
 
 pytestmark = pytest.mark.usefixtures("wait")
 DAY = 24 * 3600
@@ -31,7 +32,7 @@ def private(ana, ben, cleo):
 
 def desert(seconds):
     Lobby.objects.update(seen_at=timezone.now() - timedelta(seconds=seconds))
-    housekeeping.sweep()
+    run_duties()
 
 
 def test_a_timeout_ends_the_whole_turn_and_counts_once(game):
@@ -198,6 +199,6 @@ def test_an_end_is_not_held_up_by_someone_who_has_timed_out(ana, ben):
 
 def test_setting_the_clock_back_an_hour_freezes_no_timer(game, wait):
     wait(-3600)
-    housekeeping.catch_up_with_clock(60)
+    outages.bring_back_future_waits(60)
     game.refresh_from_db()
     assert game.due_at == time.time() + 15

@@ -22,12 +22,10 @@ def test_a_snapshot_with_a_wrong_type_anywhere_is_rebuilt_from_the_log(ana, ben)
     game = start_game(ana, ben)
     play_out(game, moves=30)
     table = storage.load(game.pk)
-    stored, rules, seed = json.loads(snapshot.dump(table)), table.state.rules, table.state.seed
-    assert snapshot.load(json.dumps(stored), rules, seed)
-    assert [
-        wrong for wrong in with_one_wrong_type(stored) if snapshot.load(json.dumps(wrong), rules, seed)
-    ] == []
+    stored = json.loads(snapshot.dump(table))
+    assert snapshot.load(json.dumps(stored))
+    assert [wrong for wrong in with_one_wrong_type(stored) if snapshot.load(json.dumps(wrong))] == []
 
-    stored["state"]["turn"] = "0"
+    stored[1][0][table.state._fields.index("turn")] = "0"
     Game.objects.update(snapshot=json.dumps(stored))
     assert storage.load(game.pk).state == table.state

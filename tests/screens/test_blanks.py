@@ -5,8 +5,8 @@ import re
 import pytest
 from django.template.base import Lexer, TokenType
 
+from crazy8site.page_version import all_templates
 from games.screens.region import region, render
-from tests.support.servers import ROOT
 
 # shown_name and name_tag only replace an empty name, and tell_line only prints the names that it is given.
 _PRINTED = r"blank\.\w+(\|shown_name|\|name_tag)?"
@@ -27,7 +27,7 @@ def misuses(source):
 
 
 def test_no_template_does_more_with_a_blank_than_print_it():
-    sources = {path.name: path.read_text(encoding="utf-8") for path in (ROOT / "templates").rglob("*.html")}
+    sources = {path.name: path.read_text(encoding="utf-8") for path in all_templates().values()}
     assert "blank.name" in sources["status.html"]
     assert {name: found for name, source in sources.items() if (found := misuses(source))} == {}
 

@@ -9,7 +9,7 @@ import re
 
 import pytest
 
-from crazy8site.page_version import PACKAGE_DIR, TEMPLATES_DIR
+from crazy8site.page_version import PACKAGE_DIR, all_templates
 
 # Each pattern, with an example that it must find.
 CSS = {
@@ -57,7 +57,7 @@ COMMENTS_AND_DATA = {
 FILES = [
     *sorted(PACKAGE_DIR.glob("static/css/**/*.css")),
     *sorted(PACKAGE_DIR.glob("static/js/**/*.js")),
-    *sorted(TEMPLATES_DIR.rglob("*.html")),
+    *all_templates().values(),
 ]
 
 

@@ -22,6 +22,7 @@ from games.engine import HouseRules, seat_view
 from games.engine.proof import digest, draw_seats
 from games.engine.state import Position, arrange
 from games.errors import RequestError
+from games.live.duties import DUTIES, claim_each
 from games.lobbies import hosting, membership, presence, start
 from games.models import Lobby
 from games.play import clocks, commit, handlers, storage
@@ -126,7 +127,7 @@ def go_away(game, *people, seconds=31):
     game.seats.filter(user__in=people).update(
         seen_at=timezone.now() - timedelta(seconds=seconds), away_since=0
     )
-    presence.mark_players_away()
+    claim_each(presence.games_with_absences, presence.note_absences)
 
 
 def leave_the_site(*people, seconds=31):
@@ -191,3 +192,10 @@ def play_out(game, moves=20_000, level="normal"):
         table = table or table_of(game)  # a running server's ticker moved first
     game.refresh_from_db()
     return table
+
+
+def run_duties():
+    """What a server's ticker would do now, besides the games' own clocks."""
+    for duty in DUTIES:
+        if duty.rest < 60:
+            duty.run()

@@ -7,9 +7,9 @@ from django.utils import timezone
 
 from accounts.models import User
 from games.models import Tournament
-from games.tournaments import conductor, entrants, organising
+from games.tournaments import entrants, organising
 from games.tournaments.editing import running_games
-from tests.support.cast import play_out
+from tests.support.cast import play_out, run_duties
 from tests.support.groups import QUICK
 
 
@@ -44,7 +44,7 @@ def games_of(event):
 def play_heat(event):
     for game in games_of(event):
         play_out(game)
-    conductor.advance_all()
+    run_duties()
 
 
 def stop_the_clock(monkeypatch, wait):
@@ -55,6 +55,6 @@ def stop_the_clock(monkeypatch, wait):
         for step in [*[3] * (seconds // 3), seconds % 3]:
             wait(step)
             User.objects.exclude(pk__in=[one.pk for one in away]).update(last_seen=timezone.now())
-            conductor.advance_all()
+            run_duties()
 
     return run_for

@@ -9,7 +9,7 @@ from django.views.decorators.csrf import csrf_exempt
 
 from crazy8site import urls
 from games.models import Game
-from games.views import result
+from games.review.web import result
 from tests.support.seeded_deals import follow_seeds
 
 follow_seeds(settings.DATA_DIR)

@@ -22,7 +22,13 @@ from .kept import ROOT, kept_folder
 DATABASE_FILE = "crazy8.sqlite3"
 QUICK_SETTINGS = "tests.support.quick_settings"
 SCHEMA_SOURCES = ("*/migrations/*.py", "games/moderation/rights.py")
-STATIC_SOURCES = ("*/static/**/*", "templates/**/*", "crazy8site/hosting/*.py", "crazy8site/settings.py")
+STATIC_SOURCES = (
+    "*/static/**/*",
+    "templates/**/*",
+    "games/*/templates/**/*",
+    "crazy8site/hosting/*.py",
+    "crazy8site/settings.py",
+)
 PATIENCE = 60
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome")
 HEADLESS_CHROMIUM = "chromium-headless-shell"  # opens a page in a third of the time, having no window to draw

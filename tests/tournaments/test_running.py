@@ -8,7 +8,6 @@ from django.utils import timezone
 from accounts.models import Block
 from games.engine import HouseRules, places
 from games.groups.scoreboard import scoreboard_of
-from games.lobbies import presence
 from games.models import Game, Seat, Tournament
 from games.play import commit
 from games.tournaments import added_time, conductor, entrants, organising
@@ -22,6 +21,7 @@ from tests.support.cast import (
     go_away,
     play_out,
     refused,
+    run_duties,
     send,
     table_of,
     text_of,
@@ -82,7 +82,7 @@ def test_a_sleeping_phone_is_seated_and_only_who_misses_a_whole_heat_sits_out_un
     entrants.withdraw(event.pk, withdrawn)
     run_for(400, away=[asleep])
     organising.start(event.pk, ana)
-    presence.mark_players_away()
+    run_duties()
     [game] = games_of(event)
     assert (seated_in(event, 1), game.seats.count(), game.lobby.turn_seconds) == (ids([here, asleep]), 3, 30)
     assert game.seats.get(stand_in=True).user == asleep
@@ -209,7 +209,7 @@ def test_an_outage_or_a_jump_of_the_clock_takes_no_time_and_makes_nobody_absent(
     event = started(ana, *players, **LONG)
     run_for(21)
     wait(gap)
-    conductor.advance_all()
+    run_duties()
     assert reread(event).seconds_left(timezone.now().timestamp()) == 39
     play_heat(event)
     run_for(27)
@@ -294,7 +294,7 @@ def test_a_weekly_event_that_nobody_attends_ends_and_keeps_its_hour_through_a_ch
         now = start + timedelta(minutes=minutes)
         monkeypatch.setattr(timezone, "now", lambda now=now: now)
         monkeypatch.setattr(conductor.time, "time", now.timestamp)
-        conductor.advance_all()
+        run_duties()
         assert Tournament.objects.count() == count
     assert Tournament.objects.get(ended_at=None).starts_at == datetime(2026, 11, 3, 19, tzinfo=toronto)
 
@@ -319,8 +319,5 @@ def test_a_groups_event_counts_there_and_makes_nobody_a_member(ana, ben, strange
 def test_two_processes_and_the_organiser_deal_one_heat(ana):
     players = pupils(8)
     event = event_of(ana, *players, starts_at=timezone.now())
-    assert (
-        at_once(conductor.advance_all, conductor.advance_all, lambda: organising.start(event.pk, ana))
-        == [None] * 3
-    )
+    assert at_once(run_duties, run_duties, lambda: organising.start(event.pk, ana)) == [None] * 3
     assert (reread(event).heat, seated_in(event, 1), Game.objects.count()) == (1, ids(players), 2)

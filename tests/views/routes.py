@@ -156,7 +156,7 @@ EVENT_FORM |= {"starts_at": "", "time_zone": "", "group": ""}
 NEW_PASSWORD = {"password1": "a brand new one", "password2": "a brand new one"}
 SITE_ROUTES = {
     **dict.fromkeys(
-        ["home", "front_poll", "rules", "privacy", "leaderboard", "profile", "account_inactive"],
+        ["home", "home_poll", "rules", "privacy", "leaderboard", "profile", "account_inactive"],
         Route("get", EVERYONE),
     ),
     "manifest": Route("get", EVERYONE, {"language": "fr"}),
@@ -204,11 +204,13 @@ SITE_ROUTES = {
 }
 # The host organises a group of those three people. The host's browser is also its TV.
 SITE_ROUTES |= {
-    **dict.fromkeys(["group_poll", "group_history", "group_displays_poll"], Route("get", MEMBERS)),
+    **dict.fromkeys(["group_by_id_poll", "group_history", "group_history_poll"], Route("get", MEMBERS)),
+    **dict.fromkeys(["group_settings_poll", "group_displays_poll"], Route("get", MEMBERS)),
     **dict.fromkeys(["group_play", "leave_group"], Route("post", MEMBERS)),
     **dict.fromkeys(["new_season", "replace_group_link"], Route("post", ORGANISER)),
     **dict.fromkeys(["remove_from_group", "set_organiser"], Route("post", ORGANISER, {"person": ""})),
-    **dict.fromkeys(["notices", "ask_to_join_poll"], Route("get", EVERYONE)),
+    **dict.fromkeys(["notices_poll", "ask_to_join_poll"], Route("get", EVERYONE)),
+    **dict.fromkeys(["notices", "removed"], Route("get", ALL_MOVE_ON)),
     "new_group": Route("post", ALL_MOVE_ON, {"group_name": "Chez nous", "name": "Mamie"}),
     "group": Route("post", ALL_MOVE_ON, {"name": "Mamie"}),
     "group_by_id": Route("get", "403 403 302 302 403"),
@@ -225,7 +227,9 @@ SITE_ROUTES |= {
 # The host also organises a private event, which the other two have entered.
 SITE_ROUTES |= {
     **dict.fromkeys(["projector", "projector_poll", "standings", "standings_file"], Route("get", MEMBERS)),
-    **dict.fromkeys(["tournament_poll", "calendar_file"], Route("get", EVERYONE)),
+    **dict.fromkeys(["tournament_poll", "standings_poll"], Route("get", MEMBERS)),
+    "calendar_file": Route("get", EVERYONE),
+    "tournament_players_poll": Route("get", ORGANISER),
     "new_tournament": Route("post", ALL_MOVE_ON, EVENT_FORM),
     "tournament_options": Route("post", "302 403 302 403 403", EVENT_FORM),
     "tournament": Route("post", ALL_MOVE_ON, {"name": "Mamie"}),
@@ -241,11 +245,14 @@ ROUTES = TABLE_ROUTES | SITE_ROUTES
 
 
 def site_patterns(patterns=None, parameters=()):
-    """Each route's name, with the names of what its address takes."""
+    """Each route's name, with the names of what its address takes. Each live page's poll counts as one."""
     for pattern in get_resolver().url_patterns if patterns is None else patterns:
         taken = (*parameters, *pattern.pattern.regex.groupindex)
         if not isinstance(pattern, URLResolver):
-            yield pattern.name or str(pattern.pattern), taken
+            if pattern.name != "poll":
+                yield pattern.name or str(pattern.pattern), taken
+            if hasattr(pattern.callback, "screen"):
+                yield f"{pattern.name}_poll", taken
         elif pattern.namespace != "admin":
             yield from site_patterns(pattern.url_patterns, taken)
 
@@ -295,7 +302,9 @@ class Scene:
         if self.parameters[route] == ("slug",) and route not in TABLE_ROUTES:
             values.setdefault("slug", self.event.slug)
         values = {"token": self.tokens.get(route, "none")} | self.values | values
-        return reverse(route, kwargs={name: values[name] for name in self.parameters[route]})
+        page = route.removesuffix("_poll")
+        path = reverse(page, kwargs={name: values[name] for name in self.parameters[route]})
+        return path if page == route else f"{path}poll/"
 
     def ask(self, client, route, data=None, **options):
         """Whatever the request changes is undone."""

@@ -6,7 +6,6 @@ from games.engine import read_record, replay
 from games.engine.proof import flaw
 from games.models import Game
 from games.review.history import history_of
-from games.views import history
 from tests.support.cast import after, browser, finished_game, play_out, send, start_game, table_of, text_of
 
 
@@ -79,7 +78,7 @@ def test_a_private_game_is_shared_and_taken_back(ana, ben):
 
 
 def test_my_games_are_paged_newest_first(ana, ben, monkeypatch):
-    monkeypatch.setattr(history, "GAMES_A_PAGE", 2)
+    monkeypatch.setattr(past_games, "GAMES_A_PAGE", 2)
     for person in (ana, ana, ben, ana, ana):
         start_game(person)
     client = browser(ana)

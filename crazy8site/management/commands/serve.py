@@ -4,7 +4,6 @@ import logging
 import os
 import socket
 import threading
-import time
 from argparse import ArgumentParser
 from typing import Any
 
@@ -15,6 +14,7 @@ from django.core.management import BaseCommand, CommandError
 from django.utils.translation import gettext as _
 
 from accounts.addresses import Listener, record_listener
+from crazy8site import patches
 from crazy8site.hosting import open_files, preparation
 from crazy8site.hosting.greeting import greeting
 from crazy8site.hosting.http_limits import BoundedChannel
@@ -60,10 +60,10 @@ class Command(BaseCommand):
 
         warning = preparation.encoding_warning()
         open_files.raise_limit_and_watch()
-        reactor.seconds = time.monotonic  # by the wall clock, its timers would stop if that were set back
+        patches.use_monotonic_timers(reactor)
 
         def get_ready() -> None:
-            server.http_factory.protocol = BoundedChannel
+            patches.use_http_channel(server, BoundedChannel)
             twisted_loop.call_soon(start)
 
         def start() -> None:

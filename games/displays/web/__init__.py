@@ -1,0 +1,1 @@
+"""A TV's pages and their addresses."""

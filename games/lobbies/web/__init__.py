@@ -1,0 +1,1 @@
+"""A lobby's and a table's pages and their addresses."""

@@ -1,0 +1,184 @@
+from dataclasses import asdict, replace
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_http_methods, require_POST
+
+from accounts.forms import GuestForm
+from accounts.requests import SiteRequest
+from accounts.sessions import others_on_this_device
+from games import access
+from games.access.door import require_welcome_device
+from games.engine import PRESETS
+from games.engine.state import MAX_PLAYERS
+from games.errors import Conflict, Malformed
+from games.groups import tables
+from games.lobbies import bot_games, hosting, latecomers, membership, rematch, start
+from games.lobbies.forms import BotGameForm, LobbyForm, contribution_in
+from games.lobbies.quick_game import quick_game
+from games.models import Lobby
+from games.models.game import people_at
+from games.screens.room import TableScreen
+from games.views.live import load
+from games.views.shortcuts import done, go_to, limit, lobby_at, needs_an_account, number, user_or_new_guest
+
+from . import table
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def create(request: SiteRequest) -> HttpResponse:
+    if login := needs_an_account(request, request.get_full_path()):
+        return login
+    initial = LobbyForm.DEFAULTS | getattr(request.user, "last_table_options", {})
+    if "private" in request.GET and initial["visibility"] != "private":
+        initial |= {"visibility": "private", "timer": "none"}
+    data = request.POST if request.method == "POST" else None
+    form = LobbyForm(data, initial=initial)
+    form.fields["title"].disabled = not access.may_give_a_title(request.user)
+    guest_form = None if request.user.is_authenticated else GuestForm(data)
+    if all([form.is_valid(), not guest_form or guest_form.is_valid()]):
+        user = user_or_new_guest(request, guest_form.cleaned_data["name"] if guest_form else "")
+        limit(request, "new_lobby")
+        options = form.lobby_options()
+        lobby = membership.just_opened_alike(user, **options) or membership.create(user, **options)
+        user.last_table_options = form.choices_to_remember()
+        user.save(update_fields=["last_table_options"])
+        return redirect(lobby)
+    return render(request, "games/new_lobby.html", {"form": form, "guest_form": guest_form})
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def change_options(request: SiteRequest, slug: str) -> HttpResponse:
+    user, lobby = access.require_login(request.user), lobby_at(slug)
+    access.require_host(user, lobby)
+    if lobby.status != Lobby.Status.OPEN:
+        return redirect(lobby)
+    form = LobbyForm(request.POST if request.method == "POST" else None, {}, lobby)
+    form.fields["title"].disabled = not access.may_give_a_title(user)
+    if form.is_valid():
+        try:
+            hosting.change_options(lobby.pk, user, **form.lobby_options())
+        except Conflict as error:
+            form.add_error("size" if error.code == "too_small" else None, str(error.message))
+        else:
+            return redirect(lobby)
+    return render(request, "games/new_lobby.html", {"form": form, "back": lobby.get_absolute_url()})
+
+
+@require_POST
+def against_bots(request: SiteRequest) -> HttpResponse:
+    if login := needs_an_account(request, reverse("home")):
+        return login
+    chosen, contribution = _bot_game_choices(request), contribution_in(request.POST)
+    user = user_or_new_guest(request)
+    limit(request, "new_lobby")
+    levels = [chosen["level"] or bot_games.usual_level(user)] * bot_games.BOTS
+    rules = replace(PRESETS[chosen["preset"] or "suit-only"], first_round=chosen["length"])
+    return redirect(bot_games.play_bots(user, levels, chosen["ticket"], contribution, rules=asdict(rules)))
+
+
+def _bot_game_choices(request: SiteRequest) -> dict[str, Any]:
+    form = BotGameForm(request.POST)
+    if not form.is_valid():
+        raise Malformed("options", _("There is no such length, preset or level."))
+    return form.cleaned_data
+
+
+@require_POST
+def find_quick_game(request: SiteRequest) -> HttpResponse:
+    if login := needs_an_account(request, reverse("home")):
+        return login
+    user = user_or_new_guest(request)
+    limit(request, "new_lobby")
+    return redirect(quick_game(user, others_on_this_device(request).values()))
+
+
+@require_POST
+def join(request: SiteRequest, slug: str) -> HttpResponse:
+    """Whoever finds no seat is sent back to the table's page, and no guest is made for them."""
+    lobby_state, running = load(TableScreen(slug))
+    lobby, name = lobby_state.lobby, ""
+    if login := needs_an_account(request, lobby.get_absolute_url()):
+        return login
+    if access.has_place(request.user.pk, lobby_state, running):
+        return redirect(lobby)
+    access.require_in_group_of(request.user.pk, lobby)
+    require_welcome_device(others_on_this_device(request).values(), lobby)
+    if not latecomers.offers_a_seat(lobby_state, running):
+        messages.error(request, _("Sorry, there is no seat left at this table."))
+        return redirect(lobby)
+    if not request.user.is_authenticated:
+        if "name" not in request.POST:
+            return redirect(lobby)  # which asks for one
+        form = GuestForm(
+            request.POST, taken=[str(place) for place in people_at(lobby).select_related("user")]
+        )
+        if not form.is_valid():
+            return table.show(request, slug, form)
+        name = form.cleaned_data["name"]
+    user = user_or_new_guest(request, name)
+    if running:
+        latecomers.take_bot_seat(lobby, user)
+    else:
+        membership.join(lobby.pk, user)
+    return redirect(lobby)
+
+
+@require_POST
+def leave(request: SiteRequest, slug: str) -> HttpResponse:
+    membership.leave(lobby_at(slug).pk, access.require_login(request.user))
+    return go_to(request, reverse("home"))
+
+
+@require_POST
+def add_bot(request: SiteRequest, slug: str) -> HttpResponse:
+    lobby = lobby_at(slug)
+    bots_seen = number(request.POST, "bots", 0, MAX_PLAYERS) if "bots" in request.POST else None
+    hosting.add_bot(
+        lobby.pk, access.require_login(request.user), request.POST.get("level", "normal"), bots_seen
+    )
+    return done(request, lobby)
+
+
+@require_POST
+def remove_bot(request: SiteRequest, slug: str, member: int) -> HttpResponse:
+    lobby = lobby_at(slug)
+    hosting.remove_bot(lobby.pk, access.require_login(request.user), member)
+    return done(request, lobby)
+
+
+@require_POST
+def contribute(request: SiteRequest, slug: str) -> HttpResponse:
+    lobby = lobby_at(slug)
+    membership.contribute(lobby.pk, access.require_login(request.user), contribution_in(request.POST))
+    return done(request, lobby)
+
+
+@require_POST
+def start_game(request: SiteRequest, slug: str) -> HttpResponse:
+    lobby = lobby_at(slug)
+    start.start(lobby.pk, access.require_login(request.user), number(request.POST, "fill_to", 0, MAX_PLAYERS))
+    return done(request, lobby)
+
+
+@require_POST
+def play_again(request: SiteRequest, slug: str) -> HttpResponse:
+    user = access.require_login(request.user)
+    limit(request, "new_lobby")
+    level = _bot_game_choices(request)["level"]
+    old, contribution = lobby_at(slug), contribution_in(request.POST)
+    lobby = (
+        tables.play_again(old, user) if old.group_id else rematch.rematch(old.pk, user, contribution, level)
+    )
+    return go_to(request, lobby.get_absolute_url())
+
+
+@require_POST
+def decline_rematch(request: SiteRequest, slug: str) -> HttpResponse:
+    lobby = lobby_at(slug)
+    rematch.decline(lobby.pk, access.require_login(request.user))
+    return done(request, lobby)

@@ -1,0 +1,71 @@
+"""Stores what each finished game was worth, by the rules that it ended under, and converts the snapshots."""
+
+import json
+from collections import defaultdict
+from typing import Any
+
+from django.db import migrations
+
+COUNTED = ("won", "agreed", "time_up")
+AT_ONCE = 500
+STATE = "hands rounds pile stock turn suit announced could_hold direction penalty requested bound drew shuffles winner"
+ACTION = {"seat": 0, "do": "", "cards": [], "suit": None, "announce": False, "target": None}
+EVENT = {"kind": "", "seat": 0, "cards": [], "suit": None, "number": 0, "target": None}
+TABLE_EVENTS = "timed_out stood_in came_back sat_down paused resumed link_made seat_moved nudged proposed_end refused_end"
+
+
+def converted(text: str, rules: dict[str, Any], seed: str) -> str:
+    """From version 2, which named its fields, to version 3. A damaged one stays, and is rebuilt from its log."""
+
+    def entry(revision: int, **event: Any) -> list[Any]:
+        return [revision, event if event["kind"] in TABLE_EVENTS.split() else list((EVENT | event).values())]
+
+    try:
+        old = json.loads(text)
+        recent = [list((ACTION | action).values()) for action in old["state"]["recent"]]
+        state = [rules, seed, *(old["state"][name] for name in STATE.split()), recent]
+        feed = [entry(**fields) for fields in old["feed"]]
+        new = [state, old["token"], old["since"], old["exposed"], feed, old["nudged_at"]]
+    except (ValueError, TypeError, KeyError):
+        return text
+    return json.dumps([3, new], separators=(",", ":"))
+
+
+def convert_snapshots(apps: Any, schema_editor: Any) -> None:
+    games = apps.get_model("games", "Game").objects.using(schema_editor.connection.alias)
+    ids = list(games.values_list("pk", flat=True))
+    for first in range(0, len(ids), AT_ONCE):
+        rows = games.filter(pk__in=ids[first : first + AT_ONCE]).values_list(
+            "pk", "snapshot", "rules", "seed"
+        )
+        with schema_editor.connection.cursor() as cursor:
+            changes = [(converted(*fields), pk) for pk, *fields in rows]
+            cursor.executemany("UPDATE games_game SET snapshot = %s WHERE lobby_id = %s", changes)
+
+
+def fill_worth(apps: Any, schema_editor: Any) -> None:
+    finished = (
+        apps.get_model("games", "Seat").objects.using(schema_editor.connection.alias).exclude(place=None)
+    )
+    finished.exclude(game__status__in=COUNTED).update(unscored="unfinished")
+    counted = finished.filter(game__status__in=COUNTED)
+    counted.filter(stand_in=True).update(unscored="left")
+    counted.filter(stand_in=False, place=1, game__status="won").update(won=True)
+    by_game = defaultdict(list)
+    for game_id, *seat in counted.order_by().values_list("game", "pk", "place", "stand_in"):
+        by_game[game_id].append(seat)
+    by_points = defaultdict(list)
+    for seats in by_game.values():
+        places = [place for _pk, place, _stand_in in seats]
+        for pk, place, stand_in in seats:
+            beaten = sum(other > place for other in places) + (places.count(place) - 1) / 2
+            if beaten and not stand_in:
+                by_points[60 * beaten / (len(places) - 1)].append(pk)
+    for points, ids in by_points.items():
+        for first in range(0, len(ids), AT_ONCE):
+            finished.filter(pk__in=ids[first : first + AT_ONCE]).update(points=points)
+
+
+class Migration(migrations.Migration):
+    dependencies = [("games", "0015_due_times_and_worth")]
+    operations = [migrations.RunPython(convert_snapshots), migrations.RunPython(fill_worth)]

@@ -1,0 +1,1 @@
+"""The daily deal's and practice's pages and their addresses."""
