@@ -101,7 +101,11 @@ def _copy_game(original: Game, parties: list[list[User]], status: str) -> list[L
             index=index,
             user=user,
             away_since=earlier.timestamp(),
-            **({"place": index + 1, "rating": 1500 + lobby.pk % 99, "rating_change": 5} if is_over else {}),
+            **(
+                {"place": index + 1, "won": not index, "rating": 1500 + lobby.pk % 99, "rating_change": 5}
+                if is_over
+                else {}
+            ),
         )
         for lobby, party in zip(lobbies, parties, strict=True)
         for index, user in enumerate(party)

@@ -39,8 +39,11 @@ def offer_deal(ticket: str) -> OfferedDeal:
 
 
 def usual_level(user: User) -> str:
-    """Easy, until they have won a game."""
-    return "normal" if Career.objects.filter(user=user, wins__gt=0).exists() else "easy"
+    return level_after(Career.objects.filter(user=user).values_list("wins", flat=True).first() or 0)
+
+
+def level_after(wins: int) -> str:
+    return "normal" if wins else "easy"
 
 
 def level_earned(table: Table, user_id: int | None) -> str | None:

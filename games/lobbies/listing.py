@@ -1,15 +1,19 @@
 """The tables that the front page lists: the public ones, and the reader's own."""
 
+from collections import defaultdict
 from collections.abc import Collection
 from datetime import timedelta
-from typing import NamedTuple
+from itertools import groupby
+from operator import attrgetter
+from typing import Any, NamedTuple
 
-from django.db.models import Prefetch, Q, Window
-from django.db.models.functions import RowNumber
+from django.db.models import CharField, Q, QuerySet, Value
+from django.db.models.functions import Cast
+from django.urls import reverse
 from django.utils import timezone
 
 from games.engine import HouseRules
-from games.models import Entry, Game, GroupMember, Lobby, Member, PlayerGroup, Seat, Tournament
+from games.models import Game, Lobby, Member, PlayerGroup, Seat, Tournament
 from games.models.game import names_of
 from games.narration.duration import estimated_minutes
 from games.results import ratings
@@ -39,12 +43,16 @@ class ListedGame(NamedTuple):
 class Listing(NamedTuple):
     lobbies: tuple[ListedLobby, ...]
     games: tuple[ListedGame, ...]
+    next_event: Tournament | None
 
 
 def load_listing() -> Listing:
-    members = Prefetch("members", Member.objects.select_related("user"))
-    newest_last = Lobby.objects.listed().select_related("host").prefetch_related(members).order_by("pk")
-    listed = {lobby: [member.user for member in lobby.members.all()] for lobby in newest_last[:LOBBIES_SHOWN]}
+    oldest = Lobby.objects.listed().order_by("pk").values("pk")[:LOBBIES_SHOWN]
+    members = Member.objects.filter(lobby__in=oldest).select_related("user", "lobby__host")
+    listed = {
+        lobby: [member.user for member in seated]
+        for lobby, seated in groupby(members.order_by("lobby", "pk"), attrgetter("lobby"))
+    }
     meetings = ratings.recent_meetings([user.pk for users in listed.values() for user in users if user])
     lobbies = tuple(
         ListedLobby(
@@ -61,44 +69,59 @@ def load_listing() -> Listing:
         )
         for lobby, users in listed.items()
     )
-    live = Game.objects.filter(status=Game.Status.PLAYING, lobby__public=True).order_by("-pk")
-    slugs = dict(live.values_list("pk", "lobby__slug")[:GAMES_SHOWN])
-    seats = list(Seat.objects.filter(game__in=list(slugs)).select_related("user"))
+    live = Game.objects.filter(status=Game.Status.PLAYING, lobby__public=True)
+    newest = live.order_by("-pk").values("pk")[:GAMES_SHOWN]
     games = tuple(
-        ListedGame(slug, tuple(names_of([seat for seat in seats if seat.game_id == pk])))
-        for pk, slug in slugs.items()
+        ListedGame(game.lobby.slug, tuple(names_of(seats))) for game, seats in _seats_by_game(newest).items()
     )
-    return Listing(lobbies, games)
+    return Listing(lobbies, games, Tournament.upcoming_public().first())
+
+
+def _seats_by_game(game_ids: QuerySet[Any, Any]) -> dict[Game, list[Seat]]:
+    """Newest first."""
+    seats = Seat.objects.filter(game__in=game_ids).select_related("user", "game__lobby")
+    in_order = seats.defer("game__snapshot").order_by("-game", "index")
+    return {game: list(seated) for game, seated in groupby(in_order, attrgetter("game"))}
+
+
+class OwnPlace(NamedTuple):
+    url: str
+    title: str
+    host_name: str  # of a lobby
 
 
 class OwnTables(NamedTuple):
-    """Where one user is playing or waiting, newest first, and their groups and events."""
+    """Where one user is playing, and their lobbies, groups and events. Each is newest first."""
 
-    seats: list[Seat]
-    lobbies: list[Lobby]
-    groups: list[PlayerGroup]
-    tournaments: list[Tournament]
+    games: list[tuple[Game, list[Seat]]]
+    places: dict[str, list[OwnPlace]]  # by the name of their route
 
 
 def load_own_tables(user_ids: Collection[int]) -> dict[int, OwnTables]:
-    """By user, in six queries however many they are."""
-    tables = {user_id: OwnTables([], [], [], []) for user_id in user_ids}
-    everyone = Prefetch("game__seats", Seat.objects.select_related("user"))
-    running = Seat.objects.filter(user__in=user_ids, place=None).select_related("game__lobby")
-    newest = running.annotate(rank=Window(RowNumber(), partition_by="user", order_by="-game")).filter(
-        rank__lte=OWN_GAMES_SHOWN
-    )
-    for seat in newest.defer("game__snapshot").prefetch_related(everyone).order_by("-game"):
-        tables[seat.user_id or 0].seats.append(seat)
-    waiting = Member.objects.filter(user__in=user_ids).select_related("lobby__host")
-    for member in waiting.order_by("-pk"):
-        tables[member.user_id or 0].lobbies.append(member.lobby)
-    for membership in GroupMember.objects.filter(user__in=user_ids).select_related("group"):
-        tables[membership.user_id].groups.append(membership.group)
-    current = Tournament.objects.filter(Q(ended_at=None) | Q(ended_at__gt=timezone.now() - EVENT_LISTED_FOR))
-    entries = Entry.objects.filter(user__in=user_ids, removed=False, tournament__in=current)
-    entered = [(entry.user_id, entry.tournament) for entry in entries.select_related("tournament")]
-    organised = [(one.organiser_id, one) for one in current.filter(organiser__in=user_ids, public=False)]
-    for user_id, tournament in dict.fromkeys([*organised, *entered]):
-        tables[user_id or 0].tournaments.append(tournament)
+    """By user, in two queries however many they are."""
+    tables = {user_id: OwnTables([], defaultdict(list)) for user_id in user_ids}
+    running = Seat.objects.filter(user__in=user_ids, place=None).values("game")
+    for game, seats in _seats_by_game(running).items():
+        for seat in seats:
+            if (own := tables.get(seat.user_id or 0)) and len(own.games) < OWN_GAMES_SHOWN:
+                own.games.append((game, seats))
+    for user_id, route, key, title, host_name, _pk in _own_places(user_ids):
+        tables[user_id].places[route].append(OwnPlace(reverse(route, args=[key]), title, host_name or ""))
     return tables
+
+
+def _own_places(user_ids: Collection[int]) -> QuerySet[Any, Any]:
+    """Rows of the user, the place's route and key, its title, its host's name, and its id."""
+    lobbies = Lobby.objects.filter(members__user__in=user_ids)
+    groups = PlayerGroup.objects.filter(members__user__in=user_ids)
+    events = Tournament.objects.filter(Q(ended_at=None) | Q(ended_at__gt=timezone.now() - EVENT_LISTED_FOR))
+    entered = events.filter(entries__user__in=user_ids, entries__removed=False)
+    organised = events.filter(organiser__in=user_ids, public=False)
+    event, group_key, nobody = Value("tournament"), Cast("pk", CharField()), Value("")
+    first, *others = (
+        lobbies.values_list("members__user", Value("table"), "slug", "title", "host__display_name", "pk"),
+        groups.values_list("members__user", Value("group_by_id"), group_key, "name", nobody, "pk"),
+        entered.values_list("entries__user", event, "slug", "name", nobody, "pk"),
+        organised.values_list("organiser", event, "slug", "name", nobody, "pk"),
+    )
+    return first.union(*others).order_by("-pk")

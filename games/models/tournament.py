@@ -69,6 +69,11 @@ class Tournament(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("tournament", args=[self.slug])
 
+    @classmethod
+    def upcoming_public(cls) -> "models.QuerySet[Tournament]":
+        """Soonest first, beginning with any that is under way."""
+        return cls.objects.filter(public=True, ended_at=None, starts_at__isnull=False).order_by("starts_at")
+
     @property
     def is_over(self) -> bool:
         return self.status == self.Status.FINISHED

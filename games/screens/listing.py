@@ -10,7 +10,7 @@ from games.news import ListingChanged, News
 from .poll_tags import PollTag
 from .region import Regions, region
 from .screen import Screen
-from .summaries import GameSummary, LobbySummary
+from .summaries import GameSummary, TournamentSummary
 
 
 @dataclass(frozen=True)
@@ -25,8 +25,12 @@ class FrontScreen(Screen[Listing]):
 
     def regions(self, state: Listing, viewer: Viewer) -> Regions:
         """A visitor gets an empty list of their own, which fills if they come Back here as a guest."""
-        listing = {"listing": region("listing", lobbies=state.lobbies, games=state.games)}
-        return listing if viewer.user_id else listing | _own_regions(OwnTables([], [], [], []))
+        event = state.next_event and TournamentSummary.of(state.next_event)
+        listing = {
+            "listing": region("listing", lobbies=state.lobbies, games=state.games),
+            "next_event": region("next_event", event=event),
+        }
+        return listing if viewer.user_id else listing | _own_regions(OwnTables([], {}))
 
     def own_regions(self, user_ids: Collection[int]) -> dict[int, Regions]:
         return {user_id: _own_regions(tables) for user_id, tables in load_own_tables(user_ids).items()}
@@ -36,8 +40,8 @@ class FrontScreen(Screen[Listing]):
 
 
 def _own_regions(tables: OwnTables) -> Regions:
-    games = tuple(GameSummary.of(seat.game) for seat in tables.seats)
-    lobbies = tuple(map(LobbySummary.of, tables.lobbies))
-    groups = tuple((group.get_absolute_url(), group.name) for group in tables.groups)
-    events = tuple((one.get_absolute_url(), one.name) for one in tables.tournaments)
+    games = tuple(GameSummary.of(game, seats) for game, seats in tables.games)
+    lobbies, groups, events = (
+        tuple(tables.places.get(route, ())) for route in ("table", "group_by_id", "tournament")
+    )
     return {"own_tables": region("own_tables", games=games, lobbies=lobbies, groups=groups, events=events)}

@@ -1,5 +1,6 @@
 """Lobbies and games as plain values for templates. The models hold the secret and the seed."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
@@ -88,13 +89,13 @@ class GameSummary(NamedTuple):
     rules: HouseRules
 
     @classmethod
-    def of(cls, game: Game) -> "GameSummary":
-        """Load the game with its lobby, its seats and their users."""
+    def of(cls, game: Game, seats: Sequence[Seat] = ()) -> "GameSummary":
+        """Load the game with its lobby, and its seats with their users."""
         return cls(
             id=game.pk,
             slug=game.lobby.slug,
             url=game.get_absolute_url(),
-            names=tuple(names_of(list(game.seats.all()))),
+            names=tuple(names_of(seats or list(game.seats.all()))),
             started_at=game.started_at,
             status=Game.Status(game.status),
             kind=Game.Kind(game.kind),

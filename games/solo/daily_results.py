@@ -1,12 +1,10 @@
 """How people did at the daily deal. Everything here is worked out from the tries."""
 
-from datetime import date, timedelta
+from datetime import date
 from typing import NamedTuple
 
 from django.db.models import Count, Q
-from django.utils import timezone
 
-from accounts.models import User
 from games.models import DailyTry
 
 
@@ -44,19 +42,6 @@ def field_of(mine: DailyTry) -> Field:
             behind_me=Count("pk", filter=behind),
         )
     )
-
-
-def streak_of(user: User) -> int:
-    """Days in a row on which they were dealt that day's deal. Until today is over, it may end yesterday.
-
-    It counts dates, not hours, so a change of daylight saving does not affect it.
-    """
-    tries = DailyTry.objects.filter(game__seats__user=user, on_the_day=True)
-    played, today = set(tries.values_list("deal__day", flat=True)), timezone.localdate()
-    latest, streak = today if today in played else today - timedelta(days=1), 0
-    while latest - timedelta(days=streak) in played:
-        streak += 1
-    return streak
 
 
 def days_of(user_id: int | None, days: list[date]) -> list[Day]:

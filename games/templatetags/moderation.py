@@ -1,18 +1,16 @@
-from datetime import timedelta
 from typing import Any
 
 from django import template
 from django.db.models import Case, Count, Max, Prefetch, When
-from django.utils import timezone
 
 from accounts.models import User
+from accounts.presence import here_since
 from games import access
 from games.models import Game, Report, Seat
 from games.screens.summaries import GameSummary
 
 register = template.Library()
 
-ONLINE_WITHIN = timedelta(minutes=2)
 SHOWN = 20
 
 
@@ -22,7 +20,7 @@ def moderation_overview(user: User) -> dict[str, Any]:
         return {}
     waiting = Report.objects.filter(handled_at=None)
     live = Game.objects.filter(status=Game.Status.PLAYING)
-    online = User.objects.filter(last_seen__gt=timezone.now() - ONLINE_WITHIN)
+    online = User.objects.filter(last_seen__gt=here_since())
     seats = Prefetch("seats", Seat.objects.select_related("user"))
     newest = live.select_related("lobby").defer("snapshot").prefetch_related(seats).order_by("-pk")
     return {

@@ -33,6 +33,8 @@ def publish_change(tournament: Tournament) -> None:
     news.publish(news.TournamentChanged(tournament.pk))
     if tournament.group_id:  # whose page lists it
         news.publish(news.GroupChanged(tournament.group_id))
+    if tournament.public:
+        news.publish(news.ListingChanged())
 
 
 def running_games(tournament: Tournament) -> QuerySet[Game]:

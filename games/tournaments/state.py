@@ -3,8 +3,6 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from django.db.models import QuerySet
-
 from games.models import Entry, Game, Seat, Tournament
 from games.play import snapshot
 
@@ -62,11 +60,4 @@ def _progress(game: Game, seats: list[Seat]) -> tuple[Progress, ...]:
     ordered = sorted(seats, key=lambda seat: (seat.place or 0, rounds[seat.index], len(hands[seat.index])))
     return tuple(
         Progress(seat.alias if seat.user_id else seat.bot_name, rounds[seat.index]) for seat in ordered
-    )
-
-
-def upcoming_public() -> QuerySet[Tournament]:
-    """Soonest first, beginning with any that is under way."""
-    return Tournament.objects.filter(public=True, ended_at=None, starts_at__isnull=False).order_by(
-        "starts_at"
     )

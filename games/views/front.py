@@ -4,7 +4,6 @@ import secrets
 from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_safe
 
@@ -13,7 +12,7 @@ from accounts.requests import SiteRequest
 from accounts.shared_links import path_in
 from accounts.text import fold
 from games.engine import HouseRules
-from games.lobbies.bot_games import BOTS, SHORT_GAME, offer_deal, usual_level
+from games.lobbies.bot_games import BOTS, SHORT_GAME, offer_deal
 from games.lobbies.quick_game import QUICK_RULES
 from games.models import Game, Lobby, PlayerGroup, Tournament
 from games.models.lobby import CODE_ALPHABET
@@ -21,9 +20,7 @@ from games.narration.duration import estimated_minutes
 from games.people import devices
 from games.screens.listing import FrontScreen
 from games.screens.screen import shows
-from games.screens.summaries import TournamentSummary
-from games.solo.daily_results import days_of, streak_of
-from games.tournaments.state import upcoming_public
+from games.solo.summary import solo_summary_of
 
 from .live import rendered
 from .shortcuts import limit
@@ -35,17 +32,13 @@ _CODE_IN_TEXT = re.compile(rf"\b([{CODE_ALPHABET}]{{3,4}})[ -]*([{CODE_ALPHABET}
 @shows(FrontScreen)
 @require_safe
 def home(request: SiteRequest) -> HttpResponse:
-    user = request.user
     context = {
         "regions": rendered(request, FrontScreen()),
         "deal": offer_deal(secrets.token_urlsafe(12)),
-        "next_event": TournamentSummary.of(next_event) if (next_event := upcoming_public().first()) else None,
-        "usual_level": usual_level(user) if user.is_authenticated else "easy",
         "short_round": SHORT_GAME.first_round,
         "quick_minutes": estimated_minutes(QUICK_RULES),
         "daily_minutes": estimated_minutes(SHORT_GAME, bots=BOTS),
-        "daily": days_of(user.pk, [timezone.localdate()])[0],
-        "streak": streak_of(user) if user.is_authenticated else 0,
+        **solo_summary_of(request.user.pk)._asdict(),
     }
     return render(request, "games/home.html", context)
 

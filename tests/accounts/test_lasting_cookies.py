@@ -71,7 +71,7 @@ def test_the_cookie_of_a_guest_set_aside_by_release_1_1_names_that_guest_alone(g
 def test_a_link_to_a_player_never_leads_to_a_stranger(ana, guest):
     game = finished_game(ana, guest)
     [player] = browser(ana).get(f"{game.get_absolute_url()}players/").context["others"]
-    assert browser().get(f"/players/{player.key}/").status_code == 200
+    assert browser().get(f"/players/{player.key}/", follow=True).status_code == 200
     given_out_again(guest)
     assert browser().get(f"/players/{player.key}/").status_code == 404
 

@@ -3,11 +3,9 @@
 import json
 import re
 import time
-from dataclasses import asdict, replace
 
 from playwright.sync_api import expect
 
-from games.engine import PRESETS
 from tests.support.visitor import PASSWORD
 
 HOME_NETWORK = "family.test"  # leads to loopback, but browsers treat it as any plain HTTP site
@@ -186,8 +184,7 @@ def arrange(
 
 def seat_together(host, *others, size=3, first_round=8, preset="suit-or-rank"):
     """Everyone at one private table, with normal bots in the seats left over."""
-    rules = asdict(replace(PRESETS[preset], first_round=first_round))
-    options = {"visibility": "private", "size": size, "preset": preset, "length": 8, "custom": True, **rules}
+    options = {"visibility": "private", "size": size, "preset": preset, "length": first_round}
     path = host.post("/play/new/", **options)
     for person in others:
         person.post(f"{path}join/")

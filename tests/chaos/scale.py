@@ -16,5 +16,8 @@ QUICK = Scale(
     tables=2,
     turn_seconds=1,
     outage_seconds=(2, 2),
-    prelude="from games.live import outages, ticker; outages.STALL /= 5; outages.UPTIME_EVERY /= 5; outages.OVERLOAD_NOTED_EVERY /= 5; ticker.LONGEST_SLEEP /= 2.5",
+    prelude=(
+        "from games.live import outages, ticker; outages.STALL /= 5; outages.UPTIME_EVERY /= 5; "
+        "outages.OVERLOAD_NOTED_EVERY /= 5; ticker.LONGEST_SLEEP /= 2.5"
+    ),
 )

@@ -4,7 +4,7 @@ from tests.support.crowd import party_of, sights_of
 from tests.support.servers import Site
 from tests.support.truth import seat_of
 
-SHORT = {"custom": "on", "first_round": 2}
+SHORT = {"length": 2}
 
 
 async def assert_played_truly(party):

@@ -17,7 +17,7 @@ from games.lobbies import rematch, start
 from games.models import Game, PlayerGroup, Seat
 from games.people import holdings, removals
 from games.play import storage
-from games.results.points import points_for
+from games.results.worth import points_for
 from tests.support.cast import browser, finished_game, play_out, text_of
 from tests.support.groups import group_of, played_in, result_in, start_in
 

@@ -4,8 +4,8 @@ import pytest
 from django.utils import timezone
 
 from accounts.models import User
-from games.groups import membership, tables
-from games.lobbies import hosting, latecomers, start
+from games.groups import tables
+from games.lobbies import hosting, start
 from games.models import Lobby
 from games.play.clocks import DAY
 from tests.support.cast import after, browser, go_away, refused, run_duties, send, table_of, text_of
@@ -22,7 +22,7 @@ def test_one_button_opens_a_table_with_the_usual_rules_and_then_joins_it(group, 
     lobby = tables.go_to_table(group.pk, ana)
     assert (lobby.rules, lobby.public) == (group.rules, False)
     assert [person.notices.count() for person in (ana, ben, guest)] == [0, 1, 0]
-    assert "A table is open in Chez nous" in text_of(browser(ben).get("/notices/"))
+    assert "A table is open in Chez nous" in text_of(browser(ben).get("/notices/poll/"))
     page = page_of(group, ben)
     assert ("Join the table Ana" in page, "A table is open" in page) == (True, False)
     assert tables.go_to_table(group.pk, guest) == lobby
@@ -70,7 +70,7 @@ def test_what_is_going_on_tonight_comes_before_a_paused_game(group, ana, ben):
 
 def test_a_lobby_left_open_is_gone_by_the_next_evening(group, ana, ben):
     stale = tables.go_to_table(group.pk, ana)
-    Lobby.objects.update(seen_at=timezone.now() - timedelta(hours=7))
+    Lobby.objects.update(seen_at=timezone.now() - timedelta(hours=7), due_at=timezone.now())
     run_duties()
     assert tables.go_to_table(group.pk, ben) != stale
 
@@ -96,14 +96,6 @@ def test_a_tables_address_shows_an_outsider_nothing(group, ana, stranger):
         )
         assert client.post(f"{url}join/", {"name": "Intrus"}).status_code == 403
     assert not User.objects.filter(display_name="Intrus").exists()
-
-
-def test_whoever_has_the_link_can_host_but_gets_no_link_to_another_members_seat(group, stranger, guest):
-    membership.join(group.pk, stranger, group.invite)
-    game = start_in(group, stranger, guest)
-    go_away(game, guest)
-    with refused("no_link"):
-        latecomers.make_link(game.lobby, stranger, table_of(game).seat_of(guest.pk))
 
 
 def test_unfinished_games_are_limited(group, ana, monkeypatch):

@@ -10,6 +10,7 @@ from games.live.connection import CloseCode
 from games.play.commands import TABLE_VERBS
 from tests.support.crowd import (
     answers_to,
+    assert_shown_nothing,
     close_code,
     new_moderator,
     newcomer,
@@ -96,8 +97,8 @@ async def test_every_command_from_those_without_a_seat(site, visibility):
             assert not {"hand", "messages"} & socket.regions.keys()
         else:
             socket = Socket(await visitor.raw_socket(party.path))
-            assert await close_code(socket) == CloseCode.RELOAD
-            assert not socket.regions
+            await assert_shown_nothing(socket)
+            assert await answers_to(socket, *commands) == ["not_seated"] * len(commands)
     assert party.stored("revision") == revision
 
 

@@ -10,10 +10,11 @@ import pytest
 from django.db import connection, connections, transaction
 
 from games.errors import LockedOut
-from games.live import commit_queue, ticker, workers
-from games.live.hub import hub
+from games.live import commit_queue, outages, ticker, workers
+from games.live.rooms import listeners
 from games.locking import lock
 from games.models import Game, Move
+from games.news import TableChanged
 from games.play import commit, handlers, storage
 from games.play.commands import Command
 from tests.support.cast import arrange_table, start_game, table_of
@@ -31,19 +32,22 @@ def moves(monkeypatch):
     """Threads of the test's own, so that their connections can be closed."""
     monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
     for_moves, for_ticker = workers.Workers("moves", 1), workers.Workers("ticker", 1)
-    monkeypatch.setattr(ticker, "ticker_workers", for_ticker)
+    for module in (ticker, outages):
+        monkeypatch.setattr(module, "ticker_workers", for_ticker)
+    monkeypatch.setattr(ticker, "DUTIES", ())
     yield for_moves
     for one in (for_moves, for_ticker):
         one._pool.submit(connections.close_all).result()
 
 
 @pytest.fixture
-def step(moves, wait):
+def step(moves, wait, monkeypatch):
     """Runs one step of a ticker that has been there all along, whatever the stopped clock does."""
-    clockwork = ticker.Ticker()
+    clockwork, watch = ticker.Ticker(), outages.OutageWatch()
+    monkeypatch.setattr(ticker, "outage_watch", watch)
 
     def run():
-        clockwork.last_tick, clockwork.back_since = ticker.ClockReading.now(), time.monotonic()
+        watch.last_check, watch.back_since = outages.ClockReading.now(), time.monotonic()
         clockwork._wakes_at = time.time() + ticker.LONGEST_SLEEP
         return clockwork._tick()
 
@@ -168,11 +172,11 @@ async def test_a_move_that_lost_to_a_lock_is_given_its_turn_again(game, step, wa
 )
 async def test_watched_bots_overtake_unwatched_ones(ana, step, monkeypatch, batch, place_of_watched):
     monkeypatch.setattr(ticker, "BATCH", batch)
-    monkeypatch.setattr(ticker, "UNWATCHED_PAUSE", 0, raising=False)
+    monkeypatch.setattr(ticker, "UNWATCHED_PAUSE", 0)
     *expected, watched = [start_game(ana) for _game in range(4)]
     for one, waited in zip([*expected, watched], (9, 8, 7, 6), strict=True):
         arrange_table(one, HANDS, turn=1, waited=waited)
-    monkeypatch.setitem(hub.rooms, watched.pk, None)
+    monkeypatch.setitem(listeners, TableChanged(watched.pk), set())
     for _step in range(3):
         await step()
     expected.insert(place_of_watched, watched)
@@ -180,7 +184,7 @@ async def test_watched_bots_overtake_unwatched_ones(ana, step, monkeypatch, batc
 
 
 async def test_unwatched_bots_rest_between_moves_and_hold_up_no_timeout(ana, game, step, wait, monkeypatch):
-    monkeypatch.setattr(ticker, "UNWATCHED_PAUSE", 3600, raising=False)
+    monkeypatch.setattr(ticker, "UNWATCHED_PAUSE", 3600)
     bot_games = [start_game(ana) for _game in range(2)]
     for one in bot_games:
         arrange_table(one, HANDS, turn=1)

@@ -6,8 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from games.live import ticker
-from games.lobbies import housekeeping
+from games.live import outages
 from games.play.uptime import uptime
 from tests.support.crowd import (
     answers_to,
@@ -86,7 +85,7 @@ async def test_deadlines_restart_after_the_server_was_frozen(own_site):
         with own_site.frozen():
             went_away = time.time()
             if party.stored("due_at") > went_away:  # or else that turn was already lost, and fairly
-                await outlast(ticker.STALL)
+                await outlast(outages.STALL)
                 break
         await outlast(0.1)
     await assert_a_whole_turn_after(party, went_away, own_site.last_seen_down)
@@ -113,11 +112,10 @@ async def test_deadlines_restart_after_the_database_was_down_and_no_later_move_f
 async def test_deadlines_restart_after_the_machine_slept_or_its_clock_was_set_back(monkeypatch):
     """The wall clock jumps, and the monotonic one does not."""
     wall_clock, restarts = [1000.0], []
-    monkeypatch.setattr(ticker, "time", SimpleNamespace(time=lambda: wall_clock[0], monotonic=lambda: 1e9))
-    monkeypatch.setattr(ticker, "_due_before", lambda _moment, _limit: [])
-    monkeypatch.setattr(housekeeping, "catch_up_with_clock", lambda _due_beyond: None)
+    monkeypatch.setattr(outages, "time", SimpleNamespace(time=lambda: wall_clock[0], monotonic=lambda: 1e9))
+    monkeypatch.setattr(outages, "bring_back_future_waits", lambda _due_beyond: None)
     monkeypatch.setattr(uptime, "update", lambda absence, *_more: absence and restarts.append(wall_clock[0]))
-    clockwork = ticker.Ticker()
+    watch = outages.OutageWatch()
     for wall_clock[0] in (1000, 1001, 5000, 5001, 1400, 1401):
-        await clockwork._tick()
+        await watch.check()
     assert restarts == [1000, 5000, 1400]

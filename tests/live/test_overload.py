@@ -31,7 +31,7 @@ def held(work):
     return run
 
 front.HouseRules = held(front.HouseRules)
-consumers.PageConsumer.identify = staticmethod(held(consumers.identify))
+consumers.identify = held(consumers.identify)
 adapter.release_connection = held(adapter.release_connection)
 """
 POLL = {"HX-Request": "true", "X-Page-Version": PAGE_VERSION}

@@ -36,7 +36,7 @@ async def test_the_front_page_follows_a_lobby_from_opening_to_closing(site):
 
 
 async def test_a_game_can_be_played_by_polling(site):
-    party = await party_of(site, custom="on", first_round=2)
+    party = await party_of(site, length=2)
     await party.sockets.pop(0).close()
     polling, screen, spectator = party.people[0], Screen(), await Visitor(site.url).socket(party.path)
 

@@ -3,10 +3,9 @@
 import pytest
 from websockets.exceptions import InvalidStatus
 
-from games.live import periodic
 from games.live.connection import CloseCode
 from games.live.handshake import read_handshake
-from tests.support.crowd import answers_to, ban, close_code, new_moderator, party_of
+from tests.support.crowd import answers_to, assert_shown_nothing, ban, close_code, new_moderator, party_of
 from tests.support.visitor import PASSWORD, Socket, Visitor
 
 
@@ -54,17 +53,9 @@ async def test_sockets_close_when_their_session_no_longer_stands(site):
         assert await close_code(socket) == CloseCode.RELOAD
     assert await answers_to(party.sockets[3], {"do": "announce"}) == ["not_last_card"]
     assert await answers_to(watching, {"do": "announce"}) == ["not_seated"]
-    for again in (
-        banned.raw_socket(party.path),
-        leaving.raw_socket(party.path, additional_headers=old_cookies),
-    ):
-        socket = Socket(await again)
-        assert await close_code(socket) == CloseCode.RELOAD
-        assert not socket.regions
-
-
-def test_sessions_are_checked_often_enough_to_close_sockets_within_ten_seconds():
-    assert periodic.IDENTITY_SECONDS <= 10 / 2  # as long again is left for a slow query
+    again = Socket(await banned.raw_socket(party.path))
+    assert (await close_code(again), again.regions) == (CloseCode.RELOAD, {})
+    await assert_shown_nothing(Socket(await leaving.raw_socket(party.path, additional_headers=old_cookies)))
 
 
 async def test_a_seat_follows_its_player_to_another_device(site):

@@ -136,7 +136,7 @@ def test_a_host_has_five_open_lobbies_at_most(ana):
 )
 def test_idle_lobbies(ana, public, minutes, listed, status):
     open_lobby(ana, public=public)
-    Lobby.objects.update(seen_at=ago(minutes=minutes))
+    Lobby.objects.update(seen_at=ago(minutes=minutes), due_at=ago(minutes=0))
     run_duties()
     assert (Lobby.objects.listed().exists(), Lobby.objects.get().status) == (listed, status)
 
@@ -161,9 +161,7 @@ def test_a_name_is_distinct_only_at_its_table(ana, ben):
         assert browser().post(f"{address}join/", {"name": "Grand-maman"}).url == address
     assert [str(member) for member in Member.objects.filter(user__is_guest=True)] == ["Grand-maman"] * 2
     for imitation in ("grand maman", "Grand-rnaman!", "Аna"):
-        assert "Someone here has that name" in text_of(
-            browser().post(f"{tables[0]}join/", {"name": imitation})
-        )
+        assert "Is that you?" in text_of(browser().post(f"{tables[0]}join/", {"name": imitation}))
 
 
 def test_namesakes_are_told_apart_in_the_lobby_the_game_and_the_record(ana, ben):

@@ -72,10 +72,10 @@ def test_a_host_who_comes_back_is_waited_for_again(pass_time, ana, ben):
     assert (lobby.host, lobby.anyone_may_start, "Away" in page(ben, lobby)) == (ana, False, False)
 
 
-@pytest.mark.parametrize(("public", "seconds"), [(True, 120), (False, 300)])
-def test_hosting_passes_on_and_everyone_is_told(pass_time, ana, ben, cleo, public, seconds):
+@pytest.mark.parametrize("public", [True, False])
+def test_hosting_passes_on_and_everyone_is_told(pass_time, ana, ben, cleo, public):
     lobby = open_lobby(ana, ben, cleo, public=public, size=4)
-    pass_time(seconds - 5, lobby, ben, cleo)
+    pass_time(295, lobby, ben, cleo)
     assert lobby.host == ana
     pass_time(10, lobby, ben, cleo)
     assert "You are now the host." in page(ben, lobby)

@@ -51,7 +51,7 @@ def test_someone_removed_is_told_stays_out_and_is_told_when_it_is_undone(place, 
     assert remove(place, ben, guest).status_code == 403
     for _tap in range(2):
         remove(place, ana, guest)
-    assert "removed you" in theirs.get("/notices/").text
+    assert "removed you" in theirs.get("/notices/poll/").text
     assert (walk_in(theirs, place).status_code, users_in(place)) == (403, {ana, ben})
     waiting = theirs.get("/removed/poll/").text
     assert remove(place, ben, guest, undo=1).status_code == 403
@@ -60,7 +60,7 @@ def test_someone_removed_is_told_stays_out_and_is_told_when_it_is_undone(place, 
         assert remove(place, ana, guest, undo=1).status_code in (200, 204)
 
     assert theirs.get("/removed/poll/").text != waiting
-    told = theirs.get("/notices/").text
+    told = theirs.get("/notices/poll/").text
     assert ("let back in" in told, "removed you" in told) == (True, False)
     assert (theirs.get(link).status_code, users_in(place)) == (200, {ana, ben, guest})
 

@@ -11,7 +11,7 @@ from games.solo.levels import record_against_bots
 from tests.support.cast import arrange_table, browser, open_lobby, start_game, submit
 
 # The session, the user their notices and whether they are in a group are among these.
-MOST_QUERIES = {"home": 18, "my_games": 6, "profile": 12, "leaderboard": 5, "admin:index": 12}
+MOST_QUERIES = {"home": 10, "my_games": 6, "profile": 12, "leaderboard": 5, "admin:index": 12}
 MOST_QUERIES_AN_ADMIN_LIST = 6
 
 

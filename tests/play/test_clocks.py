@@ -8,6 +8,7 @@ from games.live import outages
 from games.lobbies import presence
 from games.models import Career, Lobby
 from games.play import commit
+from games.play.table import TableEvent
 from games.play.uptime import uptime
 from tests.play.test_handlers import HANDS, log_of
 from tests.support.cast import after, arrange_table, refused, run_duties, send, start_game, table_of
@@ -100,7 +101,7 @@ def test_without_a_timer_a_seat_goes_to_a_bot_once_a_nudge_is_unanswered(private
     for seat, verb, target in [(1, "hand_over", 0), (1, "nudge", 2), (0, "nudge", 0)]:
         with refused("not_absent"):
             send(private, seat, verb, target=target)
-    assert send(private, 1, "nudge", target=0).feed[-1].event == ("nudged", 0)
+    assert send(private, 1, "nudge", target=0).feed[-1].event == TableEvent("nudged", 0)
     assert send(private, 2, "nudge", target=0) is None
     wait(14)
     with refused("not_absent"):
@@ -133,9 +134,9 @@ def test_a_timer_takes_the_place_of_both(game, verb):
 
 
 def test_a_deserted_game_pauses_and_wakes_with_a_whole_turn(game, ben, wait):
-    desert(50)
+    desert(29)
     assert table_of(game).status == "playing"
-    desert(61)
+    desert(31)
     wait(3600)
     assert after(game) is None
     presence.mark_seen({(game.pk, ben.pk)})

@@ -12,7 +12,7 @@ from games.lobbies import chat
 from games.lobbies.listing import load_listing
 from games.lobbies.state import load_lobby_and_table
 from games.screens import region as regions
-from games.screens.listing import listing_regions
+from games.screens.listing import FrontScreen
 from games.screens.region import render_all
 from games.screens.room import all_regions
 from tests.support.cast import arrange_table, finished_game, open_lobby, send, start_game
@@ -61,4 +61,7 @@ def test_screens_read_no_database(ana, ben, django_assert_num_queries):
         room, listing, viewer = load_lobby_and_table(pk=lobby.pk), load_listing(), Viewer.of(ana)
         forget_renderings()
         with django_assert_num_queries(0):
-            assert "Hello" in render_all(all_regions(viewer, *room) | listing_regions(listing))["messages"]
+            assert (
+                "Hello"
+                in render_all(all_regions(viewer, *room) | FrontScreen().regions(listing, viewer))["messages"]
+            )

@@ -8,7 +8,8 @@ from games.models import Career, DailyDeal, DailyTry, Game
 from games.people import holdings
 from games.play import storage
 from games.solo import daily
-from games.solo.daily_results import field_of, streak_of
+from games.solo.daily_results import field_of
+from games.solo.summary import solo_summary_of
 from tests.support.cast import browser, play_out, refused, send, table_of, text_of
 from tests.support.databases import at_once
 
@@ -123,10 +124,10 @@ def test_midnight_in_mid_game_costs_nothing(ana, it_is):
     game = play_today(ana)
     it_is("2026-12-25 00:05")
     play_out(game)
-    assert streak_of(ana) == 1
+    assert solo_summary_of(ana.pk).streak == 1
     assert browser(ana).get(address(game, "daily/")).url == "/daily/2026-12-24/"
     assert play_today(ana) != game
-    assert streak_of(ana) == 2
+    assert solo_summary_of(ana.pk).streak == 2
 
 
 @pytest.mark.parametrize(
@@ -140,7 +141,7 @@ def test_nor_does_daylight_saving(ana, it_is, moments):
     for moment in moments:
         it_is(moment)
         play_today(ana)
-    assert streak_of(ana) == 3
+    assert solo_summary_of(ana.pk).streak == 3
 
 
 def test_a_past_day_can_be_played_but_mends_no_streak(ana, it_is):
@@ -150,9 +151,9 @@ def test_a_past_day_can_be_played_but_mends_no_streak(ana, it_is):
     me = browser(ana)
     assert "does not count towards your streak" in text_of(me.get("/daily/2026-12-24/"))
     assert me.post("/daily/2026-12-24/").status_code == 302
-    assert (DailyTry.objects.count(), streak_of(ana)) == (4, 1)
+    assert (DailyTry.objects.count(), solo_summary_of(ana.pk).streak) == (4, 1)
     it_is("2026-12-27 00:00")
-    assert streak_of(ana) == 0
+    assert solo_summary_of(ana.pk).streak == 0
 
 
 @pytest.mark.parametrize("day", ["2026-12-26", "2025-12-24", "2026-02-30", "0001-01-01"])
@@ -201,7 +202,7 @@ def test_a_guests_streak_follows_them_into_an_account(ana, guest, it_is):
     it_is("2026-12-26 12:00")
     play_today(ana)
     holdings.merge(guest, ana)
-    assert streak_of(ana) == 2
+    assert solo_summary_of(ana.pk).streak == 2
     assert len(browser(ana).post("/accounts/data.json").json()["daily_deals"]) == 2
 
 

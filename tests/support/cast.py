@@ -72,7 +72,9 @@ def refused(code):
 
 def text_of(response):
     """A page as its reader sees it."""
-    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", response.text)).split())
+    return " ".join(
+        html.unescape(re.sub(r"<[^>]*>", " ", re.sub(r"</?bdi[^>]*>", "", response.text))).split()
+    )
 
 
 _shared_handler = cache(ClientHandler)  # each new one would index every static file
@@ -194,8 +196,8 @@ def play_out(game, moves=20_000, level="normal"):
     return table
 
 
-def run_duties():
+def run_duties(just_after_an_outage=False):
     """What a server's ticker would do now, besides the games' own clocks."""
     for duty in DUTIES:
-        if duty.rest < 60:
+        if duty.rest < 60 and not (just_after_an_outage and duty.needs_presence):
             duty.run()

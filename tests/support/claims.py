@@ -18,7 +18,8 @@ def tap(link, name, device=None):
     device = device or browser()
     form = device.get(link).text.partition('id="tap-your-name"')[2].partition("</details>")[0]
     keys = {
-        html.unescape(shown): key for key, shown in re.findall(r'value="(\d+:.*?)".*?>([^<]*)</bdi>', form)
+        html.unescape(shown): key
+        for key, shown in re.findall(r'value="(\d+:.*?)".*?>([^<]*)</bdi>', form, re.DOTALL)
     }
     page = device.post(re.search(r'action="(.*?)"', form)[1], {"person": keys[name]}, follow=True)
     claim = Claim.objects.get(token=device.session["claim"])

@@ -131,3 +131,9 @@ async def eventually(condition):
         while not (result := condition()):  # noqa: ASYNC110 - another process has no event to wait for
             await asyncio.sleep(0.05)
     return result
+
+
+async def assert_shown_nothing(socket):
+    """It is sent only the region that makes its page load again."""
+    await socket.until(lambda: socket.regions)
+    assert socket.regions.keys() - {"notices"} == {"phase"}

@@ -6,7 +6,8 @@ from datetime import UTC, datetime
 from django.utils import timezone
 
 from accounts.models import User
-from games.models import Tournament
+from games.lobbies import presence
+from games.models import Seat, Tournament
 from games.tournaments import entrants, organising
 from games.tournaments.editing import running_games
 from tests.support.cast import play_out, run_duties
@@ -54,7 +55,9 @@ def stop_the_clock(monkeypatch, wait):
     def run_for(seconds, away=()):
         for step in [*[3] * (seconds // 3), seconds % 3]:
             wait(step)
-            User.objects.exclude(pk__in=[one.pk for one in away]).update(last_seen=timezone.now())
+            here = User.objects.exclude(pk__in=[one.pk for one in away])
+            seated = Seat.objects.filter(user__in=here, place=None, stand_in=False)
+            presence.mark_seen(set(seated.values_list("game", "user")), here.values_list("pk", flat=True))
             run_duties()
 
     return run_for

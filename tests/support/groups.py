@@ -7,6 +7,7 @@ from games.engine import HouseRules
 from games.groups import membership, organising, tables
 from games.lobbies import start
 from games.models import Display, Game, Lobby, Seat
+from games.results.worth import worths_of
 from tests.support.cast import play_out
 
 QUICK = asdict(HouseRules(first_round=1, match_rank=True))
@@ -42,7 +43,14 @@ def result_in(group, ended_at, *finishers, status=Game.Status.WON, places=None):
         Seat.objects.create(
             game=game, index=index, user=user, place=places[index] if places else index + 1, **bot
         )
+    store_worths(game)
     return game
+
+
+def store_worths(game):
+    seats = list(game.seats.all())
+    for seat, worth in zip(seats, worths_of(game, seats), strict=True):
+        game.seats.filter(pk=seat.pk).update(**worth._asdict())
 
 
 def connect_tv(client, shown, user):

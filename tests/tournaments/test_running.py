@@ -107,8 +107,8 @@ def test_someone_on_another_page_is_called_to_their_table_and_takes_over_from_th
     event, phone = started(ana, here, reader), browser(reader)
     [game] = games_of(event)
     go_away(game, reader)
-    assert "data-watch-notices" in phone.get("/rules/").text
-    assert game.get_absolute_url() in phone.get("/notices/").text
+    assert 'data-live="/notices/"' in phone.get("/rules/").text
+    assert game.get_absolute_url() in phone.get("/notices/poll/").text
     assert game.seats.get(user=reader).stand_in
     phone.get(f"{game.get_absolute_url()}poll/")
     assert (game.seats.get(user=reader).stand_in, reader.notices.exists()) == (False, False)
@@ -133,11 +133,11 @@ def test_a_jump_of_the_clock_just_before_start_leaves_nobody_out(ana, run_for, w
 def test_when_i_say_passes_to_the_players(ana, run_for, organiser):
     players = pupils(2)
     event, hers = event_of(ana, *players), browser(ana)
-    run_for(300)
+    run_for(301)
     with refused("not_organiser"):
         organising.start(event.pk, players[0])
     if organiser == "stays away":
-        run_for(300, away=[ana])
+        run_for(301, away=[ana])
     else:
         hers.post(
             "/accounts/logout/" if organiser == "logs out" else "/accounts/delete/", {"password": PASSWORD}
@@ -209,7 +209,7 @@ def test_an_outage_or_a_jump_of_the_clock_takes_no_time_and_makes_nobody_absent(
     event = started(ana, *players, **LONG)
     run_for(21)
     wait(gap)
-    run_duties()
+    run_duties(just_after_an_outage=True)
     assert reread(event).seconds_left(timezone.now().timestamp()) == 39
     play_heat(event)
     run_for(27)

@@ -5,11 +5,12 @@ from django.db.models import F
 from django.db.models.functions import Least
 
 from accounts.models import User
-from games.models import Seat
+from games.models import Game, Seat
 from games.tournaments.state import load_tournament
 from tests.conftest import require
 from tests.support.cast import browser
 from tests.support.events import play_heat, reread, started
+from tests.support.groups import store_worths
 
 NAMES = ["007", "1e5", "1-2", "May 5", "5 mai", "VRAI", "true", '5" 6', 'Léa, "la pro"; 😊', "Guest 1234"]
 HEADINGS = {
@@ -45,6 +46,8 @@ def test_libreoffice_reads_every_cell_of_the_standings_in_both_languages(ana, tm
     )
     play_heat(event)
     Seat.objects.update(place=Least(F("index") + 1, 4))  # a tie at a table of five gives half points
+    for game in Game.objects.all():
+        store_worths(game)
     expected = [
         [one.rank, one.entry.name, one.points, one.firsts, one.rivals_points, one.by_heat[1]]
         for one in load_tournament(reread(event)).standings

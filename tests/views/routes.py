@@ -232,7 +232,7 @@ SITE_ROUTES |= {
     "tournament_players_poll": Route("get", ORGANISER),
     "new_tournament": Route("post", ALL_MOVE_ON, EVENT_FORM),
     "tournament_options": Route("post", "302 403 302 403 403", EVENT_FORM),
-    "tournament": Route("post", ALL_MOVE_ON, {"name": "Mamie"}),
+    "tournament": Route("post", EVERYONE, {"name": "Mamie"}),
     "withdraw": Route("post", "403 200 200 200 200"),
     "tournament_control": Route("post", HOST, {"do": "start", "deadline": "0"}),
     "tournament_players": Route("post", "403 403 200 403 403", {"person": "", "name": "Zoé"}),

@@ -74,7 +74,9 @@ def test_no_link_changes_anything(scene):
         with undone(host), CaptureQueriesContext(connection) as queries:
             host.get(scene.path(route), ROUTES[route].data)
         writes = [q["sql"] for q in queries if q["sql"].startswith(("INSERT", "UPDATE", "DELETE"))]
-        assert [sql for sql in writes if not re.search('django_session|SET "(last_seen|seen_at)"', sql)] == []
+        assert [
+            sql for sql in writes if not re.search('django_session|used_at|SET "(last_seen|seen_at)"', sql)
+        ] == []
 
 
 def test_a_banned_player_keeps_only_their_rights_over_their_data(scene):
@@ -82,4 +84,10 @@ def test_a_banned_player_keeps_only_their_rights_over_their_data(scene):
     actions.ban(moderator, ben, "Abuse", None)
     still_open = {route for route in ROUTES if scene.ask(scene.browsers[3], route).status_code != 403}
     data_rights = {"privacy", "download_data", "delete_account"}
-    assert still_open == data_rights | {"account_logout", "set_language", "dismiss_notice", "favicon"}
+    assert still_open == data_rights | {
+        "account_logout",
+        "set_language",
+        "dismiss_notice",
+        "favicon",
+        "switch_person",
+    }

@@ -1,7 +1,10 @@
 import re
 from dataclasses import asdict, replace
+from importlib import import_module
 
 import pytest
+from django.apps import apps
+from django.db import connection
 
 from accounts.models import BlockedWord
 from games.engine import PRESETS, HouseRules
@@ -12,6 +15,7 @@ from games.moderation import actions
 from games.people import removals
 from tests.support.cast import browser, finished_game, open_lobby, start_game, text_of
 
+MIGRATION = "accounts.migrations.0009_convert_remembered_choices"
 FORM = {"visibility": "public", "size": 4, "preset": "suit-only", "length": 8}
 
 
@@ -34,14 +38,13 @@ def create(user, **fields):
             30,
             HouseRules(match_rank=True, wild_keeps_action=False, first_round=2),
         ),
-        # As the first release's form sends it
         (
             {"timer": 15, "preset": "suit-or-rank", "length": 5},
             15,
             replace(PRESETS["suit-or-rank"], first_round=5),
         ),
         (
-            {"custom": "on", "jack_ends_turn": "on", "catch_penalty": 5, "first_round": 2},
+            {"jack_ends_turn": "True", "wild_keeps_action": "False", "catch_penalty": 5, "length": 2},
             30,
             HouseRules(jack_ends_turn=True, wild_keeps_action=False, catch_penalty=5, first_round=2),
         ),
@@ -72,6 +75,7 @@ def test_house_rules_are_remembered_but_not_the_title(ana):
 def test_choices_remembered_by_the_first_release_fill_the_form(ana, custom, expected):
     ana.last_table_options = FORM | {"custom": custom, **asdict(HouseRules(match_rank=True, first_round=2))}
     ana.save()
+    import_module(MIGRATION).convert_all(apps, connection.schema_editor())
     form = browser(ana).get("/play/new/").context["form"]
     assert [
         form[name].value() for name in ("preset", "length", "wild_after_request", "catch_penalty")

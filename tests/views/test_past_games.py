@@ -6,6 +6,7 @@ from games.engine import read_record, replay
 from games.engine.proof import flaw
 from games.models import Game
 from games.review.history import history_of
+from games.review.web import past_games
 from tests.support.cast import after, browser, finished_game, play_out, send, start_game, table_of, text_of
 
 

@@ -19,7 +19,8 @@ from games.models import DailyDeal, DailyTry
 from games.narration.daily import lines_to_share
 from games.narration.duration import estimated_minutes
 from games.solo import daily
-from games.solo.daily_results import days_of, field_of, streak_of
+from games.solo.daily_results import days_of, field_of
+from games.solo.summary import solo_summary_of
 from games.views.shortcuts import finished_game, limit, needs_an_account, user_or_new_guest
 
 DAYS_LISTED = 7
@@ -50,7 +51,7 @@ def page(request: SiteRequest, day: date | None = None) -> HttpResponse:
         "earlier": days_of(request.user.pk, [one for one in earlier if daily.is_playable(one)]),
     }
     if request.user.is_authenticated:
-        context["streak"] = streak = streak_of(request.user)
+        context["streak"] = streak = solo_summary_of(request.user.pk).streak
         if tried := daily.try_of(request.user, day):
             context |= _about_my_try(request, tried, streak)
     return render(request, "games/daily.html", context)
