@@ -22,7 +22,7 @@ def page_version() -> str:
     """Changes whenever a template, script or style sheet does."""
     files = [
         *all_templates().values(),
-        *PACKAGE_DIR.glob("static/js/**/*.js"),
+        *PACKAGE_DIR.glob("static/**/*.js"),
         *PACKAGE_DIR.glob("static/css/**/*.css"),
     ]
     return sha256(b"".join(sorted(file.read_bytes() for file in files))).hexdigest()[:12]

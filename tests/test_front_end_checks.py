@@ -15,6 +15,7 @@ from tests.support.servers import ROOT
 
 TOOLS = Path(sys.executable).parent
 SETUP = "scripts/check-front-end biome.json globals.d.ts package.json pyproject.toml tsconfig.json"
+MAIN, LINKED = "crazy8site/static/js/main.js", "crazy8site/static/linked/main.js"
 OLD_FILES = {
     "js/old.js": "export function twice(n) { debugger; return 2 * n }",
     "old.css": "a{colr:red}",
@@ -32,6 +33,9 @@ def check(tmp_path):
     path = os.pathsep.join([str(TOOLS), os.environ["PATH"]])
     for folder in ("scripts", "js"):
         (tmp_path / folder).mkdir()
+    for name in (MAIN, LINKED):
+        (tmp_path / name).parent.mkdir(parents=True)
+        (tmp_path / name).touch()
     for name in SETUP.split():
         shutil.copy(ROOT / name, tmp_path / name)
 
@@ -59,6 +63,7 @@ def check(tmp_path):
         ("new.css", "a{color:red}\n", "Biome"),
         ("js/new.js", 'import "./old.js";\n\nexport const same = (untyped) => untyped;\n', "tsc"),
         ("js/new.js", "htmx.noSuchFunction();\n", "tsc"),
+        (MAIN, 'htmx.trigger(document.body, "changed");\n', "the linked script"),
         ("new.html", OLD_FILES["old.html"], "djlint"),
         (
             "scripts/unchecked-front-end.txt",

@@ -17,9 +17,6 @@ from .locks import folder_lock
 class HashedOnceCollected(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
     """Bundled, hashed and compressed files once `serve` has collected them, and plain names until then."""
 
-    support_js_module_import_aggregation = True  # so that modules import each other by their hashed names
-    max_post_process_passes = 12  # one for each link in the longest chain of imports
-
     def post_process(self, paths: dict[str, Any], **options: Any) -> Iterator[Any]:
         """Writes the bundles first, so that they are hashed and compressed with everything else."""
 

@@ -58,3 +58,9 @@ def next_query(context: Context) -> str:
         # The address that a form was posted to may not answer a GET.
         path = request.method != "POST" and request.get_full_path()
     return f"?{urlencode({'next': path}).replace('%2F', '/')}" if path and path != "/" else ""
+
+
+@register.simple_tag
+def main_script() -> str:
+    """In development, the modules as they are edited."""
+    return static("js/main.js" if settings.DEBUG else "linked/main.js")

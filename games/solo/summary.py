@@ -19,9 +19,11 @@ class SoloSummary(NamedTuple):
 
 def solo_summary_of(user_id: int | None) -> SoloSummary:
     """In one query. Until today is over, a streak may end yesterday."""
+    if not user_id:
+        return SoloSummary(level_after(wins=0), False, 0)
     tries = DailyTry.objects.filter(game__seats__user=user_id, on_the_day=True).values("game")
     rows = (
-        User.objects.filter(pk__in=[user_id] if user_id else [])
+        User.objects.filter(pk=user_id)
         .annotate(daily=FilteredRelation("seats", condition=Q(seats__game__in=tries)))
         .values_list("career__wins", "daily__game__daily_try__deal__day", "daily__game__ended_at")
     )
@@ -29,4 +31,4 @@ def solo_summary_of(user_id: int | None) -> SoloSummary:
     latest, streak = today if today in ended else today - timedelta(days=1), 0
     while latest - timedelta(days=streak) in ended:
         streak += 1
-    return SoloSummary(level_after(rows[0][0] or 0 if rows else 0), bool(ended.get(today)), streak)
+    return SoloSummary(level_after(wins=rows[0][0] or 0), bool(ended.get(today)), streak)

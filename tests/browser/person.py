@@ -203,5 +203,5 @@ def log_in_as_staff(site, person, name):
     person.page.fill("[name=login]", name)
     person.page.fill("[name=password]", PASSWORD)
     person.page.click("main button[type=submit]")
-    expect(person(".overview")).to_be_visible()
+    expect(person(".overview").first).to_be_visible()
     return person

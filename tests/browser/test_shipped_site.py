@@ -44,7 +44,7 @@ for (const element of arguments[0].flatMap((selector) => [...document.querySelec
 return null;
 """
 # The log of an arranged game does not explain it, so it cannot be analysed.
-NO_STORY = "from games.views import result; result.story = lambda request, slug: result.HttpResponse()"
+NO_STORY = "from games.review.web import result; result.story = lambda request, slug: result.HttpResponse()"
 
 
 @pytest.fixture(scope="module")
@@ -108,7 +108,7 @@ def test_a_game_is_played_in(engine, site):
         player = Player(browser, site)
         player.sit_down()
         player.win()
-        assert player.count("#table[data-connected]") == player.count("script[src*='/bundles/']") == 1
+        assert player.count("#table[data-connected]") == player.count("script[src*='/linked/']") == 1
 
 
 def in_an_old_browser(person, site, policy_names_the_socket=True):
@@ -146,8 +146,8 @@ def test_a_browser_that_throws_at_the_socket_plays_by_polling(arrive, site):
 def test_the_first_table_takes_few_requests_and_bytes_and_all_from_the_site(arrive, site):
     me, requests = arrive(), []
     me.page.on("request", lambda request: None if "/poll/" in request.url else requests.append(request))
-    with me.page.expect_request(lambda request: request.resource_type == "fetch" and ".js" in request.url):
-        me.page.goto("/")  # the table's script is the last thing that it fetches ahead
+    with me.page.expect_request(lambda request: request.resource_type == "fetch" and ".css" in request.url):
+        me.page.goto("/")  # the table's sheet is the last thing that it fetches ahead
     front_page = list(requests)
     me("#play-bots").click()
     me.wait_at_table()

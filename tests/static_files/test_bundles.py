@@ -16,7 +16,7 @@ def collected(settings, tmp_path):
     return tmp_path
 
 
-def test_a_page_links_to_one_sheet_and_to_hashed_modules_except_in_development(collected, settings, ana, ben):
+def test_a_page_links_to_one_sheet_and_one_script_except_in_development(collected, settings, ana, ben):
     finished = f"/table/{finished_game(ana, ben, bots=['easy']).lobby.slug}/"
     pages = [
         "/",
@@ -27,17 +27,14 @@ def test_a_page_links_to_one_sheet_and_to_hashed_modules_except_in_development(c
         f"{finished}review/",
     ]
     for path in pages:
-        sheet, *scripts = LINKED.findall(browser(ana).get(path).text)
+        sheet, script = LINKED.findall(browser(ana).get(path).text)
         assert "--felt:" in (collected / sheet).read_text(encoding="utf-8")
         assert (collected / f"{sheet}.gz").exists()
-        for script in scripts:
-            imported = re.findall(r'"(\.\.?/[^"]+)"', (collected / script).read_text(encoding="utf-8"))
-            assert imported
-            assert all(re.search(r"\.[0-9a-f]{12}\.js$", name) for name in [script, *imported])
-            assert all((collected / "js" / name).exists() for name in imported)
+        assert re.fullmatch(r"linked/main\.[0-9a-f]{12}\.js", script)
+        assert "WebSocket" in (collected / script).read_text(encoding="utf-8")
 
     settings.DEBUG = True
-    assert {"css/base.css", "js/site.js", "js/table.js"} < set(
+    assert {"css/base.css", "js/main.js"} < set(
         LINKED.findall(browser(ana).get(finished).text)
     )
 

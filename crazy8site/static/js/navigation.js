@@ -86,7 +86,7 @@ export async function visit(address, cause, form) {
 }
 
 /**
- * Fetches a page with its scripts and style sheets. It rejects if there is no answer, or the site is in trouble.
+ * Fetches a page with its style sheets. It rejects if there is no answer, or the site is in trouble.
  * @param {string} address
  * @param {URLSearchParams | undefined} form
  * @param {AbortSignal} signal
@@ -101,13 +101,8 @@ async function fetchPage(address, form, signal) {
   // A refused form leaves the address as it was, since its own answers no GET.
   const url = form && !response.redirected ? location.href : response.url;
   if (version !== document.body.dataset.version) return { url, page: null }; // the site has been upgraded
-  const loads = [
-    addStyleSheets(page),
-    ...$$("script[type=module]", page).map((script) => import(script.getAttribute("src"))),
-  ];
   const abort = new Promise((_resolve, reject) => signal.addEventListener("abort", reject));
-  // A browser never tries a failed import again, so only a full load can mend that.
-  const isReady = await Promise.race([Promise.all(loads).catch(() => false), abort]);
+  const isReady = await Promise.race([addStyleSheets(page).catch(() => false), abort]);
   return { url, page: isReady ? page : null };
 }
 
@@ -122,9 +117,9 @@ const styleSheets = (page) =>
  * Loads another page's sheets, which apply to nothing until that page is shown.
  * @param {Document} page
  */
-function addStyleSheets(page) {
+async function addStyleSheets(page) {
   for (const link of $$("link[rel=stylesheet][media]")) link.remove(); // of a visit that was given up
-  if (styleSheets(page).join() === styleSheets(document).join()) return null;
+  if (styleSheets(page).join() === styleSheets(document).join()) return [];
   const loads = styleSheets(page).map((href) => {
     const link = Object.assign(document.createElement("link"), { rel: "stylesheet", media: "not all", href });
     document.head.append(link);

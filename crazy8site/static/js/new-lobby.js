@@ -1,10 +1,9 @@
 // The form for a table's options: what follows from a choice is shown as it is made.
-import { on } from "./lifecycle.js";
+import { listen, on, onPage } from "./lifecycle.js";
 import { $, $$ } from "./page.js";
 
-const { elements } = $("#new-lobby");
-
 function refresh() {
+  const { elements } = $("#new-lobby");
   for (const estimate of $$("[data-preset]"))
     estimate.hidden = estimate.dataset.preset !== elements.preset.value;
   for (const option of $$(".options label")) option.classList.toggle("chosen", $("input", option).checked);
@@ -13,9 +12,12 @@ function refresh() {
   if (noTimer) noTimer.disabled = elements.visibility.value === "public" && !noTimer.selected;
 }
 
-on("change", "[name=visibility]", () => {
-  elements.timer.value = elements.visibility.value === "public" ? "30" : "none";
+onPage("#new-lobby", () => {
+  const { elements } = $("#new-lobby");
+  on("change", "[name=visibility]", () => {
+    elements.timer.value = elements.visibility.value === "public" ? "30" : "none";
+  });
+  on("change", "#new-lobby", refresh);
+  listen(window, "pageshow", refresh); // after Back has put the earlier choices back
+  refresh();
 });
-on("change", "#new-lobby", refresh);
-addEventListener("pageshow", refresh); // after Back has put the earlier choices back
-refresh();

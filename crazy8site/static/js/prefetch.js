@@ -1,14 +1,10 @@
-// Loads the table's scripts and style sheet while someone is still on the way there.
-// Safari ignores <link rel="prefetch">, so the sheet is fetched.
+// Loads the table's style sheet while someone is still on the way there. Safari ignores <link rel="prefetch">.
 import { $ } from "./page.js";
 
 addEventListener("load", () => {
-  const { styles, script } = $("[data-prefetch]")?.dataset ?? {};
-  // The table will ask again for whatever fails.
-  if (styles) {
-    fetch(styles)
-      .then((response) => response.blob())
-      .catch(() => {});
-  }
-  if (script) import(script).catch(() => {});
+  const styles = $("[data-prefetch]")?.dataset.prefetch;
+  if (!styles) return;
+  fetch(styles)
+    .then((response) => response.blob())
+    .catch(() => {}); // the table will ask again
 });

@@ -1,5 +1,14 @@
-// The live table. The server says what is legal; these modules only select and show; htmx sends.
+// The site's one script. Each module sets up only the pages that have its elements.
+// scripts/check-front-end --fix links these into static/linked/main.js, which is what a site serves.
+import "./site.js";
+import "./event.js";
 import "./fairness.js";
+import "./heat-clock.js";
+import "./home.js";
+import "./lobby.js";
+import "./new-event.js";
+import "./new-lobby.js";
+import "./review.js";
 import "./table/attention.js";
 import "./table/back-to-event.js";
 import "./table/buttons.js";
