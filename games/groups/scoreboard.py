@@ -12,7 +12,7 @@ from itertools import permutations
 from typing import Literal, NamedTuple, TypeAlias
 
 from django.core.cache import cache
-from django.db.models import Count, Max
+from django.db.models import Count, Max, prefetch_related_objects
 
 from games.models import Game, PlayerGroup, Season
 from games.results.points import GameResult, SeatResult, evening_up_to, group_results_of
@@ -69,9 +69,10 @@ def scoreboard_of(group: PlayerGroup) -> Scoreboard:
 
 
 def _tally(results: list[GameResult], seasons: list[Season]) -> Scoreboard:
+    prefetch_related_objects(seasons, "champions")
     past = [
         PastSeason(
-            number, one.ended_at, tuple(user.pk for user in one.champions.order_by("pk")), one.winning_points
+            number, one.ended_at, tuple(sorted(user.pk for user in one.champions.all())), one.winning_points
         )
         for number, one in enumerate(seasons, 1)
     ]

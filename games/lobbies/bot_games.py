@@ -39,11 +39,11 @@ def offer_deal(ticket: str) -> OfferedDeal:
 
 
 def usual_level(user: User) -> str:
-    return level_after(Career.objects.filter(user=user).values_list("wins", flat=True).first() or 0)
+    return usual_level_if(has_won=Career.objects.filter(user=user, wins__gt=0).exists())
 
 
-def level_after(wins: int) -> str:
-    return "normal" if wins else "easy"
+def usual_level_if(has_won: bool) -> str:
+    return "normal" if has_won else "easy"
 
 
 def level_earned(table: Table, user_id: int | None) -> str | None:

@@ -3,12 +3,11 @@
 from datetime import timedelta
 from typing import NamedTuple
 
-from django.db.models import FilteredRelation, Q
+from django.db.models import DateField, DateTimeField, Value
 from django.utils import timezone
 
-from accounts.models import User
-from games.lobbies.bot_games import level_after
-from games.models import DailyTry
+from games.lobbies.bot_games import usual_level_if
+from games.models import Career, DailyTry
 
 
 class SoloSummary(NamedTuple):
@@ -20,15 +19,14 @@ class SoloSummary(NamedTuple):
 def solo_summary_of(user_id: int | None) -> SoloSummary:
     """In one query. Until today is over, a streak may end yesterday."""
     if not user_id:
-        return SoloSummary(level_after(wins=0), False, 0)
-    tries = DailyTry.objects.filter(game__seats__user=user_id, on_the_day=True).values("game")
-    rows = (
-        User.objects.filter(pk=user_id)
-        .annotate(daily=FilteredRelation("seats", condition=Q(seats__game__in=tries)))
-        .values_list("career__wins", "daily__game__daily_try__deal__day", "daily__game__ended_at")
-    )
-    ended, today = {day: ended_at for _wins, day, ended_at in rows}, timezone.localdate()
+        return SoloSummary(usual_level_if(has_won=False), False, 0)
+    tries = DailyTry.objects.filter(game__seats__user=user_id, on_the_day=True)
+    # A win at any game adds a row that has no day.
+    wins = Career.objects.filter(user=user_id, wins__gt=0)
+    no_day = (Value(None, DateField()), Value(None, DateTimeField()))
+    ended = dict(tries.values_list("deal__day", "game__ended_at").union(wins.values_list(*no_day)))
+    today = timezone.localdate()
     latest, streak = today if today in ended else today - timedelta(days=1), 0
     while latest - timedelta(days=streak) in ended:
         streak += 1
-    return SoloSummary(level_after(wins=rows[0][0] or 0), bool(ended.get(today)), streak)
+    return SoloSummary(usual_level_if(has_won=None in ended), bool(ended.get(today)), streak)

@@ -143,7 +143,7 @@ def test_two_evenings(chromium, site):
         mamie.page.get_by_role("button", name="Grand-maman").click()
         julie(".digits input").fill(mamie("#digits").text_content())
         inspect(julie)
-        julie(".digits button").click()
+        julie(".digits .primary").click()
         expect(mamie("#play")).to_contain_text("Reprendre la partie du")
         for person in family:
             person.page.goto(link)

@@ -8,10 +8,11 @@ BUSY = "button[aria-busy=true]"
 NO_ANSWER = {"status": 204}
 
 
-def test_the_button_that_sent_a_form_is_busy_until_back_restores_the_page(arrive):
+def test_the_button_that_sent_a_form_is_busy_until_its_request_fails(arrive):
     me = arrive()
     me.page.goto("/")
-    me.page.route("**/play/bots/", lambda route: route.fulfill(**NO_ANSWER))
+    held = []
+    me.page.route("**/play/bots/", lambda route: held.append(route))
     button = me("#play-bots")
     size = button.bounding_box()
     with me.page.expect_request("**/play/bots/") as sent:
@@ -22,7 +23,8 @@ def test_the_button_that_sent_a_form_is_busy_until_back_restores_the_page(arrive
     assert button.evaluate("(button) => getComputedStyle(button, '::after').content") == '""'
     assert (button.evaluate("(button) => button.offsetHeight")) == pytest.approx(size["height"], abs=1)
 
-    me.page.evaluate("dispatchEvent(new PageTransitionEvent('pageshow', { persisted: true }))")
+    held[0].fulfill(**NO_ANSWER)
+    expect(me("#toast")).to_be_visible()
     expect(me(BUSY)).to_have_count(0)
 
 
@@ -36,6 +38,10 @@ def test_enter_in_a_field_marks_the_button_but_an_incomplete_form_does_not(arriv
     me("[name=password]").fill("secret")
     me.page.keyboard.press("Enter")
     expect(me(BUSY)).to_have_text("Log in")
+    me.page.evaluate(
+        "dispatchEvent(new PageTransitionEvent('pageshow', { persisted: true }))"
+    )  # as Back does
+    expect(me(BUSY)).to_have_count(0)
 
 
 def test_a_download_does_not_leave_its_button_busy(arrive):

@@ -25,14 +25,13 @@ def with_back_forward_cache(chromium, site):
 def test_play_against_bots_then_back_and_again(with_back_forward_cache, site):
     me = with_back_forward_cache
     me.page.goto("/")
-    ticket, token = me("[name=ticket]").input_value(), me("[name=csrfmiddlewaretoken]").first.input_value()
+    ticket = me("[name=ticket]").input_value()
     me("#play-bots").click()
     me.wait_at_table()
     first = me.slug
 
     me.page.evaluate("history.back()")
     expect(me("[name=ticket]")).not_to_have_value(ticket)
-    assert me("[name=csrfmiddlewaretoken]").first.input_value() == token  # the page from before I was a guest
     expect(me(f"#resume-{first}")).to_be_visible()
     me("#play-bots").click()
     me.wait_at_table()

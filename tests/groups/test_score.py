@@ -19,7 +19,7 @@ from games.people import holdings, removals
 from games.play import storage
 from games.results.worth import points_for
 from tests.support.cast import browser, finished_game, play_out, text_of
-from tests.support.groups import group_of, played_in, result_in, start_in
+from tests.support.groups import group_of, played_in, result_in, start_in, store_worths
 
 
 def hours_ago(hours):
@@ -65,7 +65,9 @@ def test_standings_for_tonight_the_season_and_all_time(group, ana, ben, guest):
 
 
 def test_a_game_that_a_bot_finished_is_left_out_of_that_persons_score(group, ana, ben):
-    result_in(group, hours_ago(1), ana, ben, None).seats.filter(user=ana).update(stand_in=True)
+    game = result_in(group, hours_ago(1), ana, ben, None)
+    game.seats.filter(user=ana).update(stand_in=True)
+    store_worths(game)
     assert board(group).all_time == ((ben.pk, 1, 0, 30),)
 
 

@@ -1,11 +1,12 @@
 """No lobby waits on one person."""
 
 from datetime import datetime, timedelta
+from random import Random
 
 import pytest
 from django.utils import timezone
 
-from games.lobbies import membership, presence, start
+from games.lobbies import housekeeping, membership, presence, start
 from games.lobbies.quick_game import quick_game
 from games.lobbies.rematch import rematch
 from games.models import Game, Lobby
@@ -25,9 +26,9 @@ def pass_time(monkeypatch):
 
     monkeypatch.setattr(timezone, "datetime", Clock)
 
-    def pass_time(seconds, lobby, *here):
-        for _round in range(seconds // 5):
-            moment[0] += timedelta(seconds=5)
+    def pass_time(seconds, lobby, *here, step=5):
+        for _round in range(seconds // step):
+            moment[0] += timedelta(seconds=step)
             presence.mark_seen({(lobby.pk, user.pk) for user in here})
             run_duties()
         lobby.refresh_from_db()
@@ -158,3 +159,18 @@ def test_the_first_friend_to_arrive_cannot_shut_the_family_out(pass_time, ana, b
     assert not lobby.anyone_may_start
     pass_time(10, lobby, ben)
     assert "Fill with bots and start" in page(ben, lobby)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_lobby_never_needs_a_review_before_its_due_time(pass_time, ana, ben, cleo, seed):
+    random, people = Random(seed), [ana, ben, cleo]
+    lobby = open_lobby(ana, public=bool(seed % 2), size=4)
+    for _change in range(8):
+        if lobby.status == Lobby.Status.OPEN:
+            membership.join(lobby.pk, random.choice(people))
+        here = random.sample(people, random.randrange(3))
+        for seconds in random.choices([5, 25, 35, 280], k=3):
+            pass_time(seconds, lobby, *here, step=seconds)
+            members, now = list(lobby.members.all()), timezone.now()
+            if lobby.status == Lobby.Status.OPEN and housekeeping._needs_review(lobby, members, now):
+                assert lobby.due_at <= now

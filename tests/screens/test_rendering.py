@@ -14,7 +14,7 @@ from games.lobbies.state import load_lobby_and_table
 from games.screens import region as regions
 from games.screens.listing import FrontScreen
 from games.screens.region import render_all
-from games.screens.room import all_regions
+from games.screens.room import TableScreen, all_regions
 from tests.support.cast import arrange_table, finished_game, open_lobby, send, start_game
 
 
@@ -31,14 +31,17 @@ def show_to_spectators(room, table, languages):
         frames.append(message["text"])
 
     room.connections = {Connection(collect, Identity(Viewer()), language) for language in languages}
-    asyncio.run(room.show_table(table))
+    for connection in room.connections:
+        connection.room = room
+    asyncio.run(room.hear_move(table))
     return frames
 
 
 def test_200_spectators_share_one_rendering_a_language(ana, ben, cleo, monkeypatch):
     game = start_game(ana, ben, cleo)
     arrange_table(game, ["9C KD QD", "KH QH", "KS QS"])
-    room, table = TableRoom(*load_lobby_and_table(pk=game.pk)), send(game, 0, "play", "9C")
+    room = TableRoom(TableScreen(game.lobby.slug))
+    room.state, table = room.screen.load(), send(game, 0, "play", "9C")
     renderings, render_template = Counter(), Template.render
 
     def counted(template, context):

@@ -34,9 +34,7 @@ def test_a_page_links_to_one_sheet_and_one_script_except_in_development(collecte
         assert "WebSocket" in (collected / script).read_text(encoding="utf-8")
 
     settings.DEBUG = True
-    assert {"css/base.css", "js/main.js"} < set(
-        LINKED.findall(browser(ana).get(finished).text)
-    )
+    assert {"css/base.css", "js/main.js"} < set(LINKED.findall(browser(ana).get(finished).text))
 
 
 def test_a_change_to_the_templates_alone_makes_the_bundles_again(collected, settings):

@@ -50,7 +50,13 @@ def play_heat(event):
 
 def stop_the_clock(monkeypatch, wait):
     """Gives ``run_for(seconds)``, during which the site keeps looking and everyone stays on the page."""
-    monkeypatch.setattr(timezone, "now", lambda: datetime.fromtimestamp(time.time(), UTC))
+
+    class Clock(datetime):
+        @classmethod
+        def now(cls, tz=None):
+            return datetime.fromtimestamp(time.time(), UTC)
+
+    monkeypatch.setattr(timezone, "datetime", Clock)  # not timezone.now, which models hold as a default
 
     def run_for(seconds, away=()):
         for step in [*[3] * (seconds // 3), seconds % 3]:

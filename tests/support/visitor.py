@@ -110,6 +110,16 @@ class Socket(Screen):
     async def send(self, **command):
         await self.connection.send(urlencode(as_fields(command)))
 
+    async def show(self, path):
+        """Moves to another screen, and forgets the last one."""
+        seen = len(self.frames)
+        await self.connection.send(f"show {path}")
+        await self.until(lambda: f"showing {path}" in self.frames[seen:])
+        self.regions = {}
+        for frame in self.frames[self.frames.index(f"showing {path}", seen) :]:
+            self.update(frame)
+        await self.until(lambda: self.regions.keys() - {"notices"})
+
     async def until(self, condition, patience=PATIENCE):
         async with asyncio.timeout(patience):
             while not (result := condition()):
@@ -192,7 +202,7 @@ class Visitor:
 
     async def socket(self, path, **options):
         socket = Socket(await self.raw_socket(path, **options))
-        await socket.until(lambda: socket.regions)
+        await socket.until(lambda: any(frame.startswith("<") for frame in socket.frames))
         return socket
 
 

@@ -107,7 +107,7 @@ def test_someone_on_another_page_is_called_to_their_table_and_takes_over_from_th
     event, phone = started(ana, here, reader), browser(reader)
     [game] = games_of(event)
     go_away(game, reader)
-    assert 'data-live="/notices/"' in phone.get("/rules/").text
+    assert 'data-notices="/notices/"' in phone.get("/rules/").text
     assert game.get_absolute_url() in phone.get("/notices/poll/").text
     assert game.seats.get(user=reader).stand_in
     phone.get(f"{game.get_absolute_url()}poll/")
@@ -252,15 +252,16 @@ def test_players_cannot_pause_end_rematch_or_take_a_bots_seat(ana, ben, cleo):
 
 
 def test_a_deserted_table_does_not_hold_up_the_others(ana, run_for):
-    event = started(ana, *pupils(6), **LONG)
+    players = pupils(6)
+    event = started(ana, *players, **LONG)
     deserted, other = games_of(event)
     for game in (deserted, other):
         commit.change(game.pk, lambda table, _now: table._replace(status=Game.Status.IDLE))
-    run_for(3)
+    run_for(3, away=players)
     assert reread(event).status == "playing"  # the room may have lost its Wi-Fi
     go_away(deserted, *(seat.user for seat in deserted.seats.all()))
     commit.change(other.pk, lambda table, _now: table._replace(status=Game.Status.WON))
-    run_for(3)
+    run_for(3, away=players)
     assert (reread(event).status, table_of(deserted).status) == ("break", "time_up")
     theirs = deserted.seats.values_list("entry", flat=True)
     assert [result[2:4] for result in results_of(event) if result.entry_id in theirs] == [(0, False)] * 3

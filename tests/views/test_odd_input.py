@@ -1,4 +1,5 @@
 import pytest
+from django.apps import apps
 from django.db import connection
 
 from games.models import Game
@@ -6,6 +7,7 @@ from tests.support.cast import browser, text_of
 from tests.views.routes import ROUTES, undone
 
 ODD = ["9" * 30, "9" * 5000, "-1", "²", "a\0b", "nowhere", "\r\n{%'\"[😀"]
+SEEN = ("last_seen", "seen_at")
 
 
 @pytest.fixture(autouse=True)
@@ -18,17 +20,55 @@ def _as_strict_as_postgresql(db):
         yield
 
 
+def stored():
+    """Every row, but for those that any request may touch."""
+    models = [one for one in apps.get_models() if one.__name__ not in ("Session", "Device")]
+    return {
+        model: list(
+            model._base_manager.order_by("pk").values_list(
+                *(field.attname for field in model._meta.concrete_fields if field.name not in SEEN)
+            )
+        )
+        for model in models
+    }
+
+
 @pytest.fixture
 def failures(scene):
-    """Collects the requests that fail, so that one run shows them all."""
-    found = []
+    """A request is carried out within the columns' limits, or is refused in words and changes nothing.
+
+    This collects those that do neither, so that one run shows them all.
+    """
+    found, before = [], stored()
+
+    def fault_in(answer, has_written):
+        if answer.status_code >= 500:
+            return repr(answer.exc_info[1])[:200]
+        now = stored() if has_written else before
+        if answer.status_code < 400:
+            return "stored a text that is too long" if has_written and "9" * 1000 in str(now) else None
+        if answer.status_code != 405 and answer.request["REQUEST_METHOD"] != "HEAD":
+            words = text_of(answer).split()
+            if len(words) < 3 or "Bad" in words[:2]:
+                return f"gave no cause: {words[:5]}"
+        return None if now == before else "was refused, but changed something"
 
     def attempt(client, method, path, data=None, **options):
         client.raise_request_exception = False
+        statements = []
+
+        def note(execute, sql, *more):
+            statements.append(sql)
+            return execute(sql, *more)
+
         with undone(client):
-            answer = getattr(client, method)(path, data or {}, **options)
-        if answer.status_code >= 500:
-            found.append(f"{method} {path[:60]} {str(data)[:150]}: {answer.exc_info[1]!r:.200}")
+            with connection.execute_wrapper(note):
+                answer = getattr(client, method)(path, data or {}, **options)
+            fault = fault_in(
+                answer, any(sql.startswith(("INSERT", "UPDATE", "DELETE")) for sql in statements)
+            )
+        if fault:
+            found.append(f"{method} {path[:60]} {str(data)[:150]}: {fault}")
 
     yield attempt
     assert found == []

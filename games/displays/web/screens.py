@@ -77,7 +77,12 @@ class DisplayScreen(Screen[Showing]):
 
     def load(self) -> Showing:
         """Raises ``Forbidden`` once the display is withdrawn, or its table has closed."""
-        display = require_display(pairing.connected().filter(token=self.token).first())
+        display = require_display(
+            pairing.connected()
+            .select_related("group", "lobby", "tournament")
+            .filter(token=self.token)
+            .first()
+        )
         screen: Screen[Any]
         if display.tournament:
             screen = ProjectorScreen(display.tournament.slug)

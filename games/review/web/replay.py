@@ -68,6 +68,7 @@ def step(request: SiteRequest, slug: str) -> HttpResponse:
 @require_safe
 def coach(request: SiteRequest, slug: str) -> HttpResponse:
     game, table = finished_game(request, slug)
+    _chosen_or_own_seat(request, table)  # refuses a wrong seat before any analysis is made
     history = history_of(game, len(table.players), table.move_count)
     context = {"slug": slug, "coaching": _coaching(request, table, analysis_of(game), history)}
     return render(request, "games/parts/coach.html", context)
