@@ -38,7 +38,7 @@ class Events:
             for player in self.players:
                 await self._insist(player, path)
             await self._shorten_games(path)
-            await self._start(path)
+            await self._insist(self.organiser, f"{path}control/", do="start")
             await asyncio.gather(*(self._take_part(player, path) for player in self.players))
 
     def _anywhere(self, visitor):
@@ -58,12 +58,6 @@ class Events:
         while not (location := await self._send(visitor, path, **form)):
             pass
         return location
-
-    async def _start(self, path):
-        """After a jump of the clock nobody may seem to be there, so the players show themselves again."""
-        while not await self._send(self.organiser, f"{path}control/", do="start"):
-            for player in self.players:
-                await self._insist(player, path)
 
     async def _shorten_games(self, path):
         """To less than the form offers, so that some are won and others run out of time."""
@@ -94,9 +88,12 @@ class Events:
         try:
             await page.until(lambda: "my_entry" in page.regions)
             await page.until(
-                lambda: "finished" in page.regions["phase"] or "data-table" in page.regions["my_entry"]
+                lambda: (
+                    "data-leads-to" in page.regions["my_entry"]
+                    or 'class="box final"' in page.regions["leaders"]
+                )
             )
-            return attribute(page.regions["my_entry"], "data-table")
+            return attribute(page.regions["my_entry"], "data-leads-to")
         finally:
             page.connection.transport.abort()
 

@@ -120,7 +120,7 @@ def test_processes_that_start_together_on_an_empty_site_all_serve_it(database, r
         sheets = set()
         for site in sites:
             with httpx.Client(base_url=site.url, trust_env=False, timeout=30) as client:
-                sheets.add(sheet := re.search(r'href="(/static/bundles/[^"]+)"', client.get("/").text)[1])
+                sheets.add(sheet := re.search(r'href="(/static/css/bundle-[^"]+)"', client.get("/").text)[1])
                 assert client.get(sheet).status_code == 200
         assert len(sheets) == 1
 

@@ -117,7 +117,7 @@ def test_a_stand_ins_win_is_explained_and_is_not_the_leavers(ana, ben):
     assert after(game, 10).state.winner == 0
     assert [seat.rating_change for seat in game.seats.all()] == [changes_for(1, 2)[1]] * 2 + [None]
     assert list(Career.objects.values_list("games", "wins")) == [(1, 0), (1, 0)]
-    assert "A bot won in Ana ’s place" in text_of(browser(ana).get(game.get_absolute_url()))
+    assert "A bot won in Ana’s place" in text_of(browser(ana).get(game.get_absolute_url()))
     outcome = text_of(browser(ana).get(f"{game.get_absolute_url()}outcome/"))
     assert "Ana left before the end, and so is rated as last." in outcome
 

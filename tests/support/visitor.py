@@ -202,7 +202,7 @@ class Visitor:
 
     async def socket(self, path, **options):
         socket = Socket(await self.raw_socket(path, **options))
-        await socket.until(lambda: any(frame.startswith("<") for frame in socket.frames))
+        await socket.until(lambda: any(' id="' in one.replace(' id="notices"', "") for one in socket.frames))
         return socket
 
 
