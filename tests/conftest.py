@@ -7,6 +7,7 @@ import pytest
 from django.core.cache import cache
 from hypothesis import settings as hypothesis_settings
 
+from games.lobbies import state
 from games.play import storage
 from games.play.uptime import uptime
 from games.review import history
@@ -53,6 +54,7 @@ def _forget_earlier_tests():
     storage._cache.clear()
     uptime.back_at = 0
     history._history.cache_clear()
+    state._state_during_play.cache_clear()
     region._render_recurring.cache_clear()
 
 

@@ -46,7 +46,7 @@ def standing(display: Display, user_id: int) -> tuple[str, str]:
     asked = recent().filter(display=display, user=user_id).first()
     answer = asked.answer if asked else ""
     if user_id and (lobby := lobby_shown_by(display)):
-        lobby_state, table = load_lobby_and_table(pk=lobby.pk)
+        lobby_state, table = load_lobby_and_table(lobby.slug)
         is_admitted = answer == JoinRequest.Answer.ADMITTED and not display.group
         if has_place(user_id, lobby_state, table) or (is_admitted and offers_a_seat(lobby_state, table)):
             return answer, lobby.get_absolute_url()

@@ -78,13 +78,13 @@ def _mark_seats_seen(at_tables: Collection[tuple[int, int]], lobby_ids: set[int]
     if not (here := [row for row in seats if (row.game, row.user) in at_tables]):
         return
     update_unlocked(Seat.objects.filter(pk__in=[row.pk for row in here]), seen_at=now)
-    calls = Notice.objects.filter(kind=Notice.Kind.GAME_STARTED, user__in=[row.user for row in here])
-    called = set(calls.values_list("user", flat=True))
     for row in here:
         if row.away_since:
             commit.change_each([row.game], partial(_return, row.user, row.entry__withdrawn is False))
-        if row.user in called:
-            notices.withdraw(user=row.user, path=reverse("table", args=[row.game__lobby__slug]))
+    arrived = {(row.user, reverse("table", args=[row.game__lobby__slug])) for row in here}
+    calls = Notice.objects.filter(kind=Notice.Kind.GAME_STARTED, user__in=[row.user for row in here])
+    if answered := [pk for pk, *call in calls.values_list("pk", "user", "path") if tuple(call) in arrived]:
+        notices.withdraw(pk__in=answered)
 
 
 def games_with_absences() -> QuerySet[Game]:

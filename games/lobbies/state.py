@@ -1,6 +1,7 @@
 """A lobby and its game as they stand, read in a fixed number of queries."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from accounts.models import Block, User
@@ -43,13 +44,27 @@ class LobbyState:
         return next((m for m in self.members if user_id is not None and m.user_id == user_id), None)
 
 
-def load_lobby_and_table(**lookup: object) -> tuple[LobbyState, Table | None]:
-    """The lobby that matches, and its game if that has started. Raises ``Lobby.DoesNotExist``."""
-    lobby = Lobby.objects.select_related("host", "title_author").get(**lookup)
-    return _state_of(lobby), storage.load(lobby.pk) if lobby.status == Lobby.Status.STARTED else None
+def load_lobby_and_table(slug: str) -> tuple[LobbyState, Table | None]:
+    """The lobby, and its game if that has started. Raises ``Lobby.DoesNotExist``.
+
+    A game's players ask for it together, so while its revisions stand they share one reading.
+    """
+    lobbies = Lobby.objects.filter(slug=slug)
+    pk, revision, game_revision = lobbies.values_list("pk", "revision", "game__revision").get()
+    known = storage.cached(pk)
+    if known and known.revision == game_revision:
+        return _state_during_play(slug, revision), known
+    state = _state_at(slug)
+    return state, storage.load(pk) if state.lobby.status == Lobby.Status.STARTED else None
 
 
-def _state_of(lobby: Lobby) -> LobbyState:
+@lru_cache(maxsize=128)
+def _state_during_play(slug: str, _revision: int) -> LobbyState:
+    return _state_at(slug)
+
+
+def _state_at(slug: str) -> LobbyState:
+    lobby = Lobby.objects.select_related("host", "title_author").get(slug=slug)
     is_open = lobby.status == Lobby.Status.OPEN
     members = tuple(Member.objects.filter(lobby=lobby).select_related("user")) if is_open else ()
     latest = ChatMessage.objects.filter(lobby=lobby, hidden=False).select_related("author").order_by("-pk")

@@ -61,7 +61,7 @@ def test_screens_read_no_database(ana, ben, django_assert_num_queries):
     lobbies = [open_lobby(ana, ben), start_game(ana, ben).lobby, finished_game(ana, ben).lobby]
     for lobby in lobbies:
         chat.say(lobby.pk, ben, "Hello")
-        room, listing, viewer = load_lobby_and_table(pk=lobby.pk), load_listing(), Viewer.of(ana)
+        room, listing, viewer = load_lobby_and_table(lobby.slug), load_listing(), Viewer.of(ana)
         forget_renderings()
         with django_assert_num_queries(0):
             assert (
