@@ -60,6 +60,8 @@ class Notice(models.Model):
         SEAT_FREED = "seat_freed"  # at a public table or event, after a long absence
         GAME_STARTED = "game_started"  # and they are not at its table
         MISSED_HEAT = "missed_heat"  # so they sit out the next
+        EVENT_MOVED = "event_moved"
+        CANCELLED = "cancelled"  # an event
         TABLE_OPENED = "table_opened"  # in one of their groups
         ASKS_TO_JOIN = "asks_to_join"  # someone has scanned a display's QR code
         DEVICE_ADDED = "device_added"  # to their own
@@ -81,6 +83,7 @@ class Notice(models.Model):
     path = models.CharField(max_length=100, blank=True)  # of what it is about
     subject = models.CharField(max_length=40, blank=True)  # the name of that group or person
     by = models.CharField(max_length=64, blank=True)  # the names of those who vouched
+    moment = models.DateTimeField(null=True, blank=True)  # an event's start
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

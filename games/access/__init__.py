@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, NamedTuple
 from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import Q
-from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
+from accounts.time_zones import earliest_today
 from games import places
 from games.errors import Forbidden, Removed
 from games.models import ChatMessage, DailyTry, Entry, Game, GroupMember, Lobby, Seat
@@ -254,11 +254,11 @@ def require_may_hand_over(table: "Table", seat: int) -> None:
 
 
 def may_share(user_id: int | None, table: "Table") -> bool:
-    """Practice stays private, and so does a daily deal until its day is over."""
+    """Practice stays private, and so does a daily deal until its day is over everywhere."""
     if table.public or not table.is_over or table.seat_of(user_id) is None:
         return False
     if table.kind is Game.Kind.DAILY:
-        return DailyTry.objects.filter(game=table.id, deal__day__lt=timezone.localdate()).exists()
+        return DailyTry.objects.filter(game=table.id, deal__day__lt=earliest_today()).exists()
     return table.kind is Game.Kind.REGULAR
 
 

@@ -9,7 +9,7 @@ from accounts.models import Block, User
 from games.errors import Forbidden
 from games.models import Lobby, PlayerGroup
 from games.models.place import Place
-from games.places import removals_from
+from games.places import about, belongs, removals_from
 
 from . import require_host, require_in_group_of, require_not_removed
 from .groups import require_organiser as require_group_organiser
@@ -21,6 +21,11 @@ def require_welcome(user: User, place: Place) -> None:
     if isinstance(place, Lobby):
         require_in_group_of(user.pk, place)
     require_not_removed(user, place)
+    moved = user.claims.undoable().filter(**about(place)).select_related("newcomer")
+    if any(one.newcomer and belongs(one.newcomer, place) for one in moved):
+        raise Forbidden(
+            "moved", _("Your place here has moved to another device. Tap your name to get it back.")
+        )
     if user.is_banned or Block.objects.filter(blocker__in=_whose_blocks_count(place), blocked=user).exists():
         raise Forbidden("unwelcome", _("You cannot join."))  # it does not say who blocked them
 

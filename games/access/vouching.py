@@ -33,7 +33,8 @@ def vouchers_for(claim: Claim) -> list[Person]:
     """Those whose word counts.
 
     Anyone with the link can join under a made-up name. So once the person has played, a voucher must be
-    someone they could know: dealt into a game with them, or a member since before they were last seen.
+    someone they could know: dealt into a game with them, or a member since before they were last seen
+    and before their unfinished games began.
     Nobody counts who has been vouched for since then, or one false claim could support the next.
     """
     person, place = claim.person, claim.place
@@ -45,9 +46,12 @@ def vouchers_for(claim: Claim) -> list[Person]:
     later = Claim.objects.filter(places.about_any_part_of(place), confirmed_at__gt=known_by)
     left_out = {claim.first_voucher_id, claim.newcomer_id, *later.values_list("newcomer", flat=True)}
 
+    unfinished = Game.objects.filter(pk__in=games, ended_at=None).values_list("started_at", flat=True)
+    joined_by = min([known_by, *unfinished])
+
     def counts(one: Person) -> bool:
         if not isinstance(place, Tournament):
-            return not dealt_with or one.user.pk in dealt_with or one.joined_at <= known_by
+            return not dealt_with or one.user.pk in dealt_with or one.joined_at <= joined_by
         # Entrants may be strangers. In a public event they can only second the organiser.
         may_help = claim.first_voucher_id or not place.public
         return one.leads or bool(may_help and (not dealt_with or one.user.pk in dealt_with))
@@ -60,6 +64,15 @@ def vouchers_for(claim: Claim) -> list[Person]:
 def needs_a_second(voucher: User, claim: Claim) -> bool:
     """Someone in an unfinished game with that person could gain by seeing their hand."""
     return not claim.first_voucher_id and voucher.seats.filter(game__in=_games_of(claim), place=None).exists()
+
+
+def require_has_seen_no_hand(user: User, game: Game) -> None:
+    """Someone who vouched alone for one of its players could have done so to read that hand."""
+    players = game.seats.values("user")
+    if Claim.objects.filter(first_voucher=user, newcomer__in=players, confirmed_at__gt=game.started_at):
+        raise Forbidden(
+            "vouched", _("You vouched for one of its players, so you must wait for the next game.")
+        )
 
 
 def require_may_answer(user: User, claim: Claim) -> None:

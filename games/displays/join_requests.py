@@ -12,7 +12,7 @@ from games import news
 from games.access import has_place
 from games.access.displays import require_display, require_may_admit, who_may_admit
 from games.access.door import require_welcome
-from games.errors import TooFast
+from games.errors import Conflict, TooFast
 from games.groups import membership as group_membership
 from games.groups.editing import editing_group, locked_group
 from games.lobbies import membership
@@ -31,6 +31,13 @@ MOST_WAITING = 10  # for one display
 
 def recent() -> QuerySet[JoinRequest]:
     return JoinRequest.objects.filter(created_at__gt=timezone.now() - REQUEST_LASTS)
+
+
+def request_gone() -> Conflict:
+    message = _(
+        "Nobody was let in: that request was refused, is too old, or its TV is gone. Send them the link."
+    )
+    return Conflict("request_gone", message)
 
 
 def display_at(token: str) -> Display:
@@ -84,7 +91,11 @@ def answer(request: JoinRequest, user: User, admitted: bool) -> None:
     news.publish(news.UserChanged(request.user_id))
     given = JoinRequest.Answer.ADMITTED if admitted else JoinRequest.Answer.REFUSED
     waiting = recent().filter(pk=request.pk, answer=JoinRequest.Answer.WAITING)
-    if not (waiting.update(answer=given) and admitted):
+    if not waiting.update(answer=given):
+        if admitted and not recent().filter(pk=request.pk, answer=given).exists():
+            raise request_gone()
+        return
+    if not admitted:
         return
     if display.group_id:
         with editing_group(display.group_id) as group:

@@ -1,12 +1,10 @@
 """A person's memberships and titles, and who organises when they go. See ``games/people/holdings.py``."""
 
-from contextlib import suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.utils import timezone
 
 from accounts.models import User
-from games.errors import RequestError
 from games.models import Game, GroupMember, PlayerGroup
 from games.models.place import Place
 from games.places import within
@@ -32,10 +30,11 @@ def move_titles(old: User, new: User, place: Place | None) -> None:
         season.champions.add(new)
 
 
-def restore_membership(group: PlayerGroup, user: User) -> None:
-    """Unless they may not come in."""
-    with suppress(RequestError), editing_group(group.pk) as locked:
-        membership.admit(locked, user)
+def restore_membership(group: PlayerGroup, user: User, is_organiser: bool, since: datetime | None) -> None:
+    with editing_group(group.pk) as locked:
+        membership.admit(locked, user, is_organiser, since)
+        if is_organiser:
+            membership.appoint(locked, user.pk)
 
 
 def clear_names(user: User) -> None:

@@ -21,10 +21,12 @@ from games.lobbies.editing import editing
 from games.lobbies.rematch import require_finished
 from games.locking import lock
 from games.models import Display, Game, Lobby, PlayerGroup, Seat
+from games.models.game import people_at
 from games.people import notices
 from games.play import commit, turns
 from games.play.table import Player, Table
 from games.results import highlights
+from games.results.worth import worths_of
 
 from .editing import editing_group
 
@@ -48,8 +50,8 @@ def create(user: User, name: str) -> PlayerGroup:
 def adopt(lobby_id: int, user: User, name: str) -> PlayerGroup:
     """Make a group of a finished private game's players, with its rules, and count that game as its first.
 
-    Earlier games of the same run of rematches come too, since the result shows their score. A rematch that is
-    on offer becomes the group's table, and a TV that showed the game follows the group.
+    Earlier games of the same run of rematches come too, since the result shows their score. So do later
+    ones, be they on offer, under way or over. A TV that showed the game follows the group.
     """
     run = Lobby.objects.in_run(Lobby.objects.get(pk=lobby_id).run_id)
     lock(run)
@@ -73,17 +75,20 @@ def adopt(lobby_id: int, user: User, name: str) -> PlayerGroup:
             lobby.game,
         ]:
             _adopt_game(group, game)
-        if lobby.rematch_id:
-            _adopt_rematch(group, lobby.rematch_id, user)
+        rematch_id = lobby.rematch_id
+        while rematch_id:
+            rematch_id = _adopt_rematch(group, rematch_id, user)
         members = group.members.values("user")
         Display.objects.filter(lobby=lobby.run_id, added_by__in=members).update(group=group, lobby=None)
         return group
 
 
 def _adopt_game(group: PlayerGroup, game: Game) -> None:
-    seats = list(game.seats.all())
+    seats, game.lobby.group = list(game.seats.all()), group
     highlights.note_highlights(game, seats)
-    Seat.objects.bulk_update(seats, highlights.FIELDS)
+    for seat, worth in zip(seats, worths_of(game, seats), strict=True):
+        seat.points, _won, seat.unscored = worth
+    Seat.objects.bulk_update(seats, ["points", "unscored", *highlights.FIELDS])
     Lobby.objects.filter(pk=game.pk).update(group=group, adopted=True)
 
 
@@ -93,13 +98,22 @@ def _would_come(player: User, organiser: User) -> bool:
     return not (is_blocked or player.is_banned) and player.group_memberships.count() < GROUPS_A_PERSON
 
 
-def _adopt_rematch(group: PlayerGroup, rematch_id: int, organiser: User) -> None:
+def _adopt_rematch(group: PlayerGroup, rematch_id: int, organiser: User) -> int | None:
+    """Its people join too. If one of them would not, it stays outside. Returns the next in the run."""
     with editing(rematch_id, must_be_open=False) as rematch:
-        waiting = [member.user for member in rematch.members.select_related("user") if member.user]
-        if rematch.status == Lobby.Status.OPEN and all(_would_come(user, organiser) for user in waiting):
-            rematch.group = group
-            for user in waiting:
-                admit(group, user)
+        people = [place.user for place in people_at(rematch).select_related("user") if place.user]
+        is_free = rematch.status != Lobby.Status.CLOSED and not rematch.group_id
+        if not (is_free and all(_would_come(user, organiser) for user in people)):
+            return None
+        rematch.group = group
+        for user in people:
+            admit(group, user)
+        if rematch.status == Lobby.Status.STARTED:
+            commit.change(rematch.pk, lambda table, _now: table._replace(in_group=True))
+            if (game := Game.objects.get(pk=rematch.pk)).is_over:
+                rematch.adopted = True
+                _adopt_game(group, game)
+        return rematch.rematch_id
 
 
 def join(group_id: int, user: User, invite: str) -> None:

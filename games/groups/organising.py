@@ -56,9 +56,9 @@ def replace_link(group_id: int, user: User, code_seen: str) -> None:
 
 
 def start_new_season(group_id: int, user: User) -> None:
-    """A season in which nobody has played yet simply goes on."""
     with organising(group_id, user) as group:
         members = set(group.members.values_list("user", flat=True))
-        if lines := [line for line in scoreboard.scoreboard_of(group).season if line.user_id in members]:
-            season = group.past_seasons.create(winning_points=lines[0].points)
-            season.champions.set(line.user_id for line in lines if line.points == season.winning_points)
+        if not (lines := [one for one in scoreboard.scoreboard_of(group).season if one.user_id in members]):
+            raise Conflict("new_season", _("No member has scored in this season yet, so it goes on."))
+        season = group.past_seasons.create(winning_points=lines[0].points)
+        season.champions.set(line.user_id for line in lines if line.points == season.winning_points)

@@ -32,7 +32,7 @@ class GroupTable(NamedTuple):
     names: tuple[str, ...]
     user_ids: frozenset[int]
     has_room: bool  # in its lobby, or in a bot's place
-    last_played: datetime
+    started_at: datetime
 
 
 def tables_of(group: PlayerGroup) -> list[GroupTable]:
@@ -53,15 +53,15 @@ def _as_table(lobby: Lobby) -> GroupTable:
     places: list[Member] | list[Seat]
     stage: Literal["open", "playing", "paused"]
     if lobby.status == Lobby.Status.OPEN:
-        stage, places = "open", list(lobby.members.all())
+        stage, places, started_at = "open", list(lobby.members.all()), lobby.created_at
         has_room = membership.has_room(lobby, list(lobby.members.all()))
     else:
         stage = "playing" if lobby.game.status == Game.Status.PLAYING else "paused"
-        places = list(lobby.game.seats.all())
+        places, started_at = list(lobby.game.seats.all()), lobby.game.started_at
         has_room = any(seat.bot for seat in places)
     user_ids = frozenset(place.user_id for place in places if place.user_id)
     return GroupTable(
-        lobby.pk, lobby.get_absolute_url(), stage, tuple(names_of(places)), user_ids, has_room, lobby.seen_at
+        lobby.pk, lobby.get_absolute_url(), stage, tuple(names_of(places)), user_ids, has_room, started_at
     )
 
 

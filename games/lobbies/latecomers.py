@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import User
 from games import access, news
 from games.access.door import require_welcome
+from games.access.vouching import require_has_seen_no_hand
 from games.errors import Conflict
 from games.models import Lobby
 from games.people import notices
@@ -34,6 +35,8 @@ def take_bot_seat(lobby: Lobby, user: User) -> None:
 
     with editing(lobby.pk, must_be_open=False) as locked:
         require_welcome(user, locked)
+        if not locked.game.seats.filter(user=user).exists():
+            require_has_seen_no_hand(user, locked.game)
         if commit.change(lobby.pk, take):
             user.seats.filter(game=lobby.pk).update(joined_at=timezone.now(), seen_at=timezone.now())
         notices.withdraw(user=user, path=lobby.get_absolute_url())

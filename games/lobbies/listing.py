@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Collection
-from datetime import timedelta
+from datetime import datetime, timedelta
 from itertools import groupby
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from django.db.models import CharField, Q, QuerySet, Value
+from django.db.models import CharField, DateTimeField, Q, QuerySet, Value
 from django.db.models.functions import Cast
 from django.urls import reverse
 from django.utils import timezone
@@ -88,6 +88,8 @@ class OwnPlace(NamedTuple):
     url: str
     title: str
     host_name: str  # of a lobby
+    starts_at: datetime | None  # of an event that is still to come
+    is_cancelled: bool
 
 
 class OwnTables(NamedTuple):
@@ -105,23 +107,29 @@ def load_own_tables(user_ids: Collection[int]) -> dict[int, OwnTables]:
         for seat in seats:
             if (own := tables.get(seat.user_id or 0)) and len(own.games) < OWN_GAMES_SHOWN:
                 own.games.append((game, seats))
-    for user_id, route, key, title, host_name, _pk in _own_places(user_ids):
-        tables[user_id].places[route].append(OwnPlace(reverse(route, args=[key]), title, host_name or ""))
+    for user_id, route, key, title, host_name, _pk, starts_at, status, heat in _own_places(user_ids):
+        url, is_waiting = reverse(route, args=[key]), status == Tournament.Status.WAITING
+        is_cancelled = Tournament(status=status, heat=heat).is_cancelled
+        place = OwnPlace(url, title, host_name or "", starts_at if is_waiting else None, is_cancelled)
+        tables[user_id].places[route].append(place)
     return tables
 
 
 def _own_places(user_ids: Collection[int]) -> QuerySet[Any, Any]:
-    """Rows of the user, the place's route and key, its title, its host's name, and its id."""
+    """Rows of the user, the place's route, key, title, host and id, and an event's state."""
     lobbies = Lobby.objects.filter(members__user__in=user_ids)
     groups = PlayerGroup.objects.filter(members__user__in=user_ids)
     events = Tournament.objects.filter(Q(ended_at=None) | Q(ended_at__gt=timezone.now() - EVENT_LISTED_FOR))
     entered = events.filter(entries__user__in=user_ids, entries__removed=False)
     organised = events.filter(organiser__in=user_ids, public=False)
     event, group_key, nobody = Value("tournament"), Cast("pk", CharField()), Value("")
+    state, no_state = ("starts_at", "status", "heat"), (Value(None, DateTimeField()), nobody, Value(0))
     first, *others = (
-        lobbies.values_list("members__user", Value("table"), "slug", "title", "host__display_name", "pk"),
-        groups.values_list("members__user", Value("group_by_id"), group_key, "name", nobody, "pk"),
-        entered.values_list("entries__user", event, "slug", "name", nobody, "pk"),
-        organised.values_list("organiser", event, "slug", "name", nobody, "pk"),
+        lobbies.values_list(
+            "members__user", Value("table"), "slug", "title", "host__display_name", "pk", *no_state
+        ),
+        groups.values_list("members__user", Value("group_by_id"), group_key, "name", nobody, "pk", *no_state),
+        entered.values_list("entries__user", event, "slug", "name", nobody, "pk", *state),
+        organised.values_list("organiser", event, "slug", "name", nobody, "pk", *state),
     )
     return first.union(*others).order_by("-pk")

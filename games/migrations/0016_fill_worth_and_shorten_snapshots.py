@@ -5,6 +5,7 @@ from collections import defaultdict
 from typing import Any
 
 from django.db import migrations
+from django.db.models import Count, Q
 
 COUNTED = ("won", "agreed", "time_up")
 AT_ONCE = 500
@@ -66,6 +67,20 @@ def fill_worth(apps: Any, schema_editor: Any) -> None:
             finished.filter(pk__in=ids[first : first + AT_ONCE]).update(points=points)
 
 
+def mark_games_played_alone(apps: Any, schema_editor: Any) -> None:
+    """A group left out games that ended with one person. Those that a second had played in now count."""
+    alias = schema_editor.connection.alias
+    games = apps.get_model("games", "Game").objects.using(alias)
+    in_groups = games.filter(lobby__group__isnull=False, lobby__tournament=None, status__in=COUNTED)
+    for game in in_groups.annotate(people=Count("seats", filter=Q(seats__bot=""))).filter(people__lt=2):
+        if not game.moves.filter(by="player", seat__in=game.seats.exclude(bot="").values("index")).exists():
+            game.seats.filter(unscored="").update(points=0, unscored="alone")
+
+
 class Migration(migrations.Migration):
     dependencies = [("games", "0015_due_times_and_worth")]
-    operations = [migrations.RunPython(convert_snapshots), migrations.RunPython(fill_worth)]
+    operations = [
+        migrations.RunPython(convert_snapshots),
+        migrations.RunPython(fill_worth),
+        migrations.RunPython(mark_games_played_alone),
+    ]

@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 
+from .game import Seat
 from .lobby import SLUG_LENGTH, new_slug
 from .place import AboutAPlace
 
@@ -31,12 +32,16 @@ class Claim(AboutAPlace):
     person = models.ForeignKey(User, models.CASCADE, related_name="claims", verbose_name=_("player"))
     # Emptied once that browser has the place, after which its token logs nobody in.
     digits = models.CharField(_("digits on their screen"), max_length=4)
-    # Someone who has agreed, but plays against that person, so that a second must agree too.
+    # The first to agree. If they play against that person, a second must agree too.
     first_voucher = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     # The guest who gets the place, and whom that browser then becomes.
     newcomer = models.ForeignKey(User, models.CASCADE, null=True, related_name="claims_granted")
     created_at = models.DateTimeField(_("date"), default=timezone.now)
     confirmed_at = models.DateTimeField(null=True)
+    # What undoing it gives back, even if the newcomer has given it up.
+    seats = models.ManyToManyField(Seat, related_name="+")  # in games that were unfinished
+    was_organiser = models.BooleanField(default=False)
+    joined_at = models.DateTimeField(null=True)  # the group
 
     objects = ClaimQuerySet.as_manager()
 

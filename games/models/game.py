@@ -108,8 +108,12 @@ class Seat(models.Model):
     """A seat with neither user nor bot belonged to someone who has deleted their account."""
 
     class Unscored(models.TextChoices):
-        UNFINISHED = "unfinished", _("The game was not finished")
-        LEFT = "left", _("A bot finished the game")
+        UNFINISHED = "unfinished", _("the game was not finished")
+        TOO_SHORT = "too_short", _("the game had hardly begun")
+        ALONE = "alone", _("nobody else played")
+        ABSENT = "absent", _("no turn was played")
+        LEFT = "left", _("a bot finished the game")
+        MOSTLY_A_BOT = "mostly_bot", _("a bot played most of the game")
 
     game = models.ForeignKey(Game, models.CASCADE, related_name="seats", db_index=False)
     index = models.PositiveSmallIntegerField(_("seat"))

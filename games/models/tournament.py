@@ -39,6 +39,7 @@ class Tournament(models.Model):
     game_seconds = models.PositiveIntegerField(default=600)
     starts_at = models.DateTimeField(_("start"), null=True)  # None until the organiser says so
     weekly = models.BooleanField(_("every week"), default=False)
+    sequence = models.PositiveIntegerField(default=0)  # how often its calendar entry has changed
 
     status = models.CharField(
         _("status"), max_length=8, choices=Status, default=Status.WAITING, db_index=True
@@ -77,6 +78,10 @@ class Tournament(models.Model):
     @property
     def is_over(self) -> bool:
         return self.status == self.Status.FINISHED
+
+    @property
+    def is_cancelled(self) -> bool:
+        return self.is_over and not self.heat
 
     @property
     def house_rules(self) -> HouseRules:

@@ -6,11 +6,13 @@ from django.contrib.sessions.models import Session
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.crypto import get_random_string
+from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Device, Notice, User
 from accounts.models.device import DEVICE_CODE_LENGTH
 from accounts.sessions import person_in
 from games import news
+from games.errors import Conflict
 from games.models.lobby import CODE_ALPHABET
 
 from . import notices
@@ -54,3 +56,11 @@ def spend_code(code: str, device_name: str) -> User | None:
     notices.tell(owner.pk, Notice.Kind.DEVICE_ADDED, subject=device_name)
     news.publish(news.UserChanged(owner.pk))  # even if that notice was already waiting
     return owner
+
+
+def require_could_be_one_person(guest: User, person: User) -> None:
+    """Merging ends the guest, who may only have borrowed this device."""
+    if guest.seats.filter(game__in=person.seats.values("game")).exists():
+        raise Conflict("two_people", _("You two have played each other, so you cannot be merged."))
+    if len(devices_of(guest)) > 1:
+        raise Conflict("two_people", _("They are signed in on another device. Sign that one out first."))

@@ -4,6 +4,7 @@ A new relation to ``User`` needs a line in ``HOLDINGS``. A test fails until it h
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, NamedTuple, TypeAlias
 
 from django.db import transaction
@@ -13,13 +14,25 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import Sanction, User
 from accounts.models.sanction import copy_sanctions
 from games import news, places
-from games.errors import Conflict
+from games.errors import Conflict, RequestError
 from games.groups import holdings as groups
 from games.lobbies import holdings as lobbies
 from games.locking import lock, lock_tables_of
-from games.models import Career, ChatMessage, Claim, DailyTry, Display, Lobby, PlayerGroup, Report
+from games.models import (
+    Career,
+    ChatMessage,
+    Claim,
+    DailyTry,
+    Display,
+    Lobby,
+    PlayerGroup,
+    Report,
+    Seat,
+    Tournament,
+)
 from games.models.place import Place
 from games.solo import holdings as solo
+from games.tournaments import entrants
 from games.tournaments import holdings as events
 
 from . import blocks, leaving, names, notices, removals, seats
@@ -226,10 +239,15 @@ def take_back(claim: Claim) -> None:
     """Undo a claim, and any that have moved the same place since."""
     place, holder = claim.place, claim.newcomer
     assert holder
+    had = Seat.objects.filter(pk__in=[seat.pk for seat in claim.seats.all()])
     notices.delete_requests(holder.claims_granted.filter(places.about_any_part_of(place), pk__gte=claim.pk))
     hand_over(place, holder, claim.person, is_same_person=False)
-    if isinstance(place, PlayerGroup):  # the holder may have left it
-        groups.restore_membership(place, claim.person)
+    with suppress(RequestError), transaction.atomic():  # the holder may have left, or been removed
+        if isinstance(place, PlayerGroup):
+            groups.restore_membership(place, claim.person, claim.was_organiser, claim.joined_at)
+            seats.give(had.filter(place=None).exclude(bot=""), claim.person)
+        elif isinstance(place, Tournament):
+            entrants.enter(place.pk, claim.person)
 
 
 @transaction.atomic

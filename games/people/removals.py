@@ -40,6 +40,7 @@ def remove(place: Place, leader: User, person: User) -> None:
             locked.replace_link()
         removal.save()
         _take_out(removal, locked)
+        notices.delete_requests(person.claims.filter(places.about_any_part_of(locked), confirmed_at=None))
         notices.withdraw(user=person, path=locked.get_absolute_url())
         notices.tell(
             person.pk, Notice.Kind.REMOVED, locked.get_absolute_url(), subject=places.name_of(locked)
@@ -53,14 +54,18 @@ def undo(place: Place, leader: User, person: User) -> None:
             return
         vacated = Seat.objects.filter(pk__in=[seat.pk for seat in removal.seats.all()])
         waiting_in = [locked] if isinstance(locked, Lobby) else list(removal.waiting_in.order_by("pk"))
-        is_latest = not places.removals_from(locked).filter(pk__gt=removal.pk).exists()
+        later = places.removals_from(locked).filter(pk__gt=removal.pk).first()
         removal.delete()
         notices.withdraw(user=person, kind=Notice.Kind.REMOVED, path=removal.place.get_absolute_url())
         if not door.is_welcome(person, locked):
             raise Conflict("unwelcome", _("They cannot come back: they are blocked, banned or not a member."))
         if isinstance(locked, PlayerGroup):
             group_membership.admit(locked, person, removal.was_organiser, removal.joined_at)
-            if is_latest and removal.former_invite:  # the link that everyone has in their chat
+            # The link that everyone has in their chat comes back once nobody who knows it is kept out.
+            if removal.former_invite and later and later.former_invite:
+                later.former_invite, later.former_code = removal.former_invite, removal.former_code
+                later.save()
+            elif removal.former_invite and not later:
                 locked.invite, locked.code = removal.former_invite, removal.former_code
         elif isinstance(locked, Tournament):
             entrants.require_room(locked)

@@ -69,7 +69,7 @@ def export(user: User) -> list[dict[str, Any]]:
 
 
 def _sit(user_id: int, seat: int, announced: bool, table: Table, _now: float) -> Table:
-    table = with_current_players(table.with_player(seat, user_id=user_id))
+    table = with_current_players(table.with_player(seat, user_id=user_id, bot=""))
     return table.with_events(TableEvent("seat_moved", seat)) if announced else table
 
 

@@ -70,7 +70,9 @@ def confirm(token: str, voucher: User, digits: str) -> bool:
     if not constant_time_compare(digits, claim.digits):
         raise Malformed("digits", _("Those are not the digits on that person’s screen."))
     if not access.needs_a_second(voucher, claim):
-        _grant(claim, by=", ".join(map(str, filter(None, [claim.first_voucher, voucher]))))
+        by = ", ".join(map(str, filter(None, [claim.first_voucher, voucher])))
+        claim.first_voucher = claim.first_voucher or voucher
+        _grant(claim, by)
         return True
     _require_absent(claim.person)
     claim.first_voucher = voucher
@@ -105,6 +107,13 @@ def undo(token: str, user: User) -> Place:
     return claim.place
 
 
+def offer_undo(claim: Claim, by: str = "") -> None:
+    notices.withdraw(user=claim.person_id, path=claim.path)
+    notices.tell(
+        claim.person_id, Notice.Kind.PLACE_MOVED, claim.path, subject=places.name_of(claim.place), by=by
+    )
+
+
 def _locked(claims: ClaimQuerySet, token: str) -> Claim:
     """It is read again once both people's tables are locked, since another answer may have come first."""
     if found := claims.filter(token=token).first():
@@ -130,10 +139,13 @@ def _grant(claim: Claim, by: str) -> None:
     )
     notices.withdraw(path=claim.path)
     newcomer = claim.newcomer or guest_like(person)
+    claim.seats.set(person.seats.filter(places.within(place, lobby="game"), place=None))
+    if member := person.group_memberships.filter(group=claim.group_id or 0).first():
+        claim.was_organiser, claim.joined_at = member.is_organiser, member.joined_at
     holdings.hand_over(place, person, newcomer)
     claim.newcomer, claim.confirmed_at = newcomer, timezone.now()
     claim.save()
-    notices.tell(person.pk, Notice.Kind.PLACE_MOVED, claim.path, subject=places.name_of(place), by=by)
+    offer_undo(claim, by)
     notices.tell_each(_concerned(claim, newcomer), Notice.Kind.VOUCHED_FOR, claim.path, subject=name, by=by)
 
 

@@ -65,10 +65,22 @@ def go_idle(table: Table, now: float) -> Table:
 
 
 def wake(table: Table, now: float) -> Table:
-    """Resume a game that went idle, now that a player is back."""
-    if table.status is not Game.Status.IDLE:
+    """Resume a game that went idle, once enough of its players are back."""
+    if table.status is not Game.Status.IDLE or waits_for_players(table, now):
         return table
     return with_fresh_clock(table, now)._replace(status=Game.Status.PLAYING)
+
+
+def waits_for_players(table: Table, now: float) -> bool:
+    """A private game that has stopped goes on only with two of its people, and half of them.
+
+    Someone who has only just gone still counts, so that one dead phone does not end the evening.
+    """
+    if table.public or table.kind is not Game.Kind.REGULAR:
+        return False
+    people = [player for player in table.players if not player.is_automatic]
+    gone = sum(0 < player.away_since < now - settings.AWAY_TOO_LONG_AFTER for player in people)
+    return gone > 0 and len(people) - gone < max(2, len(people) / 2)
 
 
 def with_fresh_clock(table: Table, now: float) -> Table:

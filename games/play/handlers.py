@@ -141,5 +141,9 @@ def _resume(table: Table, seat: int, now: float) -> Table:
     access.require_may_pause_or_end(table)
     if table.is_playing:
         return table
+    if clocks.waits_for_players(table, now):
+        raise Conflict(
+            "waits", _("This game waits for its players. Two of them, and at least half, must be here.")
+        )
     table = clocks.with_fresh_clock(table, now).with_events(TableEvent("resumed", seat))
     return table._replace(status=Game.Status.PLAYING)

@@ -4,7 +4,7 @@ No total is stored: each is read from the seats of finished games.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple, TypeAlias
 
@@ -39,11 +39,6 @@ class GameResult(NamedTuple):
     seats: list[SeatResult]
 
 
-def counts_for_a_group(bot_names: Iterable[str]) -> bool:
-    """Given each seat's bot, if any. Nobody can pull ahead by playing alone."""
-    return sum(not name for name in bot_names) >= 2
-
-
 def results_of(games: QuerySet[Game]) -> list[GameResult]:
     """Those that ended with a winner or by agreement, in the order in which they ended."""
     counted = games.filter(status__in=Game.COUNTED)
@@ -61,7 +56,8 @@ def results_of(games: QuerySet[Game]) -> list[GameResult]:
 
 
 def group_results_of(games: QuerySet[Game]) -> list[GameResult]:
-    return [one for one in results_of(games) if counts_for_a_group(seat.bot_name for seat in one.seats)]
+    """Those in which a person scored. Others neither begin nor prolong an evening."""
+    return [one for one in results_of(games) if any(not (s.bot_name or s.unscored) for s in one.seats)]
 
 
 def evening_up_to(moment: datetime, results: Sequence[GameResult]) -> Sequence[GameResult]:

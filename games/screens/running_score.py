@@ -6,7 +6,7 @@ from games.access import Viewer
 from games.access.groups import may_adopt
 from games.lobbies.state import LobbyState
 from games.play.table import Table
-from games.results.points import counts_for_a_group
+from games.results.worth import Worth
 
 from .looks import Look, looks_of
 from .region import Regions, region
@@ -18,6 +18,7 @@ class ScoreRow(NamedTuple):
     points: float
     gained: float  # in this game, once it is over
     is_me: bool
+    unscored: str  # a ``Seat.Unscored``
 
 
 def score_regions(viewer: Viewer, lobby_state: LobbyState, table: Table) -> Regions:
@@ -39,16 +40,16 @@ def score_regions(viewer: Viewer, lobby_state: LobbyState, table: Table) -> Regi
 
 
 def _rows(viewer: Viewer, lobby_state: LobbyState, table: Table) -> tuple[ScoreRow, ...]:
-    """Best first, and none until someone has a point. A group keeps no score for bots."""
+    """Best first, and none until there is something to tell. A group keeps no score for bots."""
     earlier, in_group = lobby_state.earlier_points, bool(lobby_state.lobby.group_id)
     if earlier is None:
         return ()
-    counts = table.is_over and (not in_group or counts_for_a_group(player.bot for player in table.players))
     rows = []
     for seat, (player, look) in enumerate(zip(table.players, looks_of(table.players), strict=True)):
         if player.user_id or (player.bot and not in_group):
-            gained = table.worths[seat].points if counts else 0
+            gained, _won, unscored = table.worths[seat] if table.is_over else Worth()
             total = earlier.get(player.user_id or player.name, 0) + gained
             is_me = player.user_id is not None and player.user_id == viewer.user_id
-            rows.append(ScoreRow(player.name, look, total, gained, is_me))
-    return tuple(sorted(rows, key=lambda row: -row.points)) if any(row.points for row in rows) else ()
+            rows.append(ScoreRow(player.name, look, total, gained, is_me, unscored))
+    has_news = any(row.points or (in_group and row.unscored) for row in rows)
+    return tuple(sorted(rows, key=lambda row: -row.points)) if has_news else ()

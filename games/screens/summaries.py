@@ -53,6 +53,7 @@ class TournamentSummary(NamedTuple):
     url: str
     name: str
     status: str
+    is_cancelled: bool
     public: bool
     starts_at: datetime | None
     heats: int
@@ -68,6 +69,7 @@ class TournamentSummary(NamedTuple):
             url=one.get_absolute_url(),
             name=str(one),
             status=one.status,
+            is_cancelled=one.is_cancelled,
             public=one.public,
             starts_at=one.starts_at,
             heats=one.heats,

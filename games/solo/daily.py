@@ -5,7 +5,6 @@ from dataclasses import asdict
 from datetime import date, timedelta
 
 from django.db import IntegrityError, transaction
-from django.utils import timezone
 
 from accounts.models import User
 from accounts.names import BOT_NAMES
@@ -22,8 +21,7 @@ PARS = range(15, 41)  # neither a walkover nor a long game
 PAST_DAYS = 365  # how far back a day can be dealt that nobody played at the time
 
 
-def is_playable(day: date) -> bool:
-    today = timezone.localdate()
+def is_playable(day: date, today: date) -> bool:
     return day <= today and (
         today - day <= timedelta(days=PAST_DAYS) or DailyDeal.objects.filter(day=day).exists()
     )
@@ -34,8 +32,8 @@ def try_of(user: User, day: date) -> DailyTry | None:
     return tries.select_related("deal__expert_game__lobby", "game__lobby").first()
 
 
-def play(user: User, day: date) -> Game:
-    """This user's game of that day's deal, which is dealt now unless they have one."""
+def play(user: User, day: date, today: date) -> Game:
+    """This user's game of that day's deal, which is dealt now unless they have one. ``today`` is theirs."""
     deal = deal_of(day)
     with transaction.atomic():
         User.objects.select_for_update(no_key=True).get(pk=user.pk)  # two tabs must not each get a try
@@ -47,7 +45,7 @@ def play(user: User, day: date) -> Game:
         game = open_game(
             [Entrant(user), *bots], lobby, KnownDeal(model.seed), usual_pace(user), Game.Kind.DAILY
         )
-        DailyTry.objects.create(game=game, deal=deal, on_the_day=day == timezone.localdate())
+        DailyTry.objects.create(game=game, deal=deal, on_the_day=day == today)
         return game
 
 

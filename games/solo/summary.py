@@ -1,10 +1,9 @@
 """What the front page says of someone's play alone."""
 
-from datetime import timedelta
+from datetime import date, timedelta
 from typing import NamedTuple
 
 from django.db.models import DateField, DateTimeField, Value
-from django.utils import timezone
 
 from games.lobbies.bot_games import usual_level_if
 from games.models import Career, DailyTry
@@ -16,7 +15,7 @@ class SoloSummary(NamedTuple):
     streak: int  # days in a row on which they were dealt that day's deal
 
 
-def solo_summary_of(user_id: int | None) -> SoloSummary:
+def solo_summary_of(user_id: int | None, today: date) -> SoloSummary:
     """In one query. Until today is over, a streak may end yesterday."""
     if not user_id:
         return SoloSummary(usual_level_if(has_won=False), False, 0)
@@ -25,7 +24,6 @@ def solo_summary_of(user_id: int | None) -> SoloSummary:
     wins = Career.objects.filter(user=user_id, wins__gt=0)
     no_day = (Value(None, DateField()), Value(None, DateTimeField()))
     ended = dict(tries.values_list("deal__day", "game__ended_at").union(wins.values_list(*no_day)))
-    today = timezone.localdate()
     latest, streak = today if today in ended else today - timedelta(days=1), 0
     while latest - timedelta(days=streak) in ended:
         streak += 1

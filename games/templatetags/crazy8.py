@@ -17,7 +17,7 @@ from accounts.preferences import PreferencesForm
 from accounts.shared_links import parent_address
 from games.engine import PRESETS, Event, HouseRules
 from games.engine.cards import Card
-from games.models import ChatMessage, PlayerGroup, Tournament
+from games.models import ChatMessage, PlayerGroup, Seat, Tournament
 from games.narration import advice, cards, events, feed, house_rules
 from games.narration.duration import estimated_minutes
 from games.play.table import TableEvent
@@ -214,3 +214,8 @@ def tell_line(
     return SafeString(
         feed.tell_line(line, None if by_me else name_tag(name), None if to_me else name_tag(target), played)
     )
+
+
+@register.filter
+def why_unscored(reason: str) -> str:
+    return str(Seat.Unscored(reason).label)

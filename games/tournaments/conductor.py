@@ -4,6 +4,7 @@ A whole step, such as dealing a heat, is one transaction. So whichever process d
 """
 
 import time
+from collections.abc import Callable
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
@@ -18,7 +19,8 @@ from .editing import editing_tournament, running_games
 # All in seconds.
 LEAST_TIME_ADDED = 5
 LONGEST_PAUSE = 30 * 60  # so that an event still finishes if its organiser has gone
-WAIT_FOR_ANYONE = 15 * 60
+WAIT_FOR_PLAYERS = 15 * 60
+ON_TIME = 3
 
 
 def events_due_to_start() -> QuerySet[Tournament]:
@@ -26,8 +28,11 @@ def events_due_to_start() -> QuerySet[Tournament]:
 
 
 def start(seen: Tournament) -> None:
+    """If it had to wait for players, a countdown lets in those who are arriving with them."""
     assert seen.starts_at
-    _deal_or_give_up(seen, time.time() - seen.starts_at.timestamp(), time.time())
+    now = time.time()
+    late_by = now - seen.starts_at.timestamp()
+    _once_players_are_here(seen, late_by, heats.count_down if late_by > ON_TIME else heats.deal_next, now)
 
 
 def events_due() -> QuerySet[Tournament]:
@@ -53,7 +58,7 @@ def do_what_is_due(seen: Tournament) -> None:
                 heats.set_paused(tournament, False, now)
     elif seen.status == Tournament.Status.BREAK:
         if now >= seen.deadline:
-            _deal_or_give_up(seen, now - seen.deadline, now)
+            _once_players_are_here(seen, now - seen.deadline, heats.deal_next, now)
     else:
         running = list(running_games(seen).select_related("lobby").defer("snapshot").order_by("pk"))
         out_of_time = [game for game in running if now >= seen.deadline + game.lobby.added_seconds]
@@ -66,12 +71,16 @@ def do_what_is_due(seen: Tournament) -> None:
                     _add_time_or_end(tournament, game, now)
 
 
-def _deal_or_give_up(seen: Tournament, late_by: float, now: float) -> None:
-    is_anyone_here = any(entry.is_present for entry in seen.entries.select_related("user"))
-    if is_anyone_here or late_by > WAIT_FOR_ANYONE:
+def _once_players_are_here(
+    seen: Tournament, late_by: float, step: Callable[[Tournament, float], None], now: float
+) -> None:
+    """It waits for two, unless only one is left in an event under way. If they do not come, it ends."""
+    playing = [entry for entry in seen.entries.select_related("user") if entry.is_playing]
+    has_players = sum(entry.is_present for entry in playing) >= (1 if seen.heat and len(playing) == 1 else 2)
+    if has_players or late_by > WAIT_FOR_PLAYERS:
         with editing_tournament(seen.pk) as tournament:
-            if is_anyone_here:
-                heats.deal_next(tournament, now)
+            if has_players:
+                step(tournament, now)
             else:
                 heats.finish(tournament)
 

@@ -42,6 +42,8 @@ def enter(tournament_id: int, user: User) -> None:
 
 
 def require_open(tournament: Tournament) -> None:
+    if tournament.is_cancelled:
+        raise Conflict("over", _("This event is cancelled."))
     if tournament.is_over:
         raise Conflict("over", _("This event is over."))
     if not _overstayed(tournament).exists():

@@ -9,7 +9,7 @@ from django.conf import settings
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
-from accounts.models import Block, Notice
+from accounts.models import Block, Notice, User
 from accounts.names import BOT_NAMES
 from accounts.presence import awaited_since
 from games.engine.state import MIN_PLAYERS
@@ -22,6 +22,7 @@ from games.play.table import Table
 
 from . import seating, standings
 from .editing import running_games
+from .schedule import announce_change
 
 BOT_LEVEL = "normal"
 BLOCK_WEIGHT = 10  # two people of whom one has blocked the other are kept apart before any repeat is avoided
@@ -35,11 +36,11 @@ def deal_next(tournament: Tournament, now: float) -> None:
     """
     playing = [entry for entry in tournament.entries.select_related("user") if entry.is_playing]
     results = standings.results_of(tournament)
-    last_seen = {entry.pk: entry.user.last_seen for entry in playing if entry.user}
-    gone_since = awaited_since()
+    ranked, gone_since = {one.entry.pk: one.rank for one in standings.rank(playing, results)}, awaited_since()
     ranks = {
-        one.entry.pk: (one.rank, last_seen[one.entry.pk] < gone_since)
-        for one in standings.rank(playing, results)
+        entry.pk: (ranked.get(entry.pk, len(playing)), entry.user.last_seen < gone_since)
+        for entry in playing
+        if entry.user
     }
     entries = {entry.pk: entry for entry in SystemRandom().sample(playing, len(playing))}
     meetings = standings.meetings_in(results) + _blocks_among(playing)
@@ -78,13 +79,19 @@ def end_game(game_id: int, staller: int | None = None) -> None:
     commit.change(game_id, end)
 
 
+def count_down(tournament: Tournament, now: float) -> None:
+    """To the next heat."""
+    tournament.status, tournament.checked_at = Tournament.Status.BREAK, now
+    tournament.deadline = now + settings.BREAK_BETWEEN_HEATS
+
+
 def end_heat(tournament: Tournament, now: float) -> None:
     if tournament.heat >= tournament.heats:
         finish(tournament)
     else:
         _end_games(tournament)
         _sit_out_those_who_missed(tournament)
-        tournament.status, tournament.deadline = Tournament.Status.BREAK, now + settings.BREAK_BETWEEN_HEATS
+        count_down(tournament, now)
 
 
 def _sit_out_those_who_missed(tournament: Tournament) -> None:
@@ -99,7 +106,7 @@ def _sit_out_those_who_missed(tournament: Tournament) -> None:
     )
 
 
-def finish(tournament: Tournament) -> None:
+def finish(tournament: Tournament, by: User | None = None) -> None:
     """Games in progress count as they stand. A weekly event schedules its next."""
     _end_games(tournament)
     tournament.status, tournament.ended_at, tournament.paused_at = (
@@ -108,6 +115,8 @@ def finish(tournament: Tournament) -> None:
         None,
     )
     notices.withdraw(kind=Notice.Kind.MISSED_HEAT, path=tournament.get_absolute_url())
+    if tournament.is_cancelled:
+        announce_change(tournament, Notice.Kind.CANCELLED, by)
     if tournament.weekly and tournament.starts_at:
         starts_at = timezone.localtime(tournament.starts_at) + timedelta(weeks=1)  # the same hour on the wall
         while starts_at < tournament.ended_at:

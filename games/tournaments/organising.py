@@ -16,7 +16,7 @@ from games.access.tournaments import require_may_follow, require_may_start, requ
 from games.errors import Conflict, TooFast, lazy_format
 from games.models import Tournament
 
-from . import entrants, heats
+from . import entrants, heats, schedule
 from .editing import editing_tournament, publish_change
 from .state import load_tournament
 
@@ -50,10 +50,7 @@ def organising(tournament_id: int, user: User) -> Iterator[Tournament]:
 
 def change(tournament_id: int, user: User, **fields: Any) -> None:
     with organising(tournament_id, user) as tournament:
-        if tournament.status != Tournament.Status.WAITING:
-            raise Conflict("started", _("The event has already started."))
-        for name, value in fields.items():
-            setattr(tournament, name, value)
+        schedule.change(tournament, user, fields)
 
 
 def start(tournament_id: int, user: User) -> None:
@@ -84,7 +81,7 @@ def set_paused(tournament_id: int, user: User, paused: bool) -> None:
 def end(tournament_id: int, user: User) -> None:
     with organising(tournament_id, user) as tournament:
         if not tournament.is_over:
-            heats.finish(tournament)
+            heats.finish(tournament, by=user)
 
 
 def rename(tournament_id: int, user: User, person: User | None, name: str) -> None:

@@ -4,10 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from games.models import Entry, Game, Tournament
+from games.models import Entry, Game, Seat, Tournament
 from games.results import points
 
 from .seating import Meetings
+
+_SAT_DOWN = (Seat.Unscored.LEFT, Seat.Unscored.MOSTLY_A_BOT)  # and scored nothing
 
 
 class Result(NamedTuple):
@@ -35,42 +37,47 @@ class Standing(NamedTuple):
 
 
 def results_of(tournament: Tournament) -> list[Result]:
-    return [
-        Result(
-            seat.entry_id,
-            game.heat,
-            seat.points,
-            seat.place == 1 and not seat.unscored and any(one.place != 1 for one in game.seats),
-            tuple(one.entry_id for one in game.seats if one.entry_id and one is not seat),
-        )
-        for game in points.results_of(Game.objects.filter(lobby__tournament=tournament))
-        for seat in game.seats
-        if seat.entry_id
-    ]
+    """Of those who sat down, in games that count."""
+    results = []
+    for game in points.results_of(Game.objects.filter(lobby__tournament=tournament)):
+        played = {
+            one.entry_id: one for one in game.seats if one.entry_id and one.unscored in ("", *_SAT_DOWN)
+        }
+        is_a_draw = all(one.place == 1 for one in game.seats)
+        for entry_id, seat in played.items():
+            is_first = seat.place == 1 and not (seat.unscored or is_a_draw)
+            results.append(
+                Result(entry_id, game.heat, seat.points, is_first, tuple(played.keys() - {entry_id}))
+            )
+    return results
 
 
 def rank(entries: Sequence[Entry], results: Sequence[Result]) -> list[Standing]:
-    """By points, then first places, then the strength of the rivals met. Those still level share a rank."""
+    """Those who have a result: by points, then first places, then the strength of the rivals met.
+
+    Those still level share a rank.
+    """
     own: dict[int, list[Result]] = defaultdict(list)
     for result in results:
         own[result.entry_id].append(result)
     totals = {entry_id: sum(result.points for result in games) for entry_id, games in own.items()}
 
     def score(entry: Entry) -> tuple[float, int, float]:
-        games = own.get(entry.pk, [])
+        games = own[entry.pk]
         rivals = [totals[rival] for result in games for rival in result.rivals]
         strength = round(sum(rivals) / len(rivals), 1) if rivals else 0
-        return totals.get(entry.pk, 0), sum(result.is_first for result in games), strength
+        return totals[entry.pk], sum(result.is_first for result in games), strength
 
-    scores = {entry.pk: score(entry) for entry in entries if not entry.removed}
-    ordered = sorted((e for e in entries if not e.removed), key=lambda entry: scores[entry.pk], reverse=True)
+    ranked = [entry for entry in entries if entry.pk in own and not entry.removed]
+    scores = {entry.pk: score(entry) for entry in ranked}
+    ordered = sorted(ranked, key=lambda entry: scores[entry.pk], reverse=True)
     first_with: dict[tuple[float, int, float], int] = {}
     return [
         Standing(
             first_with.setdefault(scores[entry.pk], position),
             entry,
             *scores[entry.pk],
-            {result.heat: result.points for result in own.get(entry.pk, [])},
+            {result.heat: result.points for result in own[entry.pk]},
         )
         for position, entry in enumerate(ordered, 1)
     ]

@@ -11,6 +11,7 @@ from accounts.models.device import DEVICE_CODE_LENGTH
 from accounts.requests import SiteRequest
 from accounts.shared_links import path_in
 from accounts.text import fold
+from accounts.time_zones import own_time
 from games.engine import HouseRules
 from games.lobbies.bot_games import BOTS, SHORT_GAME, offer_deal
 from games.lobbies.quick_game import QUICK_RULES
@@ -38,7 +39,7 @@ def home(request: SiteRequest) -> HttpResponse:
         "short_round": SHORT_GAME.first_round,
         "quick_minutes": estimated_minutes(QUICK_RULES),
         "daily_minutes": estimated_minutes(SHORT_GAME, bots=BOTS),
-        **solo_summary_of(request.user.pk)._asdict(),
+        **solo_summary_of(request.user.pk, own_time(request).date())._asdict(),
     }
     return render(request, "games/home.html", context)
 

@@ -10,6 +10,7 @@ import httpx
 from tests.support.visitor import attribute
 
 from .players import LINE_LOST, PatientVisitor
+from .results import has_earned
 
 PLAYERS, HEATS, GAME_SECONDS = 7, 3, 6
 FORM = {"heats": HEATS, "minutes": 3, "preset": "suit-or-rank", "length": 2, "timer": 60}
@@ -124,8 +125,15 @@ def _wrong_in(event, ledger):
             scores = [
                 (seat["stand_in"], *score) for seat, score in zip(game["seats"], game["scores"], strict=True)
             ]
-            for entry, mine in zip(entries, scores, strict=True):
+            logged = zip(game["record"]["moves"], game["rows"], strict=True)
+            turns = [
+                (move["seat"], by) for move, (_number, by, _at) in logged if move["do"] in ("play", "pass")
+            ]
+            if game["status"] == "time_up" and len(turns) < 3 * len(entries):
+                continue
+            for index, (entry, mine) in enumerate(zip(entries, scores, strict=True)):
                 beaten = sum(other > mine for other in scores) + (scores.count(mine) - 1) / 2
-                earned[str(entry)] += 0 if mine[0] else 60 * beaten / (len(scores) - 1)
-    if any(earned[entry] != points for entry, points in event["points"].items()):
+                if has_earned(index, game["seats"][index], turns):
+                    earned[str(entry)] += 60 * beaten / (len(scores) - 1)
+    if Counter(event["points"]) != earned:
         yield "the standings are not those that the replayed games give"

@@ -16,7 +16,7 @@ def wrong_results(stored, final_state, log, is_rated):
     seats, place_of = stored["seats"], places(final_state)
     people = [index for index, seat in enumerate(seats) if seat["is_person"]]
     leavers = [i for i in people if seats[i]["stand_in"] or _was_mostly_absent(i, log)]
-    ratings = {}
+    ratings, turns = {}, [(move.seat, move.by) for move in log if move.verb in ("play", "pass")]
     for rated in people if is_rated else ():
         in_order = sorted(leavers, key=lambda leaver: leaver != rated)[::-1]  # a leaver is last of all
         ranks = {i: len(seats) + 1 + in_order.index(i) if i in leavers else place_of[i] for i in people}
@@ -28,13 +28,22 @@ def wrong_results(stored, final_state, log, is_rated):
             "rating": rating,
             "rating change": rating and rating - STARTING_RATING,
             "career games": int(index in people),
-            "career wins": int(index in people and index == final_state.winner and not seat["stand_in"]),
+            "career wins": int(
+                index in people and index == final_state.winner and has_earned(index, seat, turns)
+            ),
             "career rated games": int(index in ratings),
             "career rating": rating or STARTING_RATING,
         }
         for name, value in expected.items():
             if seat["results"][name] != value:
                 yield f"seat {index} has {name} {seat['results'][name]}, where its game gives {value}"
+
+
+def has_earned(index, seat, turns):
+    """``turns`` holds the seat and the mover of each turn."""
+    movers = [by for other, by in turns if other == index]
+    by_a_bot = sum(by in ("bot", "stand_in") for by in movers)
+    return not seat["stand_in"] and ("player" in movers or not movers) and by_a_bot <= len(movers) / 2
 
 
 def _was_mostly_absent(seat, log):

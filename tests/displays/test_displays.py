@@ -135,11 +135,26 @@ def test_the_qr_code_only_asks_and_the_host_answers(ana, ben, is_admitted):
     address = JoinRequest.objects.get().answer_path
     assert browser(ben).post(address, headers=HTMX).status_code == 403
     assert "Voisine asks to join" in text_of(browser(ana).get("/"))
-    for form in ({}, {"refuse": "1"})[:: 1 if is_admitted else -1]:  # the first answer stands
-        assert browser(ana).post(address, form, headers=HTMX).status_code == 200
+    forms = ({}, {"refuse": "1"})[:: 1 if is_admitted else -1]  # the first answer stands
+    statuses = [browser(ana).post(address, form, headers=HTMX).status_code for form in forms]
+    assert statuses == [200, 200 if is_admitted else 409]
     page = visitor.post(display.ask_path, follow=True)
     assert (lobby.members.count() == 3, lobby.slug in page.text) == (is_admitted, is_admitted)
     assert not ana.notices.filter(kind="asks_to_join").exists()
+
+
+def test_letting_someone_in_from_a_tv_that_was_withdrawn_says_that_nobody_came(ana, stranger):
+    lobby = open_lobby(ana, public=False)
+    display = connect_tv(browser(), lobby, ana)
+    join_requests.ask(display, stranger)
+    address = JoinRequest.objects.get().answer_path
+    pairing.withdraw(lobby, ana, display.pk)
+    answer = browser(ana).post(address, headers=HTMX)
+    assert (answer.status_code, "Nobody was let in" in answer.text, ana.notices.exists()) == (
+        409,
+        True,
+        False,
+    )
 
 
 def test_another_player_can_answer_once_the_host_has_gone(ana, ben, stranger):

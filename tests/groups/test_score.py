@@ -18,7 +18,7 @@ from games.models import Game, PlayerGroup, Seat
 from games.people import holdings, removals
 from games.play import storage
 from games.results.worth import points_for
-from tests.support.cast import browser, finished_game, play_out, text_of
+from tests.support.cast import browser, finished_game, play_out, refused, text_of
 from tests.support.groups import group_of, played_in, result_in, start_in, store_worths
 
 
@@ -47,7 +47,8 @@ def test_points_average_30_at_any_table(places, points):
 def test_standings_for_tonight_the_season_and_all_time(group, ana, ben, guest):
     result_in(group, hours_ago(200), ben, ana, guest)
     organising.start_new_season(group.pk, ana)
-    organising.start_new_season(group.pk, ana)  # a second tap
+    with refused("new_season"):  # a second tap
+        organising.start_new_season(group.pk, ana)
     group.past_seasons.update(ended_at=hours_ago(100))
     result_in(group, hours_ago(16), guest, ben, None)
     result_in(group, hours_ago(7), ana, ben, guest)  # the evening goes on past any midnight
@@ -67,6 +68,7 @@ def test_standings_for_tonight_the_season_and_all_time(group, ana, ben, guest):
 def test_a_game_that_a_bot_finished_is_left_out_of_that_persons_score(group, ana, ben):
     game = result_in(group, hours_ago(1), ana, ben, None)
     game.seats.filter(user=ana).update(stand_in=True)
+    game.moves.create(sequence=0, seat=0, verb="pass", by="player", at=0)
     store_worths(game)
     assert board(group).all_time == ((ben.pk, 1, 0, 30),)
 

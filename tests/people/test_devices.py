@@ -8,7 +8,7 @@ from django.utils import timezone
 from accounts.models import Device, User
 from accounts.person_keys import person_key
 from tests.accounts.test_signing_in import sign_up
-from tests.support.cast import browser, finished_game, text_of
+from tests.support.cast import browser, finished_game, start_game, text_of
 from tests.support.databases import at_once
 
 MESSENGER = {"User-Agent": "Mozilla/5.0 (iPhone) [FBAN/MessengerForiOS]"}
@@ -120,3 +120,15 @@ def test_of_two_devices_that_send_one_code_together_one_gets_in(guest):
     answers = at_once(*(partial(rival.post, link) for rival in rivals))
     assert sorted(answer.status_code for answer in answers) == [302, 410]
     assert sum(get_user(rival) == guest for rival in rivals) == 1
+
+
+@pytest.mark.parametrize("proof", ["another device", "a game together"])
+def test_a_tablets_owner_cannot_swallow_whoever_borrowed_it(ana, guest, proof):
+    tablet, phone = browser(ana), browser(guest)
+    tablet.post(link_from(phone))
+    tablet.post("/accounts/switch/", {"person": person_key(ana)})
+    if proof == "a game together":
+        start_game(ana, guest)
+        guest.devices.filter(session=phone.session.session_key).delete()
+    answer = tablet.post("/accounts/switch/", {"person": person_key(guest), "merge": 1})
+    assert (answer.status_code, User.objects.filter(pk=guest.pk).exists()) == (409, True)

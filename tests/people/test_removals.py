@@ -21,6 +21,7 @@ from tests.support.cast import (
     browser,
     finished_game,
     open_lobby,
+    play_out,
     refused,
     start_game,
     table_of,
@@ -137,9 +138,14 @@ def test_an_entrant_who_is_let_back_has_their_seat_name_and_points(ana, ben, cle
     for path in (event.get_absolute_url(), game.get_absolute_url()):
         page = browser(ben).get(path)
         assert (page.status_code, "data-live" in page.text) == (403, True)
-    assert [one.entry.name for one in load_tournament(reread(event)).standings] == ["Cléo"]
     remove(event, ana, ben, undo=1)
     assert table_of(game).players == before
+    play_out(game)
+    points = dict(game.seats.exclude(user=None).values_list("alias", "points"))
+    assert {one.entry.name: one.points for one in load_tournament(reread(event)).standings} == points
+    assert points.keys() == {"Ben", "Cléo"}
+    remove(event, ana, ben)
+    assert [one.entry.name for one in load_tournament(reread(event)).standings] == ["Cléo"]
     play_heat(event)
     assert not game.seats.filter(stand_in=True).exists()
     assert {one.entry.name for one in load_tournament(reread(event)).standings} == {"Ben", "Cléo"}
@@ -169,3 +175,14 @@ def test_two_organisers_who_remove_each_other_leave_one(ana, ben):
     answers = at_once(partial(remove, group, ana, ben), partial(remove, group, ben, ana))
     assert sorted(answer.status_code for answer in answers) == [200, 403]
     assert ([one.leads for one in places.people_in(group)], Removal.objects.count()) == ([True], 1)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_the_first_link_comes_back_once_both_removals_are_undone(ana, ben, cleo, order):
+    group = group_of(ana, ben, cleo)
+    for person in (ben, cleo):
+        remove(group, ana, person)
+    for person in (ben, cleo)[::order]:
+        assert PlayerGroup.objects.get().invite != group.invite
+        remove(group, ana, person, undo=1)
+    assert PlayerGroup.objects.get().invite == group.invite

@@ -8,13 +8,16 @@ from django.utils import timezone
 from accounts.models import Block, Notice, User
 from accounts.person_keys import person_key
 from games import places
+from games.access import door
+from games.access.vouching import vouchers_for
 from games.groups import membership, organising
 from games.groups.scoreboard import scoreboard_of
-from games.lobbies import rematch, start
+from games.lobbies import latecomers, rematch, start
 from games.models import AuditEntry, Career, Claim, Lobby, PlayerGroup
 from games.moderation import actions
 from games.people import blocks, holdings, removals, vouching
 from games.results import points
+from games.tournaments import entrants
 from tests.support.cast import (
     HTMX,
     browser,
@@ -102,7 +105,7 @@ def test_an_organiser_cannot_read_a_hand_on_her_own_word(playing, ana, ben, gues
     assert "still on the site" in answer(ana, claim).text
     leave_the_site(guest)
     for _tap in range(2):
-        assert "someone else must confirm it too" in answer(ana, claim).text
+        assert "someone else must confirm it too" in answer(ana, claim)["HX-Trigger"]
     assert (arrive(window).is_authenticated, sees_a_hand(window, game)) == (False, False)
     browser(guest).get("/notices/")
     assert "still on the site" in answer(ben, claim).text
@@ -198,7 +201,7 @@ def test_a_request_ends_and_its_notice_with_it(group, ana, guest, how):
         "signed up": lambda: User.objects.update(is_guest=False),
         "expired": lambda: Claim.objects.update(created_at=timezone.now() - timedelta(days=1)),
     }[how]()
-    assert "answered already" in answer(ana, claim).text
+    assert "answered already" in answer(ana, claim)["HX-Trigger"]
     assert (arrive(phone).is_authenticated, ana.notices.exists()) == (False, False)
     assert guest in users_in(group)
 
@@ -305,9 +308,12 @@ def test_the_old_device_can_undo_it_after_the_newcomer_has(group, ana, ben, cleo
     assert (Claim.objects.exists(), Notice.objects.filter(kind="place_moved").exists()) == (False, False)
 
 
-def test_tapping_ones_name_on_the_old_device_undoes_it_but_not_after_thirty_days(group, ana, guest):
+def test_tapping_ones_name_on_the_old_device_offers_to_undo_it_but_not_after_thirty_days(group, ana, guest):
     _phone, new = vouched_for(group, guest, ana)
-    browser(guest).post(f"{group.invitation_path}device/", {"person": person_key(new)})
+    guest.notices.all().delete()
+    page = browser(guest).post(f"{group.invitation_path}device/", {"person": person_key(new)}, follow=True)
+    assert ("Take it back" in page.text, new in users_in(group)) == (True, True)
+    take_back(guest)
     assert guest in users_in(group)
     vouched_for(group, guest, ana)
     Claim.objects.update(confirmed_at=timezone.now() - timedelta(days=30))
@@ -352,3 +358,62 @@ def test_answers_that_come_together_move_the_place_at_most_once(group, ana, ben,
     newcomers = {claim.newcomer for claim in Claim.objects.undoable()}
     assert users_in(group) == {ana, ben, *newcomers}
     assert (User.objects.count(), len(newcomers) + group.removals.count()) == (3 + len(newcomers), 1)
+
+
+def test_leaving_to_vouch_alone_does_not_win_back_a_seat_against_that_hand(group, ana, ben, guest):
+    played_in(group, ana, ben, guest)
+    game = start_in(group, ana, ben, guest)
+    membership.leave(group.pk, ben)
+    membership.join(group.pk, ben, group.invite)
+    leave_the_site(ana)
+    vouched_for(group, guest, ben)
+    with refused("vouched"):
+        latecomers.take_bot_seat(game.lobby, ben)
+
+
+def test_someone_who_joined_during_a_game_cannot_vouch_for_its_players(group, ana, ben, guest, stranger):
+    start_in(group, ana, ben, guest)
+    membership.join(group.pk, stranger, group.invite)
+    User.objects.filter(pk=guest.pk).update(last_seen=timezone.now())
+    _window, claim = tap(link_to(group), "Guest")
+    assert {one.user for one in vouchers_for(claim)} == {ana, ben}
+
+
+def test_undoing_gives_back_the_seat_and_the_role_that_an_impostor_gave_up(group, ana, ben, guest):
+    organising.set_organiser(group.pk, ana, guest.pk, is_organiser=True)
+    game = start_in(group, ana, ben, guest)
+    before, joined_at = table_of(game), group.members.get(user=guest).joined_at
+    _window, impostor = vouched_for(group, guest, ana, ben)
+    membership.leave(group.pk, impostor)
+    take_back(guest)
+    assert (table_of(game).seat_of(guest.pk), table_of(game).state) == (
+        before.seat_of(guest.pk),
+        before.state,
+    )
+    assert not any(player.is_automatic for player in table_of(game).players)
+    assert group.members.get(user=guest, is_organiser=True).joined_at == joined_at
+
+
+def test_undoing_enters_someone_again_whom_an_impostor_withdrew(ana, guest):
+    event = event_of(ana, guest)
+    entrants.withdraw(event.pk, vouched_for(event, guest, ana)[1])
+    take_back(guest)
+    assert event.entries.get().user == guest
+
+
+def test_the_old_device_cannot_come_in_as_a_second_copy(place, ana, guest):
+    vouched_for(place, guest, ana)
+    with refused("moved"):
+        door.require_welcome(guest, place)
+
+
+def test_a_removal_ends_the_requests_about_that_person(place, ana, guest):
+    tap(link_to(place), "Guest")
+    removals.remove(place, ana, guest)
+    assert (Claim.objects.exists(), ana.notices.exists()) == (False, False)
+
+
+def test_the_projector_shows_its_organiser_a_request_and_an_entrants_phone_can_be_borrowed(ana, ben, guest):
+    event = event_of(ana, ben, guest)
+    tap(link_to(event), "Guest", browser(ben))
+    assert "says they are Guest" in text_of(browser(ana).get(f"{event.get_absolute_url()}projector/"))

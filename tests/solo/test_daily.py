@@ -29,7 +29,11 @@ def it_is(monkeypatch):
 
 
 def play_today(user):
-    return daily.play(user, timezone.localdate())
+    return daily.play(user, timezone.localdate(), timezone.localdate())
+
+
+def streak_of(user):
+    return solo_summary_of(user.pk, timezone.localdate()).streak
 
 
 def give_up(game):
@@ -114,7 +118,9 @@ def test_nobody_else_sees_my_game_or_takes_a_seat_in_it(ana, stranger, moderator
         assert game.seed not in shown.text
         assert "field-verb" not in shown.text
 
-    it_is("2026-12-26 00:00")
+    it_is("2026-12-26 06:59")  # others are still playing it, further west
+    assert browser(ana).post(address(game, "share/")).status_code == 403
+    it_is("2026-12-26 07:00")
     assert browser(ana).post(address(game, "share/")).status_code == 302
     assert browser(stranger).get(address(game, "review/")).status_code == 200
 
@@ -124,10 +130,10 @@ def test_midnight_in_mid_game_costs_nothing(ana, it_is):
     game = play_today(ana)
     it_is("2026-12-25 00:05")
     play_out(game)
-    assert solo_summary_of(ana.pk).streak == 1
+    assert streak_of(ana) == 1
     assert browser(ana).get(address(game, "daily/")).url == "/daily/2026-12-24/"
     assert play_today(ana) != game
-    assert solo_summary_of(ana.pk).streak == 2
+    assert streak_of(ana) == 2
 
 
 @pytest.mark.parametrize(
@@ -141,7 +147,20 @@ def test_nor_does_daylight_saving(ana, it_is, moments):
     for moment in moments:
         it_is(moment)
         play_today(ana)
-    assert solo_summary_of(ana.pk).streak == 3
+    assert streak_of(ana) == 3
+
+
+def test_the_day_turns_at_the_players_own_midnight(ana, it_is):
+    in_vancouver = browser(ana)
+    in_vancouver.cookies["time_zone"] = "America/Vancouver"
+    for days, moment in enumerate(["2026-07-20 23:00", "2026-07-21 23:00", "2026-07-23 00:10"], 1):
+        it_is(moment)
+        in_vancouver.post("/daily/")
+        assert f"{days}-day streak" in text_of(in_vancouver.get("/"))
+    assert "July 22, 2026" in (page := text_of(in_vancouver.get("/daily/")))
+    assert "your midnight, in 2 hours, 50 minutes" in page
+    in_vancouver.cookies["time_zone"] = "../nowhere"
+    assert "July 23, 2026" in text_of(in_vancouver.get("/daily/"))
 
 
 def test_a_past_day_can_be_played_but_mends_no_streak(ana, it_is):
@@ -151,9 +170,9 @@ def test_a_past_day_can_be_played_but_mends_no_streak(ana, it_is):
     me = browser(ana)
     assert "does not count towards your streak" in text_of(me.get("/daily/2026-12-24/"))
     assert me.post("/daily/2026-12-24/").status_code == 302
-    assert (DailyTry.objects.count(), solo_summary_of(ana.pk).streak) == (4, 1)
+    assert (DailyTry.objects.count(), streak_of(ana)) == (4, 1)
     it_is("2026-12-27 00:00")
-    assert solo_summary_of(ana.pk).streak == 0
+    assert streak_of(ana) == 0
 
 
 @pytest.mark.parametrize("day", ["2026-12-26", "2025-12-24", "2026-02-30", "0001-01-01"])
@@ -168,7 +187,7 @@ def test_my_result_stands_against_the_first_tries_of_that_day(ana, ben, cleo, gu
     holdings.merge(guest, cleo)
     play_today(owner)  # who is still playing
     it_is("2026-12-26 12:00")
-    give_up(daily.play(stranger, CHRISTMAS))
+    give_up(daily.play(stranger, CHRISTMAS, timezone.localdate()))
     assert field_of(daily.try_of(ana, CHRISTMAS)) == (3, 1, 0, 1, 1, 1)
     assert daily.try_of(cleo, CHRISTMAS).winning_turns is None
     page = text_of(browser(ana).get("/daily/2026-12-25/"))
@@ -198,11 +217,11 @@ def test_a_page_left_open_past_midnight_spends_no_try(ana, it_is):
 
 
 def test_a_guests_streak_follows_them_into_an_account(ana, guest, it_is):
-    daily.play(guest, CHRISTMAS)
+    daily.play(guest, CHRISTMAS, timezone.localdate())
     it_is("2026-12-26 12:00")
     play_today(ana)
     holdings.merge(guest, ana)
-    assert solo_summary_of(ana.pk).streak == 2
+    assert streak_of(ana) == 2
     assert len(browser(ana).post("/accounts/data.json").json()["daily_deals"]) == 2
 
 

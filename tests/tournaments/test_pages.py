@@ -11,12 +11,12 @@ from django.utils import timezone
 
 from accounts.models import BlockedWord, User
 from accounts.person_keys import person_key
-from games.models import Report, Tournament
+from games.models import Game, Report, Tournament
 from games.moderation import actions
 from games.people import holdings
 from games.tournaments import entrants, organising
 from games.tournaments.state import load_tournament
-from tests.support.cast import HTMX, browser, refused, table_of, text_of
+from tests.support.cast import HTMX, browser, play_out, refused, table_of, text_of
 from tests.support.events import event_of, games_of, play_heat, pupils, reread, started
 from tests.support.groups import connect_tv
 
@@ -95,10 +95,11 @@ def test_the_201st_is_refused_and_no_guest_is_made(ana, ben, monkeypatch):
 
 
 def test_a_private_event_is_seen_by_its_entrants_organiser_and_display_alone(ana, ben, cleo, stranger):
-    event, tv = started(ana, ben), browser()
+    event, tv = started(ana, ben, *pupils(1)), browser()
+    play_out(games_of(event)[0])
     entrants.enter(event.pk, cleo)
     connect_tv(tv, event, ana)
-    url, table = event.get_absolute_url(), games_of(event)[0].get_absolute_url()
+    url, table = event.get_absolute_url(), Game.objects.get().get_absolute_url()
     pages = [
         url,
         f"{url}poll/",
@@ -123,6 +124,7 @@ def test_a_new_name_holds_in_the_event_and_nowhere_else(ana, ben, cleo):
     rename(event, ana, ben, "CLÉO")
     browser(ben).post("/accounts/name/", {"display_name": "Rigolo"})
     assert {player.name for player in table_of(game).players} == {"Cléo", "CLÉO 2", "Castor"}
+    play_out(game)
     assert names_in_standings(event) == ["CLÉO 2", "Cléo"]
 
 

@@ -230,6 +230,8 @@ def test_the_organiser_pauses_and_adds_time_and_a_forgotten_pause_ends_by_itself
     run_for(3)
     assert [table_of(game).status for game in games_of(event)] == ["playing"] * 2
     assert reread(event).seconds_left(timezone.now().timestamp()) == 180
+    for game in games_of(event):
+        play_out(game, moves=25)
     organising.end(event.pk, ana)
     assert (reread(event).is_over, len(results_of(event))) == (True, 7)
 
@@ -264,11 +266,11 @@ def test_a_deserted_table_does_not_hold_up_the_others(ana, run_for):
     run_for(3, away=players)
     assert (reread(event).status, table_of(deserted).status) == ("break", "time_up")
     theirs = deserted.seats.values_list("entry", flat=True)
-    assert [result[2:4] for result in results_of(event) if result.entry_id in theirs] == [(0, False)] * 3
+    assert [result for result in results_of(event) if result.entry_id in theirs] == []
 
 
 def test_ties_go_to_first_places_and_then_to_stronger_rivals(ana):
-    a, b, c, d, e, f = entries = list(event_of(ana, *pupils(6)).entries.all())
+    a, b, c, d, *_never_came = entries = list(event_of(ana, *pupils(6)).entries.all())
     results = [
         *(Result(a.pk, heat, 30, False, (d.pk,)) for heat in (1, 2)),
         *(Result(b.pk, heat, 30, False, (c.pk,)) for heat in (1, 2)),
@@ -280,8 +282,6 @@ def test_ties_go_to_first_places_and_then_to_stronger_rivals(ana):
         (2, b),
         (3, a),
         (4, d),
-        (5, e),
-        (5, f),
     ]
 
 

@@ -207,7 +207,8 @@ SITE_ROUTES |= {
     **dict.fromkeys(["group_by_id_poll", "group_history", "group_history_poll"], Route("get", MEMBERS)),
     **dict.fromkeys(["group_settings_poll", "group_displays_poll"], Route("get", MEMBERS)),
     **dict.fromkeys(["group_play", "leave_group"], Route("post", MEMBERS)),
-    **dict.fromkeys(["new_season", "replace_group_link"], Route("post", ORGANISER)),
+    "replace_group_link": Route("post", ORGANISER),
+    "new_season": Route("post", "403 403 409 403 403"),  # nobody has scored
     **dict.fromkeys(["remove_from_group", "set_organiser"], Route("post", ORGANISER, {"person": ""})),
     **dict.fromkeys(["notices_poll", "ask_to_join_poll"], Route("get", EVERYONE)),
     **dict.fromkeys(["notices", "removed"], Route("get", ALL_MOVE_ON)),

@@ -78,3 +78,18 @@ def test_sharing_keeps_the_position(ana, ben):
     game = finished_game(ana, ben, public=False)
     response = browser(ana).post(f"{game.get_absolute_url()}share/", {"move": "3", "seat": "0"})
     assert response.url == f"{game.get_absolute_url()}review/?move=3&seat=0"
+
+
+def test_the_replay_credits_a_stand_in_with_its_moves_as_the_log_does(ana, ben, cleo):
+    game = start_game(ana, ben, cleo, first_round=3)
+    play_out(game, moves=8)
+    send(game, 1, "leave")
+    play_out(game, moves=20)
+    send(game, 1, "come_back")
+    play_out(game)
+    moves = game.moves.filter(seat=1, sequence__lt=30).values_list("sequence", "by")
+    assert {by for _sequence, by in moves} == {"player", "stand_in"}
+    for sequence, by in moves:
+        shown = text_of(page(ana, game, f"review/step/?move={sequence + 1}"))
+        assert ("Bot for Ben" in shown) == (by == "stand_in")
+        assert by == "player" or not re.search("(?<!for )Ben (plays|draws|passes)", shown)

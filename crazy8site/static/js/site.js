@@ -20,6 +20,8 @@ for (const failure of ["htmx:responseError", "htmx:sendError", "htmx:timeout"]) 
   });
 }
 
+document.addEventListener("remark", (event) => toast(/** @type {CustomEvent} */ (event).detail.text));
+
 /**
  * A part of a page that loads by itself has no button to press again.
  * @param {HTMLElement} part

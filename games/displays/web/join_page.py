@@ -10,6 +10,7 @@ from accounts.requests import SiteRequest
 from games import access
 from games.displays import join_requests
 from games.models import JoinRequest
+from games.people import notices
 from games.people.web.claims import known_names, tap_a_name
 from games.screens.screen import shows
 from games.views.live import rendered, visit_of
@@ -57,7 +58,10 @@ def claim(request: SiteRequest, token: str) -> HttpResponse:
 def answer(request: SiteRequest, pk: int) -> HttpResponse:
     """It comes from a notice, which the empty answer removes."""
     user = access.require_login(request.user)
+    admitted = "refuse" not in request.POST
+    notices.withdraw(user=user, path=request.path)
     if asked := JoinRequest.objects.filter(pk=pk).select_related("display__group", "user").first():
-        join_requests.answer(asked, user, admitted="refuse" not in request.POST)
-    user.notices.filter(path=request.path).delete()
+        join_requests.answer(asked, user, admitted)
+    elif admitted:
+        raise join_requests.request_gone()
     return HttpResponse()

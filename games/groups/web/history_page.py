@@ -1,6 +1,6 @@
 """A group's chart, duels, records, seasons and games."""
 
-from django.db.models import Prefetch
+from django.db.models import Prefetch, Q, Subquery
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -30,9 +30,12 @@ def page(request: SiteRequest, group_id: int) -> HttpResponse:
     chosen = chosen if chosen in state.names else me.user_id
     games = Game.objects.filter(lobby__group=group, ended_at__isnull=False)
     if before := number(request.GET, "before", 0, 2**62):
-        games = games.filter(pk__lt=before)
+        ended_at = Subquery(games.filter(pk=before).values("ended_at"))
+        games = games.filter(Q(ended_at__lt=ended_at) | Q(ended_at=ended_at, pk__lt=before))
     seats = Prefetch("seats", Seat.objects.select_related("user"))
-    newest = games.select_related("lobby").defer("snapshot").prefetch_related(seats).order_by("-pk")
+    newest = (
+        games.select_related("lobby").defer("snapshot").prefetch_related(seats).order_by("-ended_at", "-pk")
+    )
     listed = list(newest[: GAMES_A_PAGE + 1])
     context = {
         "regions": rendered(request, history_screen.HistoryScreen(group_id), state),
@@ -44,7 +47,8 @@ def page(request: SiteRequest, group_id: int) -> HttpResponse:
         "records": history_screen.records_of(state),
         "champions": history_screen.champions_of(state),
         "season": len(state.scoreboard.past_seasons) + 1,
-        "may_end_season": me.is_organiser and bool(state.scoreboard.season),
+        "may_end_season": me.is_organiser
+        and any(line.user_id in state.names for line in state.scoreboard.season),
         "games": [
             history_screen.ListedResult.of(game, may_open_from_list(me.user_id, game))
             for game in listed[:GAMES_A_PAGE]

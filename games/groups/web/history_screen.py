@@ -50,13 +50,20 @@ class ListedResult(NamedTuple):
     ended_at: datetime | None
     status: Game.Status
     places: list[tuple[int, str]]  # with names, from first to last
+    unscored: list[tuple[str, str]]  # names, with the reason
 
     @classmethod
     def of(cls, game: Game, may_open: bool) -> "ListedResult":
         """Load the game with its lobby, its seats and their users."""
         seats = list(game.seats.all())
-        places = sorted(zip((seat.place or 0 for seat in seats), names_of(seats), strict=True))
-        return cls(game.lobby.slug if may_open else "", game.ended_at, Game.Status(game.status), places)
+        named = list(zip(seats, names_of(seats), strict=True))
+        return cls(
+            slug=game.lobby.slug if may_open else "",
+            ended_at=game.ended_at,
+            status=Game.Status(game.status),
+            places=sorted((seat.place or 0, name) for seat, name in named),
+            unscored=[(name, seat.unscored) for seat, name in named if seat.unscored and not seat.bot],
+        )
 
 
 @dataclass(frozen=True)

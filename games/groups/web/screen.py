@@ -48,7 +48,7 @@ class TableRow(NamedTuple):
     stage: str
     names: tuple[str, ...]
     is_mine: bool
-    last_played: date
+    started_on: date
 
 
 def people_in(state: GroupState, user_id: int | None) -> dict[int, Person]:
@@ -136,7 +136,7 @@ def _tonight(group_id: int, user_id: int, tables: Sequence[GroupTable]) -> Regio
             table.stage,
             table.names,
             user_id in table.user_ids,
-            timezone.localdate(table.last_played),
+            timezone.localdate(table.started_at),
         )
         for table in tables
     }

@@ -34,7 +34,8 @@ def page(request: SiteRequest, group_id: int) -> HttpResponse:
         require_may_name(request.user)
     if form.is_valid():
         chosen = form.cleaned_data
-        organising.change(group.pk, me.user, name=chosen["group_name"], call_link=chosen["call_link"])
+        columns = {"group_name": "name", "call_link": "call_link"}
+        organising.change(group.pk, me.user, **{columns[name]: chosen[name] for name in form.changed_data})
         return redirect(group)
     screen = MembersScreen(group_id)
     roster = screen.load()

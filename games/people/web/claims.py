@@ -10,6 +10,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
+from django_htmx.http import trigger_client_event
 
 from accounts import sessions
 from accounts.models import Notice, User
@@ -71,7 +72,8 @@ def tap_a_name(request: SiteRequest, place: Place) -> HttpResponse:
         sessions.switch_to(request, person)
         return redirect(place)
     if own := Claim.objects.undoable().filter(person=request.user.pk or 0, newcomer=person).first():
-        return redirect(vouching.undo(own.token, own.person))
+        vouching.offer_undo(own)  # which would sign the new device out, so it is not done unasked
+        return redirect(parent_address(request.path))
     claim = _claim_of(request)
     if not (claim and (claim.confirmed_at or (claim.person == person and claim.place == place))):
         limit(request, "claim")
@@ -133,13 +135,19 @@ def answer(request: SiteRequest, token: str) -> HttpResponse:
     digits = re.sub(r"[^0-9]", "", fold(request.POST.get("digits", "")[:40]))
     has_moved = vouching.confirm(token, user, digits)
     return notices_answer(
-        request, "" if has_moved else _("You are in a game with them, so someone else must confirm it too.")
+        request,
+        _("Confirmed.")
+        if has_moved
+        else _("You are in a game with them, so someone else must confirm it too."),
     )
 
 
 def notices_answer(request: SiteRequest, remark: str = "") -> HttpResponse:
     left = tuple(access.require_login(request.user).notices.select_related("sanction"))
-    return HttpResponse(render_all({"notices": region("notices", notices=left, remark=remark)})["notices"])
+    response = HttpResponse(render_all({"notices": region("notices", notices=left)})["notices"])
+    return (
+        trigger_client_event(response, "remark", {"text": remark, "target": "body"}) if remark else response
+    )
 
 
 def switch_and_say_so(request: SiteRequest, person: User) -> None:

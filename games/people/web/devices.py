@@ -67,6 +67,12 @@ def code_page(request: SiteRequest, code: str) -> HttpResponse:
     if request.method == "POST":
         limit(request, "table_code")
         if owner := devices.spend_code(code, device_name(request)):
+            if owner.claims_granted.filter(person=request.user.pk or 0).exists():
+                sessions.switch_to(request, owner)
+                messages.info(
+                    request, _("Both devices are now you. To keep your other games and groups, merge below.")
+                )
+                return redirect("devices")
             switch_and_say_so(request, owner)
             return redirect("home")
     if request.user.is_authenticated and request.user.devices.filter(code=code).exists():
@@ -91,6 +97,7 @@ def switch(request: LoggedInRequest) -> HttpResponse:
     if not other or other not in sessions.others_on_this_device(request).values():
         raise Conflict("signed_out", _("That person is no longer signed in on this device."))
     if "merge" in request.POST and other.is_guest:
+        devices.require_could_be_one_person(other, request.user)
         holdings.merge(other, request.user)
         messages.success(request, _("Those games and groups are now yours."))
     else:

@@ -12,10 +12,10 @@ from accounts.requests import SiteRequest
 from games import access
 from games.analysis import Analysis
 from games.engine import seat_view
-from games.models import Game
+from games.models import Game, Move
 from games.narration.duration import estimated_minutes
 from games.narration.events import shown_name
-from games.play.table import FEED_LENGTH, FeedEntry, Table
+from games.play.table import FEED_LENGTH, FeedEntry, Table, TableEvent
 from games.review.analysis import analysis_of, stored_analysis
 from games.review.authorship import Authorship
 from games.review.history import History, history_of
@@ -34,7 +34,7 @@ def page(request: SiteRequest, slug: str) -> HttpResponse:
     history = history_of(game, len(table.players), table.move_count)
     authorship, found = Authorship(history.steps, table.players), stored_analysis(game)
     rounds = [
-        {"number": step.number, "event": event, "names": authorship.names_at(step.number)}
+        {"number": step.number, "event": event, "names": authorship.authors_at(step.number)}
         for step in history.steps
         for event in step.events
         if event.kind in ("new_round", "won")
@@ -118,20 +118,33 @@ def _chosen_or_own_seat(request: SiteRequest, table: Table) -> int | None:
     return table.seat_of(request.user.pk) if viewpoint is None else viewpoint
 
 
+def _feed_up_to(move: int, history: History, authorship: Authorship) -> list[FeedEntry]:
+    """A feed has one name for each seat, so it begins after a seat last changed hands."""
+    feed: list[FeedEntry] = []
+    names, was_timed_out = authorship.authors_at(move), False
+    for step in history.steps[max(0, move - FEED_LENGTH) : move]:
+        seat, is_timed_out = step.action.seat, step.by is Move.By.TIMEOUT
+        if authorship.authors_at(step.number)[seat] != names[seat]:
+            feed = []
+            continue
+        if is_timed_out and not was_timed_out:
+            feed.append(FeedEntry(step.number, TableEvent("timed_out", seat)))
+        was_timed_out = is_timed_out and step.state.turn == seat
+        feed += [FeedEntry(step.number, event) for event in step.events]
+    return feed
+
+
 def _position(request: SiteRequest, slug: str, table: Table, history: History) -> dict[str, Any]:
     move = number(request.GET, "move", 0, table.move_count)
     viewpoint, state = _viewpoint(request, table), history.state_at(move)
-    names = Authorship(history.steps, table.players).names_at(move)
+    authorship = Authorship(history.steps, table.players)
+    names = authorship.authors_at(move)
     players = tuple(
         player._replace(name=name, stand_in=False, away_since=0)
         for player, name in zip(table.players, names, strict=True)
     )
     status = Game.Status.PLAYING if state.winner is None else table.status
-    feed = [
-        FeedEntry(step.number, event)
-        for step in history.steps[max(0, move - FEED_LENGTH) : move]
-        for event in step.events
-    ]
+    feed = _feed_up_to(move, history, authorship)
     then = table._replace(
         state=state, status=status, players=players, turn_seconds=None, feed=tuple(feed[-FEED_LENGTH:])
     )
@@ -152,5 +165,7 @@ def _position(request: SiteRequest, slug: str, table: Table, history: History) -
         "names": [player.name for player in table.players],
         "can_play_on": can_play_on(table, move),
         "retry_minutes": estimated_minutes(rest, len(players), bots=len(players) - 1),
-        "retry_name": None if bottom == table.seat_of(request.user.pk) else shown_name(names[bottom]),
+        "retry_name": None
+        if bottom == table.seat_of(request.user.pk)
+        else shown_name(table.players[bottom].name),
     }

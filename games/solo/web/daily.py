@@ -1,19 +1,19 @@
 """The daily deal's page: the way in, and afterwards how it went."""
 
-from datetime import date, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from typing import Any
 
 from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
 from accounts.links import absolute_url
 from accounts.requests import SiteRequest
+from accounts.time_zones import own_time
 from games.lobbies.bot_games import BOTS, SHORT_GAME
 from games.models import DailyDeal, DailyTry
 from games.narration.daily import lines_to_share
@@ -29,9 +29,10 @@ DAYS_LISTED = 7
 @never_cache  # Back from the game must not offer to deal it
 @require_http_methods(["GET", "HEAD", "POST"])
 def page(request: SiteRequest, day: date | None = None) -> HttpResponse:
-    today = timezone.localdate()
+    now = own_time(request)
+    today = now.date()
     day = day or today
-    if not daily.is_playable(day):
+    if not daily.is_playable(day, today):
         raise Http404
     if request.method == "POST":
         if request.POST.get("day", str(day)) != str(day):
@@ -41,17 +42,19 @@ def page(request: SiteRequest, day: date | None = None) -> HttpResponse:
             return login
         user = user_or_new_guest(request)
         limit(request, "new_lobby")
-        return redirect(daily.play(user, day))
+        return redirect(daily.play(user, day, today))
     earlier = [day - timedelta(days=days) for days in range(1, DAYS_LISTED + 1)]
     context = {
         "day": day,
         "par": DailyDeal.objects.filter(day=day).values_list("par", flat=True).first(),
+        "now": now.astimezone(UTC),
+        "next_deal_at": datetime.combine(today + timedelta(days=1), time(), now.tzinfo).astimezone(UTC),
         "is_today": day == today,
         "minutes": estimated_minutes(SHORT_GAME, bots=BOTS),
-        "earlier": days_of(request.user.pk, [one for one in earlier if daily.is_playable(one)]),
+        "earlier": days_of(request.user.pk, [one for one in earlier if daily.is_playable(one, today)]),
     }
     if request.user.is_authenticated:
-        context["streak"] = streak = solo_summary_of(request.user.pk).streak
+        context["streak"] = streak = solo_summary_of(request.user.pk, today).streak
         if tried := daily.try_of(request.user, day):
             context |= _about_my_try(request, tried, streak)
     return render(request, "games/daily.html", context)
@@ -65,7 +68,7 @@ def _about_my_try(request: SiteRequest, tried: DailyTry, streak: int) -> dict[st
     rivals = field.players - tried.on_the_day
     place = game.seats.get(index=0).place if game.status == game.Status.WON else None
     link = absolute_url(
-        request, reverse("daily") if deal.day == timezone.localdate() else deal.get_absolute_url()
+        request, reverse("daily") if deal.day == own_time(request).date() else deal.get_absolute_url()
     )
     return {
         "slug": game.lobby.slug,

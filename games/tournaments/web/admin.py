@@ -5,10 +5,8 @@ from datetime import datetime
 from typing import Any
 
 from django import forms
-from django.contrib import admin
-from django.core.exceptions import ValidationError
+from django.contrib import admin, messages
 from django.http import HttpRequest
-from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
@@ -19,9 +17,10 @@ from games.engine import PRESETS
 from games.lobbies.forms import LENGTHS
 from games.models import AuditEntry, Tournament
 from games.moderation import actions
-from games.narration.house_rules import PRESET_NAMES, preset_of
+from games.narration.house_rules import PRESET_NAMES
+from games.tournaments import schedule
 from games.tournaments.editing import editing_tournament
-from games.tournaments.forms import HEATS, MINUTES
+from games.tournaments.forms import HEATS, MINUTES, require_good_start
 
 ModeratorAction = AuditEntry.Action
 
@@ -44,20 +43,24 @@ class ScheduleForm(forms.ModelForm):  # type: ignore[type-arg]
         self.initial["minutes"] = self.instance.game_seconds // 60
         if self.instance.pk:
             rules = self.instance.house_rules
-            self.initial.update(preset=preset_of(rules), length=rules.first_round)
+            self.initial.update(
+                preset="suit-or-rank" if rules.match_rank else "suit-only", length=rules.first_round
+            )
 
     def clean_starts_at(self) -> datetime:
         starts_at: datetime = self.cleaned_data["starts_at"]
-        if starts_at <= timezone.now():
-            raise ValidationError(_("Choose a time in the next twelve months."))
+        require_good_start(starts_at, self.instance, weekly=False)  # the field itself is required
         return starts_at
 
     def tournament_options(self) -> dict[str, Any]:
-        data = self.cleaned_data
+        """Its organiser may have set house rules that this form does not show."""
+        data, rules = self.cleaned_data, self.instance.house_rules
+        if "preset" in self.changed_data:
+            rules = PRESETS[data["preset"]]
         return {
             **{name: data[name] for name in ("name", "starts_at", "weekly", "heats")},
             "game_seconds": 60 * data["minutes"],
-            "rules": asdict(replace(PRESETS[data["preset"]], first_round=data["length"])),
+            "rules": asdict(replace(rules, first_round=data["length"])),
         }
 
 
@@ -93,8 +96,9 @@ class TournamentAdmin(SiteAdmin):
             obj.save()
         with editing_tournament(obj.pk) as tournament:
             if tournament.status == Tournament.Status.WAITING:
-                for name, value in form.tournament_options().items():
-                    setattr(tournament, name, value)
+                schedule.change(tournament, access.require_login(request.user), form.tournament_options())
+            else:
+                self.message_user(request, _("The event has already started."), messages.ERROR)
 
     @admin.display(description=_("address"))
     def page(self, tournament: Tournament) -> str:

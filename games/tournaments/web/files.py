@@ -3,7 +3,7 @@
 import csv
 import io
 from collections.abc import Iterable, Sequence
-from datetime import UTC, datetime
+from datetime import UTC, timedelta
 
 import icalendar
 from babel.dates import get_month_names
@@ -11,6 +11,8 @@ from django.conf import settings
 from django.utils.formats import number_format
 
 from accounts.text import fold, words
+from games.models import Tournament
+from games.narration.duration import event_minutes
 
 _STARTS_A_FORMULA = ("=", "+", "-", "@")
 _TRUTH_VALUES = ("true", "false", "vrai", "faux")
@@ -51,12 +53,17 @@ def _passes_for_a_value(text: str) -> bool:
     return fold(text) in _TRUTH_VALUES or (any(map(str.isdigit, text)) and letters <= _WORDS_IN_NUMBERS)
 
 
-def calendar(uid: str, name: str, link: str, start: datetime, end: datetime) -> bytes:
+def calendar(event: Tournament, link: str) -> bytes:
+    """A calendar replaces its earlier copy of this entry, by the same UID and a higher SEQUENCE."""
+    assert event.starts_at
+    start = event.starts_at.astimezone(UTC)
     entry = icalendar.Event.new(
-        uid=uid,
-        summary=f"Crazy 8 · {name}",
-        start=start.astimezone(UTC),
-        end=end.astimezone(UTC),
+        uid=event.slug,
+        sequence=event.sequence,
+        status=icalendar.STATUS.CANCELLED if event.is_cancelled else icalendar.STATUS.CONFIRMED,
+        summary=f"Crazy 8 · {event}",
+        start=start,
+        end=start + timedelta(minutes=event_minutes(event.heats, event.game_seconds)),
         url=link,
         description=link,
     )

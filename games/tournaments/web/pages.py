@@ -1,6 +1,5 @@
 """An event's page, for its players, and for whoever comes with its link."""
 
-from datetime import timedelta
 from typing import Any
 
 from django.http import Http404, HttpResponse
@@ -62,7 +61,7 @@ def page(request: SiteRequest, slug: str) -> HttpResponse:
         "event": TournamentSummary.of(tournament),
         "guest_form": form,
         "is_entered": bool(entry),
-        "known": [] if entry else known_names(request, tournament),
+        "known": known_names(request, tournament),
         "claim_url": reverse("claim_in_event", args=[slug]),
     }
     if not may_follow(request.user.pk, tournament, entry):
@@ -135,12 +134,11 @@ def standings_file(request: SiteRequest, slug: str) -> HttpResponse:
 
 @require_safe
 def calendar_file(request: SiteRequest, slug: str) -> HttpResponse:
-    event = TournamentSummary.of(tournament_at(slug))
+    event = tournament_at(slug)
     if not event.starts_at:
         raise Http404
-    end, link = event.starts_at + timedelta(minutes=event.minutes), absolute_url(request, event.url)
     return HttpResponse(
-        files.calendar(event.slug, event.name, link, event.starts_at, end),
+        files.calendar(event, absolute_url(request, event.get_absolute_url())),
         content_type="text/calendar; charset=utf-8",
         headers={"Content-Disposition": 'attachment; filename="crazy8.ics"'},
     )

@@ -16,10 +16,11 @@ from games.news import News, TableChanged, TournamentChanged, UserChanged
 from games.screens.looks import Look, look_of
 from games.screens.region import Region, Regions, region
 from games.screens.screen import Screen, phase
+from games.tournaments.conductor import ON_TIME
 from games.tournaments.standings import Standing
 from games.tournaments.state import TournamentState, load_tournament
 
-LEADERS_SHOWN, NAMES_SHOWN = 10, 60
+RANKS_SHOWN, RANKS_ON_STEPS = 10, 3  # with everyone who shares them
 NOBODY = Look("snowman", "sky")  # for a deleted account
 
 
@@ -82,8 +83,6 @@ class StandingsScreen(EventScreen):
 
 @dataclass(frozen=True)
 class ProjectorScreen(EventScreen):
-    shows_notices = False
-
     def shared_regions(self, state: TournamentState) -> Regions:
         """It is told no table's address."""
         tournament = state.tournament
@@ -137,24 +136,24 @@ def _overview(state: TournamentState) -> Regions:
     """What everyone who may follow the event sees, the projector included."""
     tournament = state.tournament
     present = [entry.name for entry in state.entries.values() if entry.is_present]
-    has_results = any(standing.by_heat for standing in state.standings)
-    leaders = tuple(map(LeaderRow.of, state.standings[:LEADERS_SHOWN])) if has_results else ()
+    leaders = tuple(LeaderRow.of(one) for one in state.standings if one.rank <= RANKS_SHOWN)
+    steps = sum(row.rank <= RANKS_ON_STEPS for row in leaders) if tournament.is_over else 0
     return {
         "heat": _clock(tournament, tournament.seconds_left(time.time())),
         "present": region(
             "present",
             count=len(present),
-            names=tuple(present[-NAMES_SHOWN:]) if not tournament.heat else (),
+            names=() if tournament.heat else tuple(reversed(present)),  # a newcomer looks for theirs
             is_over=tournament.is_over,
         ),
-        "leaders": region("leaders", rows=leaders, is_final=tournament.is_over),
+        "leaders": region("leaders", rows=leaders, steps=steps, is_final=tournament.is_over),
         "heat_tables": region("heat_tables", tables=() if tournament.is_over else state.tables),
     }
 
 
 def _own_part(state: TournamentState, user_id: int | None) -> Regions:
     tournament, entry = state.tournament, state.entries.get(user_id or 0)
-    mine = next((one for one in state.standings if entry and one.entry.pk == entry.pk and one.by_heat), None)
+    mine = next((one for one in state.standings if one.entry == entry), None)
     table = state.playing_at.get(entry.pk) if entry else None
     standing: Literal["outside", "removed", "withdrawn", "entered"] = "outside"
     if entry:
@@ -192,6 +191,7 @@ def _clock(tournament: Tournament, left: float) -> Region:
         heat=tournament.heat + (tournament.status == Tournament.Status.BREAK),
         heats=tournament.heats,
         status=tournament.status,
+        is_late=bool(tournament.starts_at and tournament.starts_at.timestamp() < time.time() - ON_TIME),
         is_paused=tournament.paused_at is not None,
         left=max(0, round(left)) if is_timed else 0,
         is_added_time=left <= 0 and tournament.status == Tournament.Status.PLAYING,
