@@ -16,6 +16,7 @@ class Listener(NamedTuple):
 
     host: str = "127.0.0.1"
     port: int = 8000
+    site_url: str = ""  # its CRAZY8_URL
 
     @property
     def is_on_every_network(self) -> bool:
@@ -36,15 +37,16 @@ class Listener(NamedTuple):
 
 def record_listener(listener: Listener) -> None:
     """Kept in the data folder, since commands such as ``resetlink`` run in another process."""
+    listener = listener._replace(site_url=settings.SITE_URL)
     if listener != last_listener():
-        (settings.DATA_DIR / LISTENER_FILE).write_text(f"{listener.host} {listener.port}\n")
+        (settings.DATA_DIR / LISTENER_FILE).write_text(" ".join(map(str, listener)) + "\n")
 
 
 def last_listener() -> Listener:
     """Where ``serve`` last started, or where it starts by default."""
     with suppress(OSError, ValueError):
-        host, port = (settings.DATA_DIR / LISTENER_FILE).read_text().split()
-        return Listener(str(ip_address(host)), int(port))
+        host, port, *site_url = (settings.DATA_DIR / LISTENER_FILE).read_text().split()
+        return Listener(str(ip_address(host)), int(port), *site_url[:1])
     return Listener()
 
 

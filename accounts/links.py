@@ -38,4 +38,6 @@ def _best_origin(request: HttpRequest | None) -> str:
     if asked and not is_local(urlsplit(asked).hostname or ""):
         return asked
     listener = last_listener()
+    if listener.site_url and not request:
+        return listener.site_url
     return next(iter(listener.network_origins), asked or listener.local_origin)

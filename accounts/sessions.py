@@ -3,7 +3,8 @@
 A guest is known only by their session, so a browser never throws a key away. It keeps:
 
 - a key that this site does not know, since the host may have started it on the wrong database;
-- the session of someone who has lent the device, so that it can be switched back.
+- the session of someone who has lent the device, so that it can be switched back;
+- a guest's key from before they signed up, since a backup from that time may be restored.
 
 When the session in use ends or is unknown, the latest kept one that works takes its place.
 """
@@ -28,6 +29,7 @@ from .user_agents import device_name
 
 KEPT_COOKIE = "other_sessions"
 MOST_KEPT = 20
+_WAS_A_GUEST = "signed up from a guest"
 _KEY = re.compile("[a-z0-9]{32}")
 
 
@@ -42,8 +44,11 @@ class KeptSessionsMiddleware(SessionMiddleware):
         request.META[KEPT_COOKIE] = [key for key in keys if key != request.session.session_key]
 
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        in_use = request.COOKIES.get(settings.SESSION_COOKIE_NAME, "")
+        if request.META.get(_WAS_A_GUEST) and in_use != request.session.session_key:
+            _kept_keys(request).append(in_use)
         kept = _kept_keys(request)[:MOST_KEPT]
-        if request.session.is_empty() and request.COOKIES.get(settings.SESSION_COOKIE_NAME) in kept:
+        if request.session.is_empty() and in_use in kept:
             return response  # Django would delete the unknown cookie
         response = super().process_response(request, response)
         if settings.SESSION_COOKIE_NAME in response.cookies and SESSION_KEY in request.session:
@@ -113,8 +118,9 @@ def _end_earlier_session(request: HttpRequest, user: User, **kwargs: Any) -> Non
 
 
 @receiver(user_signed_up)
-def _keep_devices_signed_in(user: User, **kwargs: Any) -> None:
+def _keep_devices_signed_in(request: HttpRequest, user: User, **kwargs: Any) -> None:
     """A guest's first password would sign them out, as a change of password does."""
+    request.META[_WAS_A_GUEST] = user.devices.filter(session=request.session.session_key or "").exists()
     for session in map(_open, user.devices.values_list("session", flat=True)):
         if session.get(SESSION_KEY) == str(user.pk):
             session[HASH_SESSION_KEY] = user.get_session_auth_hash()

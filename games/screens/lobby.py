@@ -2,6 +2,7 @@
 
 from math import ceil
 from typing import Literal, NamedTuple
+from zlib import crc32
 
 from django.utils import timezone
 
@@ -57,14 +58,20 @@ def phase(viewer: Viewer, lobby_state: LobbyState, table: Table | None) -> Regio
     if not (
         access.may_watch(viewer, table, lobby_state) if table else access.may_see_lobby(viewer, lobby_state)
     ):
-        name = "private"
-    elif viewer.display_id:
+        return region("phase", name="private")
+    if viewer.display_id:
         name = f"{lobby.pk}-{lobby.status}"
     elif table:
         name = f"game-{table.seat_of(viewer.user_id)}"
     else:
         name = f"{lobby.status}-{standing_in_lobby(viewer, lobby_state)}-{lobby.phrases_only}"
-    return region("phase", name=name)
+    # The page's title and its feed hold names, and lie outside its regions.
+    names = [
+        lobby.title,
+        str(lobby.host or ""),
+        *(player.name for player in (table.players if table else ())),
+    ]
+    return region("phase", name=name).filled(names=crc32("\n".join(names).encode()))
 
 
 def standing_in_lobby(

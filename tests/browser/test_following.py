@@ -1,11 +1,18 @@
 """A tab keeps its document and its socket from page to page, and its addresses behave as ordinary ones."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.person import DESKTOP, play_to_the_end
 
 SHORT = {"visibility": "private", "size": 3, "preset": "suit-or-rank", "length": 1}
+FOLLOW_A_LINK = """(href) => {
+  const link = Object.assign(document.body.appendChild(document.createElement("a")), { href });
+  link.dataset.follow = "";
+  link.click();
+}"""
 
 
 def watch(person):
@@ -84,3 +91,35 @@ def test_a_tv_too_old_for_the_scripts_loads_its_page_again_and_again(arrive):
     tv.page.close()
     assert tv.errors
     tv.errors.clear()
+
+
+def test_a_game_that_starts_while_someone_is_typing_or_has_cancelled_a_link_still_reaches_them(arrive):
+    host, friend = arrive("Hôte"), arrive("Bavarde")
+    lobby = host.post("/play/new/", **SHORT | {"length": 8})
+    friend.post(f"{lobby}join/")
+    friend.page.goto(lobby)
+    friend("#chat-text").press_sequentially("bonjour tout ")
+    friend.page.evaluate("dispatchEvent(new Event('beforeunload'))")  # as a download or Stop leaves it
+    host.post(f"{lobby}start/", fill_to=3)
+    friend.wait_at_table()
+    friend.page.keyboard.type("le monde")
+    expect(friend("#chat-text")).to_have_value("bonjour tout le monde")
+
+    host.post("/accounts/name/", display_name="Zelda")
+    expect(friend.page).to_have_title(re.compile("Zelda’s table"))
+
+
+def test_a_heat_that_starts_during_another_visit_is_not_missed(arrive, site):
+    organiser, player, held = arrive("Organisatrice"), arrive("Lent"), []
+    form = {"title": "Soirée", "heats": 1, "minutes": 5, "timer": 60, "preset": "suit-only", "length": 3}
+    event = organiser.post("/events/new/", **form)
+    organiser.post(event)
+    player.post(event)
+    player.page.goto(event)
+    expect(player("[data-connected]")).to_have_count(1)
+    player.page.route(f"**{event}standings/", lambda route: held.append(route))
+    player.page.evaluate(FOLLOW_A_LINK, f"{event}standings/")
+    organiser.post(f"{event}control/", do="start")
+    expect(player("#my-table")).to_be_visible()
+    held[0].continue_()
+    player.wait_at_table()

@@ -1,6 +1,7 @@
 import asyncio
 import os
 import shlex
+import shutil
 import signal
 import subprocess
 
@@ -13,7 +14,7 @@ from crazy8site.hosting.backups import keys
 from tests.conftest import require
 from tests.hosting.failures import refusal
 from tests.hosting.stored import PLAYERS, STORED_SITES, ask, finish_game, log_in, table_paths, unpack
-from tests.support.servers import Site
+from tests.support.servers import Site, migrated_sqlite
 from tests.support.visitor import Visitor, start_game
 
 EVERY_ROW = """
@@ -263,3 +264,23 @@ def create_database(postgresql, name):
     with psycopg.connect(postgresql.url, autocommit=True) as server:
         server.execute(f"CREATE DATABASE {name}")
     return postgresql.url.removesuffix("postgres") + name
+
+
+async def test_slips_with_the_key_a_sign_up_and_the_wrong_file_lose_nobody(tmp_path):
+    site, stray = new_machine(tmp_path / "site", CRAZY8_SECRET_KEY=KEY), Site(tmp_path / "site")
+    shutil.copy(migrated_sqlite(), site.folder)
+    with site:
+        mamie = Visitor(site.url)
+        game = (await mamie.post("/play/bots/")).headers["location"]
+    with stray:
+        await Visitor(stray.url).post("/play/bots/")
+    with site:
+        assert "not the secret key" in succeed(stray.manage("backup", tmp_path / "keyless")).stderr
+        assert succeed(site.manage("backup", tmp_path / "whole")).stderr == ""
+        await mamie.sign_up("Mamie")
+    restored = succeed(site.manage("restore", "--replace", tmp_path / "whole"))
+    [replaced] = (site.folder / "backups").glob("before-restore-*")
+    assert (restored.stderr, str(replaced) in restored.stdout, "Players: 2." in restored.stdout) == ("", True, True)
+    assert ask(replaced, "SELECT count(*) FROM accounts_user WHERE username = 'Mamie'") == [(1,)]
+    with site:
+        assert 'id="hand"' in (await mamie.get(game)).text

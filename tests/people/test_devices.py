@@ -8,6 +8,7 @@ from django.utils import timezone
 from accounts.models import Device, User
 from accounts.person_keys import person_key
 from tests.accounts.test_signing_in import sign_up
+from tests.support.cast import HTMX
 from tests.support.cast import browser, finished_game, start_game, text_of
 from tests.support.databases import at_once
 
@@ -126,9 +127,11 @@ def test_of_two_devices_that_send_one_code_together_one_gets_in(guest):
 def test_a_tablets_owner_cannot_swallow_whoever_borrowed_it(ana, guest, proof):
     tablet, phone = browser(ana), browser(guest)
     tablet.post(link_from(phone))
+    assert who(tablet) == guest
     tablet.post("/accounts/switch/", {"person": person_key(ana)})
+    assert who(tablet) == ana
     if proof == "a game together":
         start_game(ana, guest)
         guest.devices.filter(session=phone.session.session_key).delete()
-    answer = tablet.post("/accounts/switch/", {"person": person_key(guest), "merge": 1})
+    answer = tablet.post("/accounts/switch/", {"person": person_key(guest), "merge": 1}, headers=HTMX)
     assert (answer.status_code, User.objects.filter(pk=guest.pk).exists()) == (409, True)

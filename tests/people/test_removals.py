@@ -146,8 +146,7 @@ def test_an_entrant_who_is_let_back_has_their_seat_name_and_points(ana, ben, cle
     assert points.keys() == {"Ben", "Cléo"}
     remove(event, ana, ben)
     assert [one.entry.name for one in load_tournament(reread(event)).standings] == ["Cléo"]
-    play_heat(event)
-    assert not game.seats.filter(stand_in=True).exists()
+    remove(event, ana, ben, undo=1)
     assert {one.entry.name for one in load_tournament(reread(event)).standings} == {"Ben", "Cléo"}
 
 

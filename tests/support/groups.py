@@ -6,7 +6,7 @@ from games.displays import pairing
 from games.engine import HouseRules
 from games.groups import membership, organising, tables
 from games.lobbies import start
-from games.models import Display, Game, Lobby, Seat
+from games.models import Display, Game, Lobby, Move, Seat
 from games.results.worth import worths_of
 from tests.support.cast import play_out
 
@@ -42,6 +42,10 @@ def result_in(group, ended_at, *finishers, status=Game.Status.WON, places=None):
         bot = {} if user else {"bot": "normal", "bot_name": f"Bot {index}"}
         Seat.objects.create(
             game=game, index=index, user=user, place=places[index] if places else index + 1, **bot
+        )
+    if status == Game.Status.AGREED:  # which counts only after some play
+        Move.objects.bulk_create(
+            Move(game=game, sequence=n, seat=n % len(finishers), verb="pass", by="player", at=0) for n in range(18)
         )
     store_worths(game)
     return game

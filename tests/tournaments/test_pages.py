@@ -165,7 +165,7 @@ def test_the_standings_open_in_excel_with_accents_and_no_formula(ana, language, 
     file = browser(ana).get(f"{event.get_absolute_url()}standings.csv", headers={"Accept-Language": language})
     assert file.content[:2] == b"\xff\xfe"
     first, *rows = csv.reader(io.StringIO(file.content.decode("utf-16"), newline=""), dialect="excel-tab")
-    assert (first[1], {row[1] for row in rows}) == (heading, {"'=1+1", "'@Zoé", names[2]})
+    assert (first[1], {row[1] for row in rows}) == (heading, {'="=1+1"', '="@Zoé"', names[2]})
     assert sum(int(row[2]) for row in rows) == 90
 
 

@@ -1,4 +1,4 @@
-"""The backups that an SQLite site makes by itself: one a day, and one before each migration."""
+"""The backups that a site makes by itself: one a day, and one before a migration or a restore."""
 
 import asyncio
 import logging
@@ -22,7 +22,7 @@ from .label import FOUNDING
 
 DAYS_KEPT = 14  # the privacy page quotes it
 CHECK_EVERY = 3600  # seconds
-_NAME = re.compile(r"(?:daily|before-migration)-(\d{4}-\d\d-\d\d)(?:-\d+)?\.sqlite3")
+_NAME = re.compile(r"(?:daily|before-\w+)-(\d{4}-\d\d-\d\d)(?:-\d+)?\.(?:sqlite3|backup)")
 
 logger = logging.getLogger(__name__)
 
@@ -69,10 +69,18 @@ def back_up_before_migrating(using: str, plan: list[Any], **_details: Any) -> No
             raise CommandError(message % {"cause": error}) from error
 
 
+def back_up_before_restoring() -> Path | None:
+    """The wrong file may have been chosen. None if there is no site, or it is damaged."""
+    file = folder() / f"before-restore-{timezone.localtime():%Y-%m-%d-%H%M%S%f}.backup"
+    folder().mkdir(mode=0o700, exist_ok=True)
+    try:
+        writing.write(file)
+    except CommandError:
+        return None
+    return file
+
+
 def _delete_before(oldest_kept: date) -> None:
-    for file in folder().glob("*.sqlite3"):
+    for file in folder().glob("*"):
         if (name := _NAME.fullmatch(file.name)) and name[1] < oldest_kept.isoformat():
             file.unlink()
-    for scratch in folder().glob(f"{files.SCRATCH_PREFIX}*"):  # left by a process that was killed
-        if time.time() - scratch.stat().st_mtime > 24 * 3600:
-            shutil.rmtree(scratch)

@@ -1,16 +1,24 @@
 """Private drafts, and putting one in place so that a crash leaves either the old file or the new one."""
 
 import os
+import shutil
 import tempfile
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 SCRATCH_PREFIX = ".crazy8-"
+STALE_AFTER = 24 * 3600
 
 
 @contextmanager
 def scratch_in(folder: Path) -> Iterator[Path]:
+    """It also clears away any that a killed process left there, since they hold people's data."""
+    for stale in folder.glob(f"{SCRATCH_PREFIX}*/"):
+        with suppress(OSError):
+            if time.time() - stale.stat().st_mtime > STALE_AFTER:
+                shutil.rmtree(stale)
     with tempfile.TemporaryDirectory(dir=folder, prefix=SCRATCH_PREFIX) as scratch:
         yield Path(scratch)
 

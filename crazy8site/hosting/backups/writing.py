@@ -59,6 +59,10 @@ def last_backup() -> LastBackup | None:
     return LastBackup(note.read_text(errors="replace"), datetime.fromtimestamp(note.stat().st_mtime, UTC))
 
 
+def forget_last_backup() -> None:
+    _note().unlink(missing_ok=True)
+
+
 def _draft_from_sqlite(database: Path, draft: Path) -> Label:
     sqlite_files.copy(database, draft)
     if not sqlite_files.passes_full_check(draft):
@@ -66,7 +70,7 @@ def _draft_from_sqlite(database: Path, draft: Path) -> Label:
     if FIRST_MIGRATION not in sqlite_files.migrations_in(draft):
         raise _no_site()
     [(founded,)] = sqlite_files.ask(draft, FOUNDING)
-    label = _label(founded, sqlite_files.ask(draft, keys.LATEST_SESSION))
+    label = _label(founded, sqlite_files.ask(draft, keys.LATEST_SESSIONS))
     sqlite_files.add_label(draft, label)
     return label
 
@@ -79,15 +83,15 @@ def _draft_from_postgresql(draft: Path) -> Label:
     with connection.cursor() as cursor:
         cursor.execute(FOUNDING)
         [(founded,)] = cursor.fetchall()
-    label = _label(founded, keys.latest_session())
+    label = _label(founded, keys.latest_sessions())
     postgresql_dumps.pack(dump, label, draft)
     return label
 
 
-def _label(founded: object, latest_session: list[tuple[str]]) -> Label:
+def _label(founded: object, latest_sessions: list[tuple[str]]) -> Label:
     """A shell that lacks the server's CRAZY8_SECRET_KEY must not pass another key off as the site's."""
     key = keys.present_key()
-    return Label(str(founded), key if keys.signed(key, latest_session) else "")
+    return Label(str(founded), key if keys.is_the_sites(key, latest_sessions) else "")
 
 
 def _may_replace(file: Path, label: Label) -> bool:

@@ -7,11 +7,13 @@ from typing import Any
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from django.db import connection
+from django.db.models import Count, Max
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
 from crazy8site.hosting import preparation
-from crazy8site.hosting.backups import files, keys, restoring
+from crazy8site.hosting.backups import automatic, files, keys, restoring, writing
 from crazy8site.hosting.locks import LockTaken, folder_lock
 
 
@@ -33,11 +35,19 @@ class Command(BaseCommand):
                     if User.objects.exists():
                         message = _("%(database)s already has players. To discard them, add --replace.")
                         raise CommandError(message % details)
+                former_site = automatic.back_up_before_restoring() if replace else None
                 former_key = restoring.restore(backup, scratch)
-                everyone_stays = keys.signed(keys.present_key(), keys.latest_session())
+                writing.forget_last_backup()
+                found = User.objects.aggregate(players=Count("pk"), latest=Max("last_seen"))
+                everyone_stays = keys.signed(keys.present_key(), keys.latest_sessions())
 
         if options["verbosity"]:
             self.stdout.write(_("Restored %(file)s into %(database)s") % details)
+            if found["players"]:
+                found["latest"] = f"{timezone.localtime(found['latest']):%Y-%m-%d %H:%M}"
+                self.stdout.write(_("Players: %(players)d. Latest visit: %(latest)s") % found)
+            if former_site:
+                self.stdout.write(_("The site that it replaced is kept in %(file)s") % {"file": former_site})
             if not backup.secret_key and everyone_stays:
                 self.stdout.write(
                     _("This backup holds no secret key, so the site keeps the one that it has.")

@@ -15,6 +15,7 @@ from django.utils.translation import gettext as _
 
 from accounts.addresses import Listener, record_listener
 from crazy8site import patches
+from crazy8site.hosting.backups import keys
 from crazy8site.hosting import open_files, preparation
 from crazy8site.hosting.greeting import greeting
 from crazy8site.hosting.http_limits import BoundedChannel
@@ -49,6 +50,7 @@ class Command(BaseCommand):
             with preparation.failures_explained():
                 str(settings.SECRET_KEY)  # made on first use
                 collect_if_changed()
+                keys.note_key_in_use()
                 record_listener(Listener(host, port))
             self.run_daphne(host, port)
 

@@ -24,6 +24,10 @@ let shownPath = location.pathname;
 /** @type {Map<string, number>} */
 const scrolledTo = new Map();
 let isUnloading = false;
+let lastLead = "";
+try {
+  lastLead = sessionStorage.getItem(LAST_LEAD) ?? "";
+} catch {}
 
 /** Fetches this page again, since something outside its regions has changed. */
 export function refresh() {
@@ -31,19 +35,20 @@ export function refresh() {
 }
 
 /**
- * Goes where a region's `data-leads-to` says. It does so once for each address, so that Back works.
+ * Goes where a region's `data-leads-to` says. It arrives once at each address, so that Back works.
  * @param {ParentNode} within
- * @returns {boolean} whether it is going
  */
 export function followLead(within) {
   const address = within.querySelector("[data-leads-to]")?.getAttribute("data-leads-to");
-  if (!address) return false;
+  if (address && address !== lastLead) visit(address, "lead");
+}
+
+/** @param {string} address */
+function noteLeadFollowed(address) {
+  lastLead = address;
   try {
-    if (sessionStorage.getItem(LAST_LEAD) === address) return false;
     sessionStorage.setItem(LAST_LEAD, address);
   } catch {} // a private window may refuse
-  visit(address, "lead");
-  return true;
 }
 
 /**
@@ -53,7 +58,12 @@ export function followLead(within) {
  */
 export async function visit(address, cause, form) {
   const isAsked = cause === "tap" || cause === "history";
-  if (isUnloading || (pending?.isForm && cause === "tap")) return;
+  if (pending?.isForm && cause === "tap") return;
+  if (isUnloading && !isAsked) {
+    const from = shownPath;
+    setTimeout(() => from === shownPath && visit(address, cause), RETRY_MS);
+    return;
+  }
   if (pending && !isAsked && !(pending.cause === "refresh" && cause !== "refresh")) {
     putOff ??= () => visit(address, cause);
     return;
@@ -61,6 +71,7 @@ export async function visit(address, cause, form) {
   pending?.request.abort();
   const attempt = { cause, isForm: Boolean(form), request: new AbortController() };
   pending = attempt;
+  document.documentElement.dataset.loading = "";
   const timer = setTimeout(() => attempt.request.abort(), TIMEOUT_MS);
   const arrived = await fetchPage(address, form, attempt.request.signal).catch(() => null);
   clearTimeout(timer);
@@ -74,6 +85,8 @@ export async function visit(address, cause, form) {
   }
   const next = putOff;
   pending = putOff = null;
+  delete document.documentElement.dataset.loading;
+  if (arrived && cause === "lead") noteLeadFollowed(address);
   document.dispatchEvent(new Event("visited"));
   if (arrived?.page) {
     show(arrived.page, arrived.url, cause);
@@ -181,6 +194,9 @@ function replaceHead(page) {
 function replaceBody(page) {
   copyAttributes(page.documentElement, document.documentElement);
   copyAttributes(page.body, document.body);
+  // They may now be in another language.
+  Object.assign($("#toast").dataset, $("#toast", page).dataset);
+  $("#offline").textContent = $("#offline", page).textContent;
   for (const element of $$("noscript, body > [data-lasting]", page)) element.remove();
   for (const element of $$("body > :not([data-lasting])")) element.remove();
   document.body.prepend(...page.body.children);

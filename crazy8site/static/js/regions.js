@@ -18,9 +18,9 @@ export function onRegions(listener) {
 export function showRegions(html) {
   const parsed = document.createElement("template");
   parsed.innerHTML = html;
-  if (followLead(parsed.content)) return;
+  followLead(parsed.content);
   const phase = parsed.content.getElementById("phase");
-  if (phase && phase.dataset.phase !== $("#phase")?.dataset.phase) return refresh();
+  if (phase && !phase.isEqualNode($("#phase"))) return refresh();
   /** @param {Document | DocumentFragment} within */
   const revision = (within) => Number(within.getElementById("now")?.dataset.revision);
   if (revision(parsed.content) < revision(document)) return;

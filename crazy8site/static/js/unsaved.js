@@ -29,7 +29,10 @@ export function noteUnsaved(old) {
       if (element.matches("details")) element.open = earlier.open;
       else if (element.type === "radio") element.checked = earlier.checked;
       else if (earlier.value !== earlier.defaultValue) element.value = earlier.value;
-      if (earlier === focused) element.focus({ preventScroll: true });
+      if (earlier === focused) {
+        element.dataset.hadFocus = ""; // it may be hidden, until its page's scripts see this
+        element.focus({ preventScroll: true });
+      }
       if (earlier.firstElementChild === focused) element.firstElementChild.focus({ preventScroll: true });
     }
   };

@@ -40,9 +40,7 @@ def spreadsheet(rows: Iterable[Sequence[str | float]]) -> bytes:
 def _cell(value: str | float) -> str:
     if not isinstance(value, str):
         return number_format(value, decimal_pos=1 if value % 1 else 0)
-    if value.lstrip().startswith(_STARTS_A_FORMULA):
-        return f"'{value}"
-    if _passes_for_a_value(value):
+    if value.lstrip().startswith(_STARTS_A_FORMULA) or _passes_for_a_value(value):
         return '="{}"'.format(value.replace('"', '""'))  # quotes alone would not keep 007 from becoming 7
     return value
 

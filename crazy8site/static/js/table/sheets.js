@@ -79,6 +79,11 @@ onPage("#table[hx-ext]", () => {
   on("input", "#chat-form input", () => (wantsChat = wide.matches || wantsChat));
   listen(wide, "change", refresh);
   refresh();
+  // Someone was typing as the game began. Their next letters must not act as shortcuts.
+  if ($("#chat-text[data-had-focus]")) {
+    openSheet("chat");
+    $("#chat-text").focus();
+  }
   // A message from the page before would otherwise take the feed's room for good.
   after(MESSAGES_SHOWN_MS, () => {
     for (const message of $$(".messages > p")) message.remove();
