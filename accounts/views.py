@@ -1,3 +1,4 @@
+from datetime import timedelta
 from typing import Any
 
 from allauth.account import views as allauth_views
@@ -6,14 +7,19 @@ from django.contrib.auth.decorators import login_required
 from django.db import IntegrityError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from .adapter import INVITATION_KEY
-from .models import Invitation
+from .forms import LoginForm
+from .models import Invitation, User
 from .preferences import PreferencesForm
 from .requests import LoggedInRequest
 from .sessions import others_on_this_device
+from .text import fold, tidy
+
+SAME_SIGN_UP_WITHIN = timedelta(hours=1)
 
 
 class SignupView(allauth_views.SignupView):  # type: ignore[misc]
@@ -24,6 +30,16 @@ class SignupView(allauth_views.SignupView):  # type: ignore[misc]
 
     def get_initial(self) -> dict[str, Any]:
         return {"username": getattr(self.request.user, "display_name", "")}  # a guest's
+
+    def form_invalid(self, form: Any) -> Any:
+        """If the answer to a sign-up was lost, the same form sent again logs in to the account it made."""
+        name, password = (self.request.POST.get(field, "") for field in ("username", "password1"))
+        just_made = User.objects.filter(is_guest=False, date_joined__gt=timezone.now() - SAME_SIGN_UP_WITHIN)
+        if form.has_error("username", "taken") and just_made.filter(name_key=fold(tidy(name))).exists():
+            login = LoginForm({"login": name, "password": password}, request=self.request)
+            if login.is_valid():
+                return login.login(self.request, redirect_url=self.get_success_url())
+        return super().form_invalid(form)
 
     def form_valid(self, form: Any) -> Any:
         try:

@@ -274,6 +274,7 @@ ACCOUNT_RATE_LIMITS = RATE_LIMITED and {
 # The pace of a game, in seconds
 
 BOT_PAUSES = {"slow": 1.5, "normal": 0.7, "fast": 0.25, "instant": 0.0}
+TIME_TO_READ = {"alone": 600.0, "in company": 8.0}  # bots wait for a first game's lesson
 CATCH_GRACE = 3.0
 NUDGE_AFTER = 15.0
 HAND_OVER_AFTER = 30.0

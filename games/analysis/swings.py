@@ -24,10 +24,14 @@ def biggest_swings(chances: Sequence[Sequence[float]]) -> list[Swing]:
 
 
 def turning_point(chances: Sequence[Sequence[float]], winner: int, after_step: int = 0) -> Swing | None:
-    """The move that raised the winner's chance most, the winning move apart."""
+    """The move that raised the winner's chance most, before the last quarter of the game.
+
+    Later moves swing the most, but only because they finish what was decided earlier.
+    """
+    last = after_step + (len(chances) - 2 - after_step) * 3 // 4
     rises = [
         Swing(step=step, seat=winner, before=chances[step - 1][winner], after=chances[step][winner])
-        for step in range(after_step + 1, len(chances) - 1)
+        for step in range(after_step + 1, last + 1)
         if chances[step][winner] > chances[step - 1][winner]
     ]
     return max(rises, key=_size, default=None)

@@ -1,4 +1,4 @@
-"""A forgiving opponent: a card picked at random, often with the rest of its rank, and a penalty only as a last resort."""
+"""A forgiving opponent: a random card, often with others of its rank, and a penalty as a last resort."""
 
 from random import Random
 

@@ -1,5 +1,6 @@
 """The forms that open a table."""
 
+from collections.abc import Mapping
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -81,9 +82,12 @@ class LobbyForm(forms.Form):
         "timer": str(PUBLIC_TURN_SECONDS),
         **rule_choices(HouseRules()),
     }
+    FOR_FRIENDS = DEFAULTS | {"visibility": "private", "timer": "none", "length": LENGTHS[-1]}
     USUAL_LENGTHS = LENGTHS
 
-    def __init__(self, data: QueryDict | None, initial: dict[str, Any], lobby: Lobby | None = None) -> None:
+    def __init__(
+        self, data: Mapping[str, Any] | None, initial: dict[str, Any], lobby: Lobby | None = None
+    ) -> None:
         if lobby:
             initial = {
                 "title": lobby.title,

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import asdict
+from itertools import islice
 from zlib import crc32
 
 from django.db import connection, transaction
@@ -12,6 +13,7 @@ from games.access.door import require_welcome_device
 from games.engine import HouseRules
 from games.errors import RequestError
 from games.models import Lobby
+from games.narration.duration import estimated_minutes
 
 from . import membership
 
@@ -21,7 +23,7 @@ QUICK_RULES = HouseRules(first_round=5)
 
 @transaction.atomic
 def quick_game(user: User, others_on_device: Collection[User] = ()) -> Lobby:
-    """Join the public lobby that is nearest to starting, or open one."""
+    """Join the public lobby that is nearest to starting and no longer than promised, or open one."""
     _wait_for_my_turn()
     listed = Lobby.objects.listed()
     if mine := listed.filter(members__user=user).first():
@@ -33,9 +35,12 @@ def quick_game(user: User, others_on_device: Collection[User] = ()) -> Lobby:
     with_room = friendly.annotate(taken=Count("members"), here=Count("members", filter=here)).filter(
         taken__lt=F("size")
     )
-    for lobby in with_room.order_by(
+    nearest_first = with_room.order_by(
         ExpressionWrapper(Q(here=0), BooleanField()), F("size") - F("taken"), "-taken", "pk"
-    )[:LOBBIES_TRIED]:
+    )
+    promised = estimated_minutes(QUICK_RULES)  # on its button
+    short_enough = (one for one in nearest_first if estimated_minutes(one.house_rules) <= promised)
+    for lobby in islice(short_enough, LOBBIES_TRIED):
         try:
             require_welcome_device(others_on_device, lobby)
             membership.join(lobby.pk, user)

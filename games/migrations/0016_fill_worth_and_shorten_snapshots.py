@@ -34,6 +34,7 @@ def converted(text: str, rules: dict[str, Any], seed: str) -> str:
 
 def convert_snapshots(apps: Any, schema_editor: Any) -> None:
     games = apps.get_model("games", "Game").objects.using(schema_editor.connection.alias)
+    games.filter(kind="daily", ended_at=None).update(snapshot="")  # rebuilding one counts its turns
     ids = list(games.values_list("pk", flat=True))
     for first in range(0, len(ids), AT_ONCE):
         rows = games.filter(pk__in=ids[first : first + AT_ONCE]).values_list(

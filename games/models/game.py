@@ -126,6 +126,7 @@ class Seat(models.Model):
     alias = models.CharField(max_length=NAME_LENGTH, blank=True)  # that entry's name, in place of the user's
     contribution = models.CharField(max_length=32, blank=True)
     ranked = models.BooleanField(default=False)  # dealt to a signed-up player
+    learning = models.BooleanField(default=False)  # dealt to someone who had never finished a game
     stand_in = models.BooleanField(_("a bot stands in"), default=False)
     timeouts = models.PositiveSmallIntegerField(default=0)  # in a row
     wants_to_end = models.BooleanField(default=False)

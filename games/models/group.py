@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 
-from .lobby import CODE_ALPHABET, SLUG_LENGTH, Lobby, new_slug
+from .lobby import CODE_ALPHABET, SLUG_LENGTH, Lobby, makers_language, new_slug
 
 GROUP_CODE_LENGTH = 8  # longer than a table's, since it lasts
 
@@ -29,6 +29,7 @@ class PlayerGroup(models.Model):
     turn_seconds = models.PositiveSmallIntegerField(_("seconds a turn"), null=True, blank=True)
     phrases_only = models.BooleanField(_("one-tap phrases only"), default=False)
     seats_moved = models.PositiveIntegerField(default=0)  # how often its games' seats have changed hands
+    language = models.CharField(max_length=8, default=makers_language, blank=True)  # of its link's preview
     created_at = models.DateTimeField(_("created"), default=timezone.now)
 
     # The usual rules, which are also fields of ``Lobby``.

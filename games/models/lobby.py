@@ -5,6 +5,7 @@ from typing import Self
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
@@ -17,6 +18,10 @@ CODE_ALPHABET = "CDFHJKLMNPRTVWX234679"
 CODE_LENGTH = 6
 SLUG_LENGTH = 16
 REMATCH_KEPT_FOR = timedelta(minutes=2)
+
+
+def makers_language() -> str:
+    return get_language() or ""
 
 
 def new_slug() -> str:
@@ -96,6 +101,8 @@ class Lobby(models.Model):
     added_seconds = models.PositiveIntegerField(
         default=0
     )  # after the heat's time, for slow play at this table
+    expected_minutes = models.PositiveSmallIntegerField(default=0)  # of a practice game, from where it begins
+    language = models.CharField(max_length=8, default=makers_language, blank=True)  # of its link's preview
     created_at = models.DateTimeField(_("created"), default=timezone.now)
     seen_at = models.DateTimeField(_("last seen"), default=timezone.now)  # when a player last had it open
 

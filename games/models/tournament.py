@@ -9,7 +9,7 @@ from accounts.models.user import NAME_LENGTH
 from games.engine import HouseRules
 
 from .group import GROUP_CODE_LENGTH, PlayerGroup, new_group_code
-from .lobby import SLUG_LENGTH, new_slug
+from .lobby import SLUG_LENGTH, makers_language, new_slug
 
 
 class Tournament(models.Model):
@@ -49,6 +49,7 @@ class Tournament(models.Model):
     deadline = models.FloatField(default=0)  # of the heat or the break
     paused_at = models.FloatField(null=True)
     checked_at = models.FloatField(default=0)
+    language = models.CharField(max_length=8, default=makers_language, blank=True)  # of its link's preview
     created_at = models.DateTimeField(_("created"), default=timezone.now)
     ended_at = models.DateTimeField(_("ended"), null=True)
 

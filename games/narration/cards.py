@@ -34,6 +34,10 @@ def face(rank: str) -> str:
     return "10" if rank == "T" else str(_FACES.get(rank, rank))
 
 
+def rank_name(rank: str) -> str:
+    return str(_RANK_NAMES.get(rank) or face(rank))
+
+
 def card_name(card: Card) -> str:
-    rank = _RANK_NAMES.get(card[0]) or face(card[0])
+    rank = rank_name(card[0])
     return _("%(rank)s of %(suit)s") % {"rank": rank, "suit": SUIT_NAMES[card[1]]}

@@ -119,11 +119,18 @@ def _upcoming(table: Table) -> tuple[float, Callable[[Table, float], Table]] | N
                     (opens + BOT_REACTION, partial(_catch, Action(catcher, "catch", target=target)))
                 )
     if table.players[table.state.turn].is_automatic:
-        pause = settings.BOT_PAUSES[table.pace]
+        pause = max(settings.BOT_PAUSES[table.pace], _time_to_read(table))
         options.append((max(table.since + pause, earliest_bot_move), turns.play_for_bot))
     elif deadline := table.deadline:
         options.append((deadline, turns.time_out))
     return min(options, key=lambda option: option[0], default=None)
+
+
+def _time_to_read(table: Table) -> float:
+    """It ends sooner when the reader says so. An event's clock leaves no time for it."""
+    if not table.is_held or table.kind is Game.Kind.EVENT:
+        return 0
+    return float(settings.TIME_TO_READ["alone" if table.against_bots_alone else "in company"])
 
 
 def _catching_bot(table: Table, target: int) -> int | None:

@@ -18,7 +18,7 @@ from games.models import Game
 
 # What a player can do at a table besides the engine's moves.
 TableVerb: TypeAlias = Literal[
-    "leave", "come_back", "nudge", "hand_over", "pause", "resume", "end", "play_on", "pace"
+    "leave", "come_back", "nudge", "hand_over", "pause", "resume", "end", "play_on", "pace", "ready"
 ]
 TABLE_VERBS: tuple[TableVerb, ...] = get_args(TableVerb)
 

@@ -54,6 +54,8 @@ def apply_command(user_id: int | None, command: Command, table: Table, now: floa
         case "pace":
             access.require_may_set_pace(table, seat)
             return table._replace(pace=command.pace or table.pace)
+        case "ready":
+            return table._replace(is_held=False) if table.is_held and table.players[seat].learning else table
         case "pause":
             return _pause(table, seat, now)
         case "resume":

@@ -10,7 +10,7 @@ from django.utils import timezone
 from accounts.models import User
 from games import news
 from games.engine.proof import draw_seats
-from games.models import Game, Lobby, Seat
+from games.models import Career, Game, Lobby, Seat
 from games.results import ratings
 
 from . import commit, turns, unfinished
@@ -82,15 +82,22 @@ def open_game(
         and kind is Game.Kind.REGULAR
         and ratings.prospect_of(lobby, [one.user for one in entrants]).verdict == "rated",
     )
+    experienced = set(Career.objects.filter(user__in=people, games__gt=0).values_list("user", flat=True))
     Seat.objects.bulk_create(
-        Seat(game=game, index=index, ranked=bool(one.user and not one.user.is_guest), **one._asdict())
+        Seat(
+            game=game,
+            index=index,
+            ranked=bool(one.user and not one.user.is_guest),
+            learning=bool(one.user and one.user.hints and one.user.pk not in experienced),
+            **one._asdict(),
+        )
         for index, one in enumerate(seated)
     )
 
     def begin(table: Table, now: float) -> Table:
         for move in start.moves if start else ():
             table = turns.move(table, move.action, move.by, now)
-        return table.with_new_turn(now)
+        return table.with_new_turn(now)._replace(is_held=any(player.learning for player in table.players))
 
     commit.change(game.pk, begin)
     for person in people:

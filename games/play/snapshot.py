@@ -23,6 +23,8 @@ class Snapshot(NamedTuple):
     uncalled_since: tuple[float, ...]
     feed: tuple[FeedEntry, ...]
     nudged_at: float
+    is_held: bool = False
+    daily_turns: int = 0
 
 
 _stored = msgspec.json.Decoder(tuple[Literal[3], Snapshot])

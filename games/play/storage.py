@@ -106,6 +106,7 @@ def players_in(seats: list[Seat], host_id: int | None) -> tuple[Player, ...]:
             away_since=seat.away_since,
             avatar=seat.user.avatar if seat.user else "",
             colour=seat.user.colour if seat.user else "",
+            learning=seat.learning,
         )
         for seat, name in zip(seats, names_of(seats), strict=True)
     )
@@ -127,6 +128,7 @@ def _rebuild(game: Game) -> Snapshot:
         uncalled_since=uncalled_last_cards(state, (0,) * len(state.hands), since),
         feed=tuple(FeedEntry(0, event) for event in events),
         nudged_at=0,
+        daily_turns=game.moves.turns().filter(seat=0).count() if game.kind == Game.Kind.DAILY else 0,
     )
 
 

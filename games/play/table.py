@@ -59,6 +59,7 @@ class Player(NamedTuple):
     away_since: float = 0  # when they last had the table open, once that is a while ago
     avatar: str = ""  # empty unless they have chosen one
     colour: str = ""  # likewise
+    learning: bool = False  # it is their first game
 
     @property
     def away(self) -> bool:
@@ -89,6 +90,8 @@ class Table(NamedTuple):
     uncalled_since: tuple[float, ...]  # by seat: since when it has held an unannounced last card, or 0
     feed: tuple[FeedEntry, ...] = ()  # the latest events
     nudged_at: float = 0  # when the player on turn was nudged, if they have been
+    is_held: bool = False  # bots wait, while someone who is learning reads of the deal or of a new round
+    daily_turns: int = 0  # those that the player of a daily deal has had
     worths: tuple[Worth, ...] = ()  # by seat, once it is over
     unsaved: tuple[LoggedMove, ...] = ()  # the moves that the next commit adds to the log
 

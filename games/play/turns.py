@@ -23,12 +23,15 @@ def move(table: Table, action: Action, by: Move.By, now: float) -> Table:
         status = Game.Status.WON
     elif table.move_count + 1 >= MAX_MOVES:
         status = Game.Status.UNFINISHED
+    ends_a_daily_turn = table.kind is Game.Kind.DAILY and action.seat == 0 and action.do in ("play", "pass")
     table = table.with_events(*events)._replace(
         state=state,
         status=status,
         uncalled_since=uncalled_last_cards(state, table.uncalled_since, now),
         move_count=table.move_count + 1,
         unsaved=(*table.unsaved, LoggedMove(action, by)),
+        is_held=state.rounds != table.state.rounds and table.players[action.seat].learning,
+        daily_turns=table.daily_turns + ends_a_daily_turn,
     )
     return table.with_new_turn(now) if action.do in TURN_VERBS else table
 

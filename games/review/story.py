@@ -6,6 +6,7 @@ from games.analysis import Analysis, Swing
 from games.analysis.coach import BetterMove
 from games.analysis.swings import turning_point
 from games.engine import Action, Event
+from games.narration.duration import minutes_to_play_on
 
 from .authorship import Authorship
 from .history import History
@@ -25,6 +26,7 @@ class Note(NamedTuple):
     played: Action
     better: BetterMove
     reason: str
+    minutes: int  # to play on from there
 
 
 class Coaching(NamedTuple):
@@ -40,7 +42,7 @@ class Coaching(NamedTuple):
 
 def tell_swing(swing: Swing, history: History, authorship: Authorship) -> ToldSwing:
     step = swing["step"]
-    names = authorship.names_at(step)
+    names = authorship.authors_at(step)
     events = history.steps[step - 1].events
     return ToldSwing(step, events, names, names[swing["seat"]], swing["before"], swing["after"])
 
@@ -51,11 +53,21 @@ def turning_point_of(analysis: Analysis, history: History, authorship: Authorshi
     return tell_swing(swing, history, authorship) if swing else None
 
 
-def coaching_of(seat: int, analysis: Analysis, history: History, authorship: Authorship) -> Coaching:
-    notes = {
-        tip["step"]: Note(tip["step"], history.steps[tip["step"]].action, tip["better"], tip["reason"])
+def notes_for(seat: int, analysis: Analysis, history: History) -> list[Note]:
+    return [
+        Note(
+            step=tip["step"],
+            played=history.steps[tip["step"]].action,
+            better=tip["better"],
+            reason=tip["reason"],
+            minutes=minutes_to_play_on(history.state_at(tip["step"])),
+        )
         for tip in analysis["advice"][seat]
-    }
+    ]
+
+
+def coaching_of(seat: int, analysis: Analysis, history: History, authorship: Authorship) -> Coaching:
+    notes = {note.step: note for note in notes_for(seat, analysis, history)}
     lesson_step = analysis["lessons"][seat]
     lesson = None if lesson_step is None else notes.pop(lesson_step)
     own = [authorship.is_own(step) for step in history.steps if step.action.seat == seat]

@@ -28,7 +28,9 @@ def hand_on_turn(view: SeatView) -> Region:
             proposals[lead] = " ".join(natural_play(plays, lead, len(view.hand)))
             groups[lead[0]] = ",".join([" ".join((*play.cards, str(play.penalty))) for play in plays])
     return region("hand", on_turn=True, final=_is_final(view.hand, view.wild)).filled(
-        hints=_hints(view), groups=",".join(groups.values()), cards=_cards(view.hand, view.wild, proposals)
+        hints=_hints(view, bool(groups)),
+        groups=",".join(groups.values()),
+        cards=_cards(view.hand, view.wild, proposals),
     )
 
 
@@ -55,7 +57,7 @@ def _card(card: Card, twin: bool, wild: bool, proposed: str) -> Region:
     return region("card", card=card, twin=twin, wild=wild, proposed=proposed)
 
 
-def _hints(view: SeatView) -> str:
+def _hints(view: SeatView, can_lay_several: bool) -> str:
     """The hints that matter on this turn, the most pressing first."""
     top_rank, ranks = view.pile[-1][0], {card[0] for card in view.leads}
     cues = {
@@ -63,7 +65,9 @@ def _hints(view: SeatView) -> str:
         "facing-jack": view.penalty and top_rank == "J",
         "last-card": len(view.hand) == 2 and view.leads,
         "request": view.bound,
+        "follow": not view.penalty,
         "wild": view.wild in ranks,
+        "several": can_lay_several,
         "jack": JACK_OF_CLUBS in view.leads,
         "one-eye": any(jack in view.leads for jack in ONE_EYED_JACKS),
         "two": "2" in ranks,

@@ -28,6 +28,9 @@ class FrontScreen(Screen[Listing]):
         event = state.next_event and TournamentSummary.of(state.next_event)
         listing = {
             "listing": region("listing", lobbies=state.lobbies, games=state.games),
+            "public_play": region(
+                "public_play", lobbies=len(state.lobbies), games=len(state.games), event=event
+            ),
             "next_event": region("next_event", event=event),
         }
         return listing if viewer.user_id else listing | _own_regions(OwnTables([], {}))

@@ -65,6 +65,8 @@ def phase(viewer: Viewer, lobby_state: LobbyState, table: Table | None) -> Regio
         name = f"game-{table.seat_of(viewer.user_id)}"
     else:
         name = f"{lobby.status}-{standing_in_lobby(viewer, lobby_state)}-{lobby.phrases_only}"
+        if access.is_host(viewer.user_id, lobby):  # whose page holds the form of its options
+            name += f"-{lobby.size}"
     # The page's title and its feed hold names, and lie outside its regions.
     names = [
         lobby.title,
@@ -97,6 +99,9 @@ def lobby_regions(viewer: Viewer, lobby_state: LobbyState, table: Table | None) 
         regions |= gathering_at_table(lobby_state)
     elif lobby.status == Lobby.Status.OPEN and access.may_see_lobby(viewer, lobby_state):
         regions["heading"] = _heading(viewer, lobby_state)
+        bots = sum(bool(member.bot) for member in lobby_state.members)
+        minutes = estimated_minutes(lobby.house_rules, lobby.size, bots)
+        regions["options_line"] = region("options_line", lobby=LobbySummary.of(lobby), minutes=minutes)
         regions["table_rules"] = region("table_rules", rules=lobby.house_rules)
         regions["lobby"] = _waiting_room(viewer, lobby_state)
     if access.has_place(viewer.user_id, lobby_state, table):
@@ -107,14 +112,13 @@ def lobby_regions(viewer: Viewer, lobby_state: LobbyState, table: Table | None) 
 
 
 def _heading(viewer: Viewer, lobby_state: LobbyState) -> Region:
-    lobby, bots = lobby_state.lobby, sum(bool(member.bot) for member in lobby_state.members)
+    lobby = lobby_state.lobby
     author = lobby.title_author or lobby.host
     may_report = lobby.title and viewer.user_id not in (None, author and author.pk)
     return region(
         "heading",
         lobby=LobbySummary.of(lobby),
         hosting=access.is_host(viewer.user_id, lobby),
-        minutes=estimated_minutes(lobby.house_rules, lobby.size, bots),
         last_change=lobby.last_change,
         title_by=person_key(author) if author and may_report else None,
     )
@@ -137,6 +141,7 @@ def _waiting_room(viewer: Viewer, lobby_state: LobbyState) -> Region:
         )
         for member, name in zip(members, names_of(members), strict=True)
     }
+    my_name = by_position[me.position].name if me else ""
     missing = max(0, MIN_PLAYERS - len(members))
     seconds_left = (lobby.starts_at - timezone.now()).total_seconds() if lobby.starts_at else None
     return region(
@@ -155,7 +160,8 @@ def _waiting_room(viewer: Viewer, lobby_state: LobbyState) -> Region:
         hosting=hosting,
         may_start=bool(me) and access.may_start(viewer.user_id, lobby),
         countdown=None if seconds_left is None else max(1, ceil(seconds_left)),
-        rating_verdict=lobby_state.prospect.verdict,
+        rating_verdict=lobby_state.prospect.verdict if lobby.public else "",
+        numbered_as=my_name if me and me.user and my_name != me.user.display_name else "",
         left_out=viewer.user_id in lobby_state.prospect.left_out,
         hash=digest(lobby.secret),
         contributed=bool(me and me.contribution),

@@ -29,6 +29,7 @@ class Standing(NamedTuple):
 
 def result_region(table: Table, seat: int | None, slug: str) -> Region:
     state, looks = table.state, looks_of(table.players)
+    is_first_game = seat is not None and table.players[seat].learning and table.kind is Game.Kind.REGULAR
     standings = [
         Standing(
             place, player.name, looks[s], s == seat, state.rounds[s], len(state.hands[s]), player.stand_in
@@ -37,7 +38,8 @@ def result_region(table: Table, seat: int | None, slug: str) -> Region:
     ]
     return region(
         "result",
-        slug=slug,
+        slug="" if is_first_game else slug,  # which leads to the coach, the review and the proof
+        my_place=table.places[seat] if seat is not None and is_first_game else 0,
         ending=_("You ended the game") if _ended_alone(table, seat) else table.status.label,
         won=state.winner is not None,
         has_podium=state.winner is not None or table.status is Game.Status.TIME_UP,
@@ -63,7 +65,7 @@ def rematch_region(viewer: Viewer, lobby_state: LobbyState, table: Table) -> Reg
             "next_in_event", url=event_url(viewer, lobby_state), goes_on=not lobby.tournament.is_over
         )
     if table.kind is not Game.Kind.REGULAR:
-        return region("next_alone", slug=lobby.slug, kind=table.kind)
+        return region("next_alone", slug=lobby.slug, kind=table.kind, minutes=lobby.expected_minutes)
     if not access.may_see_lobby(viewer, lobby_state):
         return region("rematch", slug=lobby.slug, my_answer="removed")
     if lobby.rematch and lobby.rematch.status != Lobby.Status.CLOSED:

@@ -34,7 +34,9 @@ def score_regions(viewer: Viewer, lobby_state: LobbyState, table: Table) -> Regi
         in_group=bool(lobby.group),
         group_name=lobby.group.name if lobby.group else "",
         group_url=lobby.group.get_absolute_url() if lobby.group and is_member else "",
-        adoptable=lobby.slug if is_player and may_adopt(lobby, table.kind, people) else "",
+        adoptable=lobby.slug
+        if is_player and not lobby.is_rematch and may_adopt(lobby, table.kind, people)
+        else "",
     )
     return {"score": region("score", rows=()), "score_after": after}
 

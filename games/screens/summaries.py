@@ -18,6 +18,7 @@ class LobbySummary(NamedTuple):
     public: bool
     rules: HouseRules
     turn_seconds: int | None
+    language: str
 
     @classmethod
     def of(cls, lobby: Lobby) -> "LobbySummary":
@@ -30,6 +31,7 @@ class LobbySummary(NamedTuple):
             public=lobby.public,
             rules=lobby.house_rules,
             turn_seconds=lobby.turn_seconds,
+            language=lobby.language,
         )
 
 
@@ -40,10 +42,11 @@ class GroupSummary(NamedTuple):
     name: str
     url: str
     call_link: str
+    language: str
 
     @classmethod
     def of(cls, group: PlayerGroup) -> "GroupSummary":
-        return cls(group.pk, str(group), group.get_absolute_url(), group.call_link)
+        return cls(group.pk, str(group), group.get_absolute_url(), group.call_link, group.language)
 
 
 class TournamentSummary(NamedTuple):
@@ -61,6 +64,7 @@ class TournamentSummary(NamedTuple):
     minutes: int
     rules: HouseRules
     turn_seconds: int
+    language: str
 
     @classmethod
     def of(cls, one: Tournament) -> "TournamentSummary":
@@ -77,6 +81,7 @@ class TournamentSummary(NamedTuple):
             minutes=event_minutes(one.heats, one.game_seconds),
             rules=one.house_rules,
             turn_seconds=one.turn_seconds,
+            language=one.language,
         )
 
 

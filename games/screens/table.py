@@ -72,6 +72,12 @@ def seat_regions(table: Table, seat: int | None, slug: str, before: Table | None
     regions["act"] = _act(view) if on_turn else _NO_ACT
     regions["last"] = _last(acting and view.can_announce, view.announced[seat])
     regions["offers"] = _offers(table, view, seat) if acting else _NO_OFFERS
+    if table.players[seat].learning:
+        regions["ready"] = region("ready", is_held=table.is_held and table.is_playing)
+    if not before or before.state.rounds[seat] != view.rounds[seat]:
+        regions["my_wild"] = region("my_wild", wild=view.wild)
+    if table.kind is Game.Kind.DAILY:
+        regions["turn_count"] = region("turn_count", turns=table.daily_turns)
     if setup_changed:
         regions["choices"] = region(
             "choices",
@@ -87,11 +93,20 @@ def seat_regions(table: Table, seat: int | None, slug: str, before: Table | None
     return regions
 
 
-def fixed_regions(lobby: Lobby, user: User | None) -> Regions:
+def fixed_regions(lobby: Lobby, table: Table, user: User | None) -> Regions:
     """Parts of the page that no socket replaces. They are regions so that pages share their renderings."""
+    rules, seat = lobby.house_rules, table.seat_of(user.pk if user else None)
+    wild = wild_rank(max(1, min(table.state.rounds) if seat is None else table.state.rounds[seat]))
+    is_learning = seat is not None and table.players[seat].learning and table.kind is not Game.Kind.PRACTICE
+    later_rounds = tuple((round_, wild_rank(round_)) for round_ in range(rules.first_round - 1, 0, -1))
     regions = {
-        "help_sheets": region("help_sheets", rules=lobby.house_rules, seconds=lobby.turn_seconds),
-        "hints": region("hints", rules=lobby.house_rules),
+        "help_sheets": region("help_sheets", rules=rules, seconds=lobby.turn_seconds, wild=wild),
+        "hints": region(
+            "hints",
+            rules=rules,
+            is_learning=is_learning,
+            later_rounds=later_rounds,
+        ),
     }
     if user:
         chosen = tuple((name, getattr(user, name)) for name in User.PREFERENCES)

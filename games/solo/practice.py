@@ -13,6 +13,7 @@ from games.engine.state import MAX_MOVES
 from games.errors import Conflict
 from games.lobbies.bot_games import usual_pace
 from games.models import Game, Lobby, Move
+from games.narration.duration import minutes_to_play_on
 from games.play import commit, storage, turns
 from games.play.opening import Entrant, KnownDeal, open_game
 from games.play.table import Table
@@ -46,6 +47,7 @@ def open_practice(user: User, original: Game, table: Table, moves: int, seat: in
     entrants[seat] = Entrant(user)
     lobby = Lobby(public=False, host=user, size=len(entrants), rules=original.rules)
     state, events = storage.position_after(original, moves)  # it may be slow, so it comes before the lock
+    lobby.expected_minutes = minutes_to_play_on(state)
 
     def skip_ahead(dealt: Table, now: float) -> Table:
         uncalled_since = turns.uncalled_last_cards(state, dealt.uncalled_since, now)

@@ -33,6 +33,7 @@ LEVEL_NAMES = {
 }
 
 register.filter("face", cards.face)
+register.filter("rank_name", cards.rank_name)
 register.filter("card_name", cards.card_name)
 register.filter("shown_name", events.shown_name)
 register.filter("parent_address", parent_address)

@@ -26,7 +26,7 @@ from .schedule import announce_change
 
 BOT_LEVEL = "normal"
 BLOCK_WEIGHT = 10  # two people of whom one has blocked the other are kept apart before any repeat is avoided
-SCHEDULE = ("name", "organiser_id", "heats", "game_seconds", "weekly", *Tournament.TABLE_OPTIONS)
+SCHEDULE = ("name", "organiser_id", "heats", "game_seconds", "weekly", "language", *Tournament.TABLE_OPTIONS)
 
 
 def deal_next(tournament: Tournament, now: float) -> None:

@@ -33,7 +33,17 @@ _CODE_IN_TEXT = re.compile(rf"\b([{CODE_ALPHABET}]{{3,4}})[ -]*([{CODE_ALPHABET}
 @shows(FrontScreen)
 @require_safe
 def home(request: SiteRequest) -> HttpResponse:
-    context = {
+    return render(request, "games/home.html", _ways_in(request))
+
+
+@require_safe
+def ways_to_play(request: SiteRequest) -> HttpResponse:
+    """What the front page leaves out. It shares that page's screen."""
+    return render(request, "games/ways_to_play.html", _ways_in(request))
+
+
+def _ways_in(request: SiteRequest) -> dict[str, object]:
+    return {
         "regions": rendered(request, FrontScreen()),
         "deal": offer_deal(secrets.token_urlsafe(12)),
         "short_round": SHORT_GAME.first_round,
@@ -41,7 +51,6 @@ def home(request: SiteRequest) -> HttpResponse:
         "daily_minutes": estimated_minutes(SHORT_GAME, bots=BOTS),
         **solo_summary_of(request.user.pk, own_time(request).date())._asdict(),
     }
-    return render(request, "games/home.html", context)
 
 
 @require_safe

@@ -2,6 +2,7 @@ import re
 
 import segno
 from allauth.core import ratelimit
+from django.contrib.auth.models import AnonymousUser
 from django.contrib.auth.views import redirect_to_login
 from django.http import Http404, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect
@@ -83,9 +84,14 @@ def name_form(request: SiteRequest, place: Place | None = None) -> GuestForm | N
     form = GuestForm(
         request.POST if request.method == "POST" else None, taken, user if user.is_authenticated else None
     )
-    if user.is_authenticated and not re.fullmatch(r"\w+ [0-9]{4}", user.display_name):
+    if user.is_authenticated and not has_given_no_name(user):
         form.initial["name"] = user.display_name
     return form
+
+
+def has_given_no_name(user: User | AnonymousUser) -> bool:
+    """Whether they are still "Guest 1234"."""
+    return user.is_authenticated and user.is_guest and bool(re.fullmatch(r"\w+ [0-9]{4}", user.display_name))
 
 
 def named_user(request: SiteRequest, form: GuestForm | None) -> User:
@@ -100,7 +106,7 @@ def named_user(request: SiteRequest, form: GuestForm | None) -> User:
 def invitation(request: SiteRequest, path: str, code: str | None = None) -> dict[str, str]:
     """What ``parts/invitation.html`` shows: a link, its QR code, and a code in two halves."""
     link, letters = absolute_url(request, path), code or ""
-    svg = segno.make(link, error="m").svg_inline(omitsize=True, light="#fff", border=2)
+    svg = segno.make(link, error="m").svg_inline(omitsize=True, light="#fff", border=4)
     qr_code = "" if why_unreachable(request) else svg
     half = len(letters) // 2
     return {"link": link, "qr_code": SafeString(qr_code), "code": f"{letters[:half]} {letters[half:]}"}

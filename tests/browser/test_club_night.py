@@ -30,7 +30,7 @@ def test_a_club_night(chromium):
         arrivals(chromium, site) as arrive,
     ):
         teacher, inspect = arrive("Mme Roy", DESKTOP, timezone_id="Europe/Paris", **IN_FRENCH), Inspector()
-        teacher.page.goto("/")
+        teacher.page.goto("/play/")
         teacher("#new-event").click()
         teacher("[name=title]").fill("Tournoi de 5e")
         teacher("[name=heats]").fill("2")
@@ -50,7 +50,7 @@ def test_a_club_night(chromium):
 
         def enter(name):
             pupil = arrive(**IN_FRENCH)
-            pupil.page.goto("/")
+            pupil.page.goto("/join/")
             pupil("#code").fill(code)
             pupil.page.keyboard.press("Enter")
             pupil("[name=name]").fill(name)

@@ -9,6 +9,7 @@ from tests.browser.inspector import WCAG, Inspector
 from tests.browser.person import DESKTOP, arrange, log_in_as_staff, play_to_the_end, seat_together
 
 OPEN_PAGES = ["/", "/daily/", "/rules/", "/privacy/", "/leaderboard/", "/join/", "/play/new/", "/nowhere/"]
+OPEN_PAGES += ["/play/"]
 OPEN_PAGES += [f"/accounts/{page}/" for page in ("login", "signup", "password/reset")]
 OWN_PAGES = ["/", "/games/", "/accounts/", "/players/Axelle/", "/players/Axel/", "/players/Axel/report/"]
 OWN_PAGES += [f"/accounts/{page}/" for page in ("password/change", "email", "delete", "logout")]
@@ -34,7 +35,7 @@ def test_axe_finds_nothing_from_the_lobby_to_the_review(arrive, site):
     seat_together(me, friend, first_round=1)
     table = me.page.url
     play_to_the_end([me, friend])
-    expect(me("#fairness")).to_be_visible()
+    expect(me("#play-again")).to_be_visible()
     inspect(me)
     me.page.goto(f"{table}review/?move=1")
     expect(me("#coach")).to_be_visible()
@@ -122,3 +123,51 @@ def test_the_header_shows_a_whole_name_in_french(arrive, width):
     me.page.goto("/")
     assert me(".site-header .me").evaluate("(name) => name.scrollWidth <= name.clientWidth")
     assert me.page.evaluate("document.documentElement.scrollWidth") == width
+
+
+SMALL_SCREENS = [{"width": width, "height": height} for width, height in ((360, 640), (640, 360), (640, 280))]
+# Any page may scroll downwards, but for a table, which is fixed to the screen.
+OFF_THE_SCREEN = """() => [...document.querySelectorAll("a:not(.skip), button, input, select, summary, th, td")]
+  .filter((element) => {
+    const { right, bottom, left, width } = element.getBoundingClientRect();
+    const isCutBelow = element.closest(".bar, .own-side") && bottom > innerHeight + 0.5;
+    return width > 1 && element.checkVisibility() && (left < -0.5 || right > innerWidth + 0.5 || isCutBelow);
+  })
+  .map((element) => element.outerHTML.slice(0, 120))"""
+
+
+def test_no_control_is_off_a_small_screen_in_french(arrive, site):
+    me, friend = arrive("Marie-Philomène Tremblay", locale="fr-CA"), arrive("Jean-François Desrosiers")
+    form = {
+        "title": "Le grand tournoi de la cinquième année",
+        "timer": 60,
+        "preset": "suit-or-rank",
+        "length": 1,
+    }
+    event = me.post("/events/new/", heats=8, minutes=5, **form)
+    for person in (me, friend):
+        person.post(event)
+    me.post(f"{event}control/", do="start")
+    for person in (me, friend):
+        person.page.goto(event)
+        person.wait_at_table()
+    heat = me.page.url
+    play_to_the_end([me, friend])
+    me.post(f"{event}control/", do="end")
+    group = me.post("/groups/new/", group_name="La grande famille Tremblay-Desrosiers")
+    lobby = me.post("/play/new/", visibility="private", size=6, **form)
+    tables = [me.post("/daily/"), me.post(f"{heat}retry/", move=0), me.post("/play/bots/")]
+    paths = [*OPEN_PAGES[:-2], "/play/", *(path for path in OWN_PAGES if "Axel" not in path), *tables, lobby]
+    paths += [event + part for part in ("", "standings/", "players/")] + [
+        heat,
+        f"{heat}review/",
+        f"{heat}log/",
+    ]
+    paths += [group, *(f"/groups/{group.split('/')[2]}/{part}/" for part in ("history", "members"))]
+    faults, me.expected_errors = [], ["404"]
+    for path in paths:
+        assert me.page.goto(path).ok or path == "/nowhere/", path
+        for size in SMALL_SCREENS:
+            me.page.set_viewport_size(size)
+            faults += [(path, size, part) for part in me.page.evaluate(OFF_THE_SCREEN)]
+    assert not faults, pformat(faults, width=200)

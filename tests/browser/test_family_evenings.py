@@ -55,7 +55,7 @@ def test_two_evenings(chromium, site):
         tv, inspect = arrive(size=TV, **IN_FRENCH), Inspector()
 
         # Julie makes the group. Two come by its link and its code, and one by the TV's QR code.
-        julie.page.goto("/")
+        julie.page.goto("/play/")
         julie("#new-group").click()
         julie("[name=group_name]").fill("Chez Julie")
         julie("[name=name]").fill("Julie")
@@ -68,7 +68,7 @@ def test_two_evenings(chromium, site):
         julie("#create").click()
         put_on_tv(julie, tv)
         mamie.page.goto(f"{link}).")
-        tom.page.goto("/")
+        tom.page.goto("/join/")
         tom("#code").fill(code.lower())
         tom.page.keyboard.press("Enter")
         for person, name in ((mamie, "Grand-maman"), (tom, "Tom")):

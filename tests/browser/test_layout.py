@@ -79,7 +79,7 @@ def test_every_card_stays_readable_and_reachable(me, site):
         deal(site, me, hand)
         for size in SCREENS:
             me.page.set_viewport_size(size)
-            assert covered(me, "#hand .card", share=0.6, scrolls=size is TINY) == [], (hand, size)
+            assert covered(me, "#hand .card", share=0.6) == [], (hand, size)
     for size in (TINY, PHONE):
         me.page.set_viewport_size(size)
         me.card("6C").tap()
@@ -125,4 +125,4 @@ def test_text_follows_the_browser_and_the_preference_enlarges_cards_too(me, site
     toggle("large_cards")
     me.page.evaluate("document.documentElement.style.fontSize = '200%'")
     assert sizes()[:3] == pytest.approx([2 * size for size in usual[:3]], rel=0.01)
-    assert covered(me, ".opponent bdi", scrolls=True) == []
+    assert covered(me, ".opponent bdi") == []

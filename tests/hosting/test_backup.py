@@ -280,7 +280,11 @@ async def test_slips_with_the_key_a_sign_up_and_the_wrong_file_lose_nobody(tmp_p
         await mamie.sign_up("Mamie")
     restored = succeed(site.manage("restore", "--replace", tmp_path / "whole"))
     [replaced] = (site.folder / "backups").glob("before-restore-*")
-    assert (restored.stderr, str(replaced) in restored.stdout, "Players: 2." in restored.stdout) == ("", True, True)
+    assert (restored.stderr, str(replaced) in restored.stdout, "Players: 2." in restored.stdout) == (
+        "",
+        True,
+        True,
+    )
     assert ask(replaced, "SELECT count(*) FROM accounts_user WHERE username = 'Mamie'") == [(1,)]
     with site:
         assert 'id="hand"' in (await mamie.get(game)).text

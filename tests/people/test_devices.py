@@ -8,8 +8,7 @@ from django.utils import timezone
 from accounts.models import Device, User
 from accounts.person_keys import person_key
 from tests.accounts.test_signing_in import sign_up
-from tests.support.cast import HTMX
-from tests.support.cast import browser, finished_game, start_game, text_of
+from tests.support.cast import HTMX, browser, finished_game, start_game, text_of
 from tests.support.databases import at_once
 
 MESSENGER = {"User-Agent": "Mozilla/5.0 (iPhone) [FBAN/MessengerForiOS]"}

@@ -29,7 +29,7 @@ from tests.support.cast import (
 )
 from tests.support.claims import link_to
 from tests.support.databases import at_once
-from tests.support.events import games_of, play_heat, reread, started
+from tests.support.events import games_of, reread, started
 from tests.support.groups import group_of, start_in
 
 

@@ -45,7 +45,8 @@ def result_in(group, ended_at, *finishers, status=Game.Status.WON, places=None):
         )
     if status == Game.Status.AGREED:  # which counts only after some play
         Move.objects.bulk_create(
-            Move(game=game, sequence=n, seat=n % len(finishers), verb="pass", by="player", at=0) for n in range(18)
+            Move(game=game, sequence=n, seat=n % len(finishers), verb="pass", by="player", at=0)
+            for n in range(18)
         )
     store_worths(game)
     return game

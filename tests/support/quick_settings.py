@@ -16,5 +16,6 @@ STORAGES = {"staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.Stati
 SERVESTATIC_USE_STATIC_ROOT = False
 BOT_PAUSES = dict.fromkeys(("slow", "normal", "fast", "instant"), 0.0)
 TIME_TO_SEE = 0
+TIME_TO_READ = {"alone": 0, "in company": 0}
 ROOT_URLCONF = "tests.support.quick_urls"
 vars().update(json.loads(os.environ.get("TEST_SETTINGS", "{}")))

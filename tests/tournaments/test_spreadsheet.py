@@ -12,7 +12,23 @@ from tests.support.cast import browser
 from tests.support.events import play_heat, reread, started
 from tests.support.groups import store_worths
 
-NAMES = ["007", "1e5", "1-2", "May 5", "5 mai", "VRAI", "true", "-Bob", "=1+1", '=1&"x"', "+1", "@Zoé", '5" 6', 'Léa, "la pro"; 😊', "Guest 1234"]
+NAMES = [
+    "007",
+    "1e5",
+    "1-2",
+    "May 5",
+    "5 mai",
+    "VRAI",
+    "true",
+    "-Bob",
+    "=1+1",
+    '=1&"x"',
+    "+1",
+    "@Zoé",
+    '5" 6',
+    'Léa, "la pro"; 😊',
+    "Guest 1234",
+]
 HEADINGS = {
     "en": ["Place", "Player", "Points", "First places", "Rivals’ points", "Heat 1"],
     "fr": ["Rang", "Joueur", "Points", "Premières places", "Points des adversaires", "Manche 1"],

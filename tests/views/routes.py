@@ -163,6 +163,8 @@ SITE_ROUTES = {
     "robots": Route("get", EVERYONE),
     "favicon": Route("get", ALL_MOVE_ON),
     "set_language": Route("post", ALL_MOVE_ON, {"language": "en", "next": "/"}),
+    "ways_to_play": Route("get", EVERYONE),
+    "with_my_people": Route("post", ALL_MOVE_ON),
     "against_bots": Route("post", ALL_MOVE_ON, {"length": "3", "preset": "suit-only", "level": "easy"}),
     "daily": Route("post", ALL_MOVE_ON),
     "daily_on": Route("get", EVERYONE),

@@ -3,8 +3,6 @@
 import asyncio
 import logging
 import re
-import shutil
-import time
 from datetime import date, datetime, timedelta
 from pathlib import Path
 from typing import Any
@@ -17,7 +15,7 @@ from django.utils.translation import gettext as _
 
 from crazy8site.hosting.locks import folder_lock
 
-from . import files, sqlite_files, writing
+from . import sqlite_files, writing
 from .label import FOUNDING
 
 DAYS_KEPT = 14  # the privacy page quotes it

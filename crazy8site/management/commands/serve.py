@@ -15,8 +15,8 @@ from django.utils.translation import gettext as _
 
 from accounts.addresses import Listener, record_listener
 from crazy8site import patches
-from crazy8site.hosting.backups import keys
 from crazy8site.hosting import open_files, preparation
+from crazy8site.hosting.backups import keys
 from crazy8site.hosting.greeting import greeting
 from crazy8site.hosting.http_limits import BoundedChannel
 from crazy8site.hosting.static_files import collect_if_changed

@@ -1,11 +1,11 @@
-// The front page.
+// The forms that start a game against bots.
 
 import { hasContributedTo } from "./fairness.js";
 import { after, listen, on, onPage } from "./lifecycle.js";
 import { $, $$ } from "./page.js";
 
 function showMinutes() {
-  const { level, preset } = $("#bot-game").elements;
+  const { level, preset } = $("#bot-game").elements; // the front page has neither, and one estimate
   for (const minutes of $$("[data-choice]"))
     minutes.hidden = minutes.dataset.choice !== `${level.value} ${preset.value}`;
 }

@@ -21,8 +21,8 @@ export function markSeats() {
 export function fitSeats() {
   const felt = $(".felt");
   const ems = felt.offsetWidth / Number.parseFloat(getComputedStyle(felt).fontSize);
-  const layouts =
-    ems < NARROWEST_FOR_THREE_ABREAST ? ["paired", "listed"] : ["full", "snug", "snug-bare", "listed"];
+  const roomy = ems < NARROWEST_FOR_THREE_ABREAST ? ["paired"] : ["full", "snug", "snug-bare"];
+  const layouts = [...roomy, "listed", "listed-packed"];
   const heights = [];
   for (const layout of layouts) {
     felt.dataset.fit = layout;

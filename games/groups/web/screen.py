@@ -97,11 +97,12 @@ class GroupScreen(Screen[GroupPage]):
         group, me = state.state.group, member_among(state.state.members, viewer)
         people = people_in(state.state, me.user_id)
         here = tuple(people[one.user_id] for one in state.state.members if one.user.is_here or one == me)
+        my_name = state.state.names[me.user_id]
         options = [getattr(group, name) for name in ("name", "code", "call_link", *group.TABLE_OPTIONS)]
         events = [(one.slug, one.starts_at, one.status) for one in state.events]
         return {
             **phase(options, me.is_organiser, state.state.names, events),
-            "here": region("here", people=here),
+            "here": region("here", people=here, numbered_as="" if my_name == str(me.user) else my_name),
             "tonight": _tonight(group.pk, me.user_id, state.tables),
             "standings": _standings(state.state, me.user_id),
         }

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST
 
 from accounts.forms import GuestForm
+from accounts.models import User
 from accounts.requests import SiteRequest
 from accounts.sessions import others_on_this_device
 from games import access
@@ -33,22 +34,47 @@ from . import table
 def create(request: SiteRequest) -> HttpResponse:
     if login := needs_an_account(request, request.get_full_path()):
         return login
-    initial = LobbyForm.DEFAULTS | getattr(request.user, "last_table_options", {})
-    if "private" in request.GET and initial["visibility"] != "private":
-        initial |= {"visibility": "private", "timer": "none"}
+    initial = _usual_choices(request, private="private" in request.GET)
     data = request.POST if request.method == "POST" else None
     form = LobbyForm(data, initial=initial)
     form.fields["title"].disabled = not access.may_give_a_title(request.user)
     guest_form = None if request.user.is_authenticated else GuestForm(data)
     if all([form.is_valid(), not guest_form or guest_form.is_valid()]):
         user = user_or_new_guest(request, guest_form.cleaned_data["name"] if guest_form else "")
-        limit(request, "new_lobby")
-        options = form.lobby_options()
-        lobby = membership.just_opened_alike(user, **options) or membership.create(user, **options)
-        user.last_table_options = form.choices_to_remember()
-        user.save(update_fields=["last_table_options"])
+        lobby = _open_lobby(request, user, form)
+        _remember_choices(user, form)
         return redirect(lobby)
     return render(request, "games/new_lobby.html", {"form": form, "guest_form": guest_form})
+
+
+@require_POST
+def with_my_people(request: SiteRequest) -> HttpResponse:
+    """A private lobby in one tap, with the host's last choices. They can change those while people arrive."""
+    if login := needs_an_account(request, reverse("home")):
+        return login
+    form = LobbyForm(_usual_choices(request, private=True), {})
+    if not form.is_valid():  # a choice that an earlier release offered
+        form = LobbyForm(LobbyForm.FOR_FRIENDS, {})
+        form.full_clean()
+    return redirect(_open_lobby(request, user_or_new_guest(request), form))
+
+
+def _usual_choices(request: SiteRequest, private: bool) -> dict[str, Any]:
+    last: dict[str, Any] = getattr(request.user, "last_table_options", {})
+    if private and last.get("visibility") != "private":
+        return LobbyForm.FOR_FRIENDS | last | {"visibility": "private", "timer": "none"}
+    return LobbyForm.DEFAULTS | last
+
+
+def _open_lobby(request: SiteRequest, user: User, form: LobbyForm) -> Lobby:
+    limit(request, "new_lobby")
+    options = form.lobby_options()
+    return membership.just_opened_alike(user, **options) or membership.create(user, **options)
+
+
+def _remember_choices(user: User, form: LobbyForm) -> None:
+    user.last_table_options = form.choices_to_remember()
+    user.save(update_fields=["last_table_options"])
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -65,6 +91,7 @@ def change_options(request: SiteRequest, slug: str) -> HttpResponse:
         except Conflict as error:
             form.add_error("size" if error.code == "too_small" else None, str(error.message))
         else:
+            _remember_choices(user, form)
             return redirect(lobby)
     return render(request, "games/new_lobby.html", {"form": form, "back": lobby.get_absolute_url()})
 

@@ -15,6 +15,8 @@ from accounts.requests import SiteRequest
 from games import access
 from games.access import Viewer
 from games.access.displays import may_display
+from games.access.groups import may_adopt
+from games.lobbies.forms import LobbyForm
 from games.lobbies.latecomers import offers_a_seat
 from games.models import ChatMessage, DailyTry, Game, Lobby
 from games.people.web.claims import known_names
@@ -28,7 +30,7 @@ from games.screens.screen import shows
 from games.screens.summaries import GroupSummary, LobbySummary
 from games.screens.table import fixed_regions, seating
 from games.views.live import load, regions_response, rendered
-from games.views.shortcuts import invitation, limit, lobby_at
+from games.views.shortcuts import has_given_no_name, invitation, limit, lobby_at
 
 
 @shows(TableScreen)
@@ -84,6 +86,9 @@ def show(request: SiteRequest, slug: str, guest_form: GuestForm) -> HttpResponse
         "guest_form": guest_form,
     }
     if not table:
+        if is_hosting := access.is_host(viewer.user_id, lobby):
+            context["form"] = form = LobbyForm(None, {}, lobby)
+            form.fields["title"].disabled = not access.may_give_a_title(request.user)
         return render(
             request,
             "games/lobby.html",
@@ -91,11 +96,12 @@ def show(request: SiteRequest, slug: str, guest_form: GuestForm) -> HttpResponse
                 **context,
                 **names,
                 "standing": standing_in_lobby(viewer, lobby_state),
-                "hosting": access.is_host(viewer.user_id, lobby),
+                "hosting": is_hosting,
+                "is_unnamed": has_given_no_name(request.user) and not lobby.public,
                 **invitation(request, invited_to, (group or lobby).code),
             },
         )
-    seat = table.seat_of(viewer.user_id)
+    seat, people = table.seat_of(viewer.user_id), sum(not player.bot for player in table.players)
     context |= {
         "seat": seat,
         "kind": table.kind,
@@ -104,10 +110,12 @@ def show(request: SiteRequest, slug: str, guest_form: GuestForm) -> HttpResponse
         "offers_a_seat": bool(group) and seat is None and offers_a_seat(lobby_state, table),
         "alone": table.against_bots_alone,
         "is_over": table.is_over,
+        "is_learning": seat is not None and table.players[seat].learning,
+        "may_adopt": lobby.is_rematch and seat is not None and may_adopt(lobby, table.kind, people),
         "time_to_see": settings.TIME_TO_SEE,
         "seats": seating(regions, len(table.players), seat or 0),
         "regions": regions
-        | render_all(fixed_regions(lobby, request.user if request.user.is_authenticated else None)),
+        | render_all(fixed_regions(lobby, table, request.user if request.user.is_authenticated else None)),
     }
     return render(request, "games/table.html", context)
 

@@ -60,7 +60,7 @@ def code_page(request: SiteRequest, code: str) -> HttpResponse:
         context = {
             **invitation(request, request.path),
             "code": f"{code[:3]} {code[3:6]} {code[6:]}",
-            "address": address_to_type(request, reverse("home")),
+            "address": address_to_type(request, reverse("join_by_code")),
             "regions": regions,
         }
         return render(request, "account/device_code.html", context)

@@ -1,6 +1,5 @@
 """A finished game, move by move."""
 
-from dataclasses import replace
 from typing import Any
 
 from django.http import HttpResponse
@@ -13,7 +12,7 @@ from games import access
 from games.analysis import Analysis
 from games.engine import seat_view
 from games.models import Game, Move
-from games.narration.duration import estimated_minutes
+from games.narration.duration import minutes_to_play_on
 from games.narration.events import shown_name
 from games.play.table import FEED_LENGTH, FeedEntry, Table, TableEvent
 from games.review.analysis import analysis_of, stored_analysis
@@ -150,7 +149,6 @@ def _position(request: SiteRequest, slug: str, table: Table, history: History) -
     )
     regions = render_all(public_regions(then))
     bottom = _chosen_or_own_seat(request, table) or 0
-    rest = replace(state.rules, first_round=max(1, min(state.rounds)))
     seats = [
         seat._replace(view=seat_view(state, seat.number)) if viewpoint in (None, seat.number) else seat
         for seat in seating(regions, len(players), bottom)
@@ -164,7 +162,7 @@ def _position(request: SiteRequest, slug: str, table: Table, history: History) -
         "seats": seats,
         "names": [player.name for player in table.players],
         "can_play_on": can_play_on(table, move),
-        "retry_minutes": estimated_minutes(rest, len(players), bots=len(players) - 1),
+        "retry_minutes": minutes_to_play_on(state),
         "retry_name": None
         if bottom == table.seat_of(request.user.pk)
         else shown_name(table.players[bottom].name),

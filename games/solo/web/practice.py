@@ -1,11 +1,16 @@
 """Taking a seat in a position of a finished game."""
 
+from django.contrib import messages
 from django.http import HttpResponse
+from django.template.loader import render_to_string
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from accounts.requests import SiteRequest
 from games.models import Move
+from games.review.analysis import stored_analysis
+from games.review.history import history_of
+from games.review.story import notes_for
 from games.solo import practice
 from games.views.shortcuts import finished_game, go_to, limit, needs_an_account, number, user_or_new_guest
 
@@ -21,4 +26,9 @@ def retry(request: SiteRequest, slug: str) -> HttpResponse:
     practice.require_can_play_on(table, moves)  # before a guest is made for nothing
     user = user_or_new_guest(request)
     limit(request, "new_lobby")
-    return go_to(request, practice.open_practice(user, game, table, moves, seat).get_absolute_url())
+    opened = practice.open_practice(user, game, table, moves, seat)
+    if analysis := stored_analysis(game):
+        notes = notes_for(seat, analysis, history_of(game, len(table.players), table.move_count))
+        if note := next((one for one in notes if one.step == moves), None):
+            messages.info(request, render_to_string("games/parts/note.html", {"note": note}), "advice")
+    return go_to(request, opened.get_absolute_url())

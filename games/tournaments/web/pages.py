@@ -99,7 +99,7 @@ def show_projector(request: SiteRequest, tournament: Tournament, regions: dict[s
     context = {
         "event": TournamentSummary.of(tournament),
         "regions": regions,
-        "address": address_to_type(request, "/"),
+        "address": address_to_type(request, reverse("join_by_code")),
         **invitation(request, tournament.get_absolute_url(), tournament.code),
     }
     return render(request, "events/projector.html", context)

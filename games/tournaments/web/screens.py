@@ -166,6 +166,7 @@ def _own_part(state: TournamentState, user_id: int | None) -> Regions:
             slug=tournament.slug,
             standing=standing,
             name=entry.name if entry else "",
+            numbered_as=entry.name if entry and entry.name.startswith(f"{entry.user} ") else "",
             table_url=table.url if table else "",
             score=(mine.rank, mine.points) if mine else (),
             stage=_stage(tournament),

@@ -10,6 +10,7 @@ import { onPreferences, prefers } from "./preferences.js";
 import { isUsingKeys, pressIfSeen } from "./taps.js";
 
 const RANKS = "A23456789TJQK";
+const LARGE_HAND = 9;
 const SUITS = "CDSH";
 /** @returns {HTMLElement[]} */
 const cards = () => $$("#hand .card");
@@ -94,6 +95,7 @@ function decorate() {
 }
 
 function arrange() {
+  $("#table").classList.toggle("large-hand", cards().length > LARGE_HAND);
   sort();
   decorate();
   areSmall = layOut($("#hand-room"), cards());
@@ -118,6 +120,7 @@ onPage("#table #hand", () => {
   onSettled(({ verb }, wasTaken) => {
     if (verb !== "play") return;
     land(wasTaken);
+    if (wasTaken) $("#toast").hidden = true; // why an earlier card did not fit
     sent = [];
     decorate();
   });

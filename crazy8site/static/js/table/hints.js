@@ -1,41 +1,78 @@
-// Shows each hint once, when the server says that it matters.
-import { on, onPage } from "../lifecycle.js";
+// Shows each hint once, when it first matters. In a first game, the bots wait while the deal or a new round is told.
+import { after, on, onPage } from "../lifecycle.js";
+import { readLines } from "../news.js";
 import { $, $$, keep, recall, speak } from "../page.js";
 import { onRegions } from "../regions.js";
-import { onPreferences, prefers } from "./preferences.js";
+import { isWaitingFor, onSettled } from "./commands.js";
+import { onPreferences, prefers, toggle } from "./preferences.js";
 
-const FIRST = "suit-only"; // shown from the start, until my first move
-const seen = new Set(recall("hints", []));
-/** @type {string | null | undefined} */
-let showing = null;
+/** @type {Record<string, string>} the hint for what someone else has just done */
+const AFTER_EVENTS = { new_round: "countdown", skipped: "ace", reversed: "four" };
+
+const RETRY_MS = 1000;
+
+/** @type {Set<string>} */
+let seen = new Set();
+/** @type {string[]} */
+let witnessed = [];
+/** @type {HTMLElement | undefined} */
+let showing;
+
+/** A first game starts afresh, whatever someone else has seen on this device. */
+const firstGame = () => ($("#table[data-learning]") ? $("#table").dataset.live : "");
+
+function noteEvents() {
+  const mine = $("#table").dataset.seat;
+  for (const { kind, seat } of readLines().flatMap((line) => line.events)) {
+    const isMyOwnRound = kind === "new_round" && seat === mine;
+    if (AFTER_EVENTS[kind] && !isMyOwnRound) witnessed = [...new Set([...witnessed, AFTER_EVENTS[kind]])];
+  }
+}
+
+function wanted() {
+  if (!prefers("hints") || $("#verdict")) return undefined;
+  const round = `round-${$(".own [data-round]")?.dataset.round}`;
+  const onTurn = $("#hand").dataset.hints?.split(" ") ?? [];
+  const cues = [round, ...onTurn, ...(seen.has("follow") ? witnessed : [])];
+  const unseen = cues.filter((cue) => !seen.has(cue)).map((cue) => $(`[data-hint="${cue}"]`));
+  return unseen.find(Boolean);
+}
 
 function refresh() {
-  const cues = [FIRST, ...($("#hand").dataset.hints?.split(" ") ?? [])];
-  const wanted =
-    prefers("hints") && !$("#verdict")
-      ? cues.find((cue) => !seen.has(cue) && $(`[data-hint="${cue}"]`))
-      : null;
-  if (wanted && wanted !== showing) speak($(`[data-hint="${wanted}"]`));
-  showing = wanted;
+  const next = wanted();
+  if (next && next !== showing) speak(next);
+  showing = next;
   $("#hint").hidden = !showing;
-  for (const text of $$("[data-hint]")) text.hidden = text.dataset.hint !== showing;
+  for (const text of $$("[data-hint]")) text.hidden = text !== showing;
+  const about = showing?.dataset.about;
+  for (const card of $$("#hand .card"))
+    card.classList.toggle("explained", Boolean(about && card.matches(about)));
+  if (!showing?.matches(".moment") && !isWaitingFor("ready")) $("#ready[name]")?.click();
 }
 
 function dismiss() {
-  if (showing) keep("hints", [...seen.add(showing)]);
+  if (showing?.dataset.hint) {
+    seen.add(showing.dataset.hint);
+    keep("hints", [...seen]);
+    keep("hints-of", firstGame());
+  }
   refresh();
 }
 
 onPage("#table #hand", () => {
-  showing = null;
+  seen = new Set(firstGame() && firstGame() !== recall("hints-of", "") ? [] : recall("hints", []));
+  [showing, witnessed] = [undefined, []];
   let wasOnTurn = $("#hand").matches(".on-turn");
-  onRegions(() => {
+  onRegions((replaced) => {
     const onTurn = $("#hand").matches(".on-turn");
+    if (replaced.has("now")) noteEvents();
     if (wasOnTurn && !onTurn) dismiss();
     else refresh();
     wasOnTurn = onTurn;
   });
   on("click", "#hint-ok", dismiss);
+  on("click", "#hints-off", () => toggle("hints"));
+  onSettled(({ verb }, wasTaken) => verb === "ready" && !wasTaken && after(RETRY_MS, refresh));
   onPreferences(refresh);
   refresh();
 });

@@ -5,9 +5,12 @@ import { $, keep, recall } from "../page.js";
 import { onRegions } from "../regions.js";
 import { isWaitingFor, onSent, onSettled } from "./commands.js";
 
+const DOUBLE_TAP_MS = 800;
+
 onPage("#table[hx-ext]", () => {
   const address = $("#table").dataset.live;
   let pressed = recall("last-card", "") === address; // a reload does not lose it
+  let tappedAt = -DOUBLE_TAP_MS;
   let carried = false; // by the play that is on its way
 
   /** @param {boolean} isPressed */
@@ -21,8 +24,11 @@ onPage("#table[hx-ext]", () => {
     $("#selection [name=announce]")?.setAttribute("value", pressed);
   }
 
-  on("click", "#last:not(.called)", () => {
-    setPressed(true);
+  // A later tap takes back a press that has not been used yet. The second half of a double tap does not.
+  on("click", "#last:not(.called)", (/** @type {Element} */ button, /** @type {Event} */ { timeStamp }) => {
+    const isTakenBack = button.matches("[aria-pressed=true]") && timeStamp - tappedAt > DOUBLE_TAP_MS;
+    tappedAt = timeStamp;
+    setPressed(!isTakenBack);
     show();
   });
   onSent((command) => {

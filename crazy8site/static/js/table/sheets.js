@@ -4,6 +4,7 @@ import { scrollToNewest } from "../chat.js";
 import { after, listen, on, onPage } from "../lifecycle.js";
 import { $, $$ } from "../page.js";
 import { onRegions } from "../regions.js";
+import { onSent } from "./commands.js";
 import { focusTable } from "./focus.js";
 import { noteUncovering } from "./taps.js";
 
@@ -86,6 +87,7 @@ onPage("#table[hx-ext]", () => {
   }
   // A message from the page before would otherwise take the feed's room for good.
   after(MESSAGES_SHOWN_MS, () => {
-    for (const message of $$(".messages > p")) message.remove();
+    for (const message of $$(".messages > p:not(.advice)")) message.remove();
   });
+  onSent(({ verb }) => verb !== "ready" && $(".messages .advice")?.remove());
 });
