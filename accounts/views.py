@@ -1,25 +1,25 @@
-from datetime import timedelta
 from typing import Any
 
 from allauth.account import views as allauth_views
 from django.conf import settings
 from django.contrib.auth.decorators import login_required
+from django.core.cache import cache
 from django.db import IntegrityError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils import timezone
+from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from .adapter import INVITATION_KEY
 from .forms import LoginForm
-from .models import Invitation, User
+from .models import Invitation
 from .preferences import PreferencesForm
 from .requests import LoggedInRequest
 from .sessions import others_on_this_device
 from .text import fold, tidy
 
-SAME_SIGN_UP_WITHIN = timedelta(hours=1)
+SAME_SIGN_UP_WITHIN = 3600  # seconds
 
 
 class SignupView(allauth_views.SignupView):  # type: ignore[misc]
@@ -32,10 +32,9 @@ class SignupView(allauth_views.SignupView):  # type: ignore[misc]
         return {"username": getattr(self.request.user, "display_name", "")}  # a guest's
 
     def form_invalid(self, form: Any) -> Any:
-        """If the answer to a sign-up was lost, the same form sent again logs in to the account it made."""
+        """If the answer to a sign-up was lost, that browser's next try logs in to the account that it made."""
         name, password = (self.request.POST.get(field, "") for field in ("username", "password1"))
-        just_made = User.objects.filter(is_guest=False, date_joined__gt=timezone.now() - SAME_SIGN_UP_WITHIN)
-        if form.has_error("username", "taken") and just_made.filter(name_key=fold(tidy(name))).exists():
+        if cache.get(self._browsers_key()) == fold(tidy(name)):
             login = LoginForm({"login": name, "password": password}, request=self.request)
             if login.is_valid():
                 return login.login(self.request, redirect_url=self.get_success_url())
@@ -43,10 +42,18 @@ class SignupView(allauth_views.SignupView):  # type: ignore[misc]
 
     def form_valid(self, form: Any) -> Any:
         try:
-            return super().form_valid(form)
+            response = super().form_valid(form)
         except IntegrityError:  # two people asked for the name at once
             form.add_error("username", _("That name is taken."))
             return self.form_invalid(form)
+        if settings.CSRF_COOKIE_NAME in self.request.COOKIES:
+            cache.set(self._browsers_key(), fold(form.cleaned_data["username"]), SAME_SIGN_UP_WITHIN)
+        return response
+
+    def _browsers_key(self) -> str:
+        """Signing up changes the CSRF cookie, so only a browser that missed the answer has the same one."""
+        cookie = self.request.COOKIES.get(settings.CSRF_COOKIE_NAME, "")
+        return "signed-up:" + salted_hmac("signed up", cookie, algorithm="sha256").hexdigest()
 
 
 def email(request: HttpRequest) -> Any:

@@ -32,3 +32,4 @@ if _database == "sqlite":
     DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+TIME_TO_READ = {"alone": 0, "in company": 0}

@@ -128,7 +128,8 @@ def _upcoming(table: Table) -> tuple[float, Callable[[Table, float], Table]] | N
 
 def _time_to_read(table: Table) -> float:
     """It ends sooner when the reader says so. An event's clock leaves no time for it."""
-    if not table.is_held or table.kind is Game.Kind.EVENT:
+    has_a_reader = table.is_held and any(one.learning and not one.is_automatic for one in table.players)
+    if not has_a_reader or table.kind is Game.Kind.EVENT:
         return 0
     return float(settings.TIME_TO_READ["alone" if table.against_bots_alone else "in company"])
 

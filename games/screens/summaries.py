@@ -42,11 +42,10 @@ class GroupSummary(NamedTuple):
     name: str
     url: str
     call_link: str
-    language: str
 
     @classmethod
     def of(cls, group: PlayerGroup) -> "GroupSummary":
-        return cls(group.pk, str(group), group.get_absolute_url(), group.call_link, group.language)
+        return cls(group.pk, str(group), group.get_absolute_url(), group.call_link)
 
 
 class TournamentSummary(NamedTuple):

@@ -63,7 +63,7 @@ def test_an_invitation_has_the_address_that_others_can_reach(
     settings.SITE_URL, path = site_url, open_lobby(ana).get_absolute_url()
     page = browser(ana).get(path, headers={"Host": browsed})
     assert f'value="{origin}{path}"' in page.text
-    assert segno.make(origin + path, error="m").svg_inline(omitsize=True, light="#fff", border=2) in page.text
+    assert segno.make(origin + path, error="m").svg_inline(omitsize=True, light="#fff", border=4) in page.text
     assert "Only this computer" not in page.text
 
 

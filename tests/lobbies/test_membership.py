@@ -1,4 +1,5 @@
 from datetime import timedelta
+from functools import partial
 
 import pytest
 from django.utils import timezone
@@ -100,11 +101,12 @@ def test_only_a_first_contribution_goes_into_the_deal(ana, ben):
 
 
 def test_quick_game_picks_the_lobby_nearest_to_starting(ana, ben, cleo, stranger):
-    open_lobby(ana, size=4)
-    open_lobby(ana, ben, public=False)
-    open_lobby(ana, ben, cleo)
-    Lobby.objects.filter(pk=open_lobby(ana, ben).pk).update(seen_at=ago(minutes=7))
-    best = open_lobby(ben, cleo, size=4)
+    open_short = partial(open_lobby, first_round=5)
+    open_short(ana, size=4)
+    open_short(ana, ben, public=False)
+    open_short(ana, ben, cleo)
+    Lobby.objects.filter(pk=open_short(ana, ben).pk).update(seen_at=ago(minutes=7))
+    best = open_short(ben, cleo, size=4)
     assert quick_game(stranger) == quick_game(stranger) == best
     assert names(best) == ["Ben", "Cléo", "Stranger"]
 

@@ -115,8 +115,8 @@ def test_people_who_press_quick_game_minutes_apart_meet(pass_time, ana, ben):
 
 
 def test_quick_game_prefers_a_lobby_where_someone_is_there(pass_time, ana, ben, cleo, stranger):
-    open_lobby(ana, ben, size=4)
-    attended = open_lobby(cleo, size=4)
+    open_lobby(ana, ben, size=4, first_round=5)
+    attended = open_lobby(cleo, size=4, first_round=5)
     pass_time(40, attended, cleo)
     assert quick_game(stranger) == attended
 

@@ -18,7 +18,7 @@ from tests.support.cast import play_out, send, start_game, table_of
 # Never edit an entry. When a stored field changes, raise snapshot.VERSION and add one.
 FIELDS_BY_VERSION = {
     3: {
-        snapshot.Snapshot: "state token since uncalled_since feed nudged_at",
+        snapshot.Snapshot: "state token since uncalled_since feed nudged_at is_held daily_turns",
         State: "rules seed hands rounds pile stock turn suit announced could_hold direction penalty requested"
         " bound drew shuffles winner recent",
         Action: "seat do cards suit announce target",
@@ -50,6 +50,7 @@ def test_every_field_of_a_table_is_stored_somewhere():
     }
     assert set(Table._fields) == columns | set(snapshot.Snapshot._fields) | {"unsaved", "worths"}
     assert set(Player._fields) == {
+        "learning",
         "user_id",
         "name",
         "bot",

@@ -59,7 +59,8 @@ def test_a_shared_place_moves_both_alike(ana, ben, cleo):
 )
 def test_which_games_are_rated_and_the_lobby_says_so(ana, ben, options, rated):
     page = text_of(browser().get(open_lobby(ana, ben, **options).get_absolute_url()))
-    assert ("This game will be rated." if rated else "This game is not rated.") in page
+    said = ["This game will be rated." if rated else "This game is not rated."] * options.get("public", True)
+    assert re.findall(r"This game [\w ]+ rated\.", page) == said
     changes = win(start_game(ana, ben, **options))
     assert changes == ([*changes_for(1, 2), None] if rated else [None] * 3)
     assert Game.objects.get().rated == rated
@@ -128,7 +129,7 @@ def test_a_stand_ins_win_is_explained_and_is_not_the_leavers(ana, ben):
 
 def promises(lobby, reader=None):
     """What the front page and the lobby's own page say of its rating."""
-    listed = re.search(r"Rated|Not rated yet", text_of(browser().get("/")))
+    listed = re.search(r"Rated|Not rated yet", text_of(browser().get("/play/")))
     page = text_of(browser(reader).get(lobby.get_absolute_url()))
     return listed and listed[0], re.search(r"will be rated|not for you|Not rated until|Not rated:", page)[0]
 

@@ -179,7 +179,11 @@ def test_the_owner_schedules_a_public_event_for_the_front_page_with_a_calendar_f
     event = Tournament.objects.get(public=True, weekly=True, game_seconds=600)
     home, end = browser().get("/").text, event.starts_at + timedelta(minutes=42)
     assert f'<time datetime="{start:%Y-%m-%d}T19:00:00-0' in home
-    lines = browser().get(re.search(r'/events/[^"]+\.ics', home)[0]).content.split(b"\r\n")
+    lines = (
+        browser()
+        .get(re.search(r'/events/[^"]+\.ics', browser().get("/play/").text)[0])
+        .content.split(b"\r\n")
+    )
     assert max(map(len, lines)) <= 75
     text = b"\n".join(lines).replace(b"\n ", b"").decode()
     assert f"DTSTART:{event.starts_at:%Y%m%dT%H%M%S}Z\nDTEND:{end:%Y%m%dT%H%M%S}Z" in text

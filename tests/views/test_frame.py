@@ -59,7 +59,7 @@ def test_an_error_page_needs_neither_a_request_nor_a_known_host(settings):
 def test_logging_in_leads_back_to_a_page_that_is_worth_it(path, query):
     assert header_links(browser(None).get(path).text) == [
         f"/accounts/login/{query}",
-        f"/accounts/signup/{query}",
+        *[f"/accounts/signup/{query}"] * (path != "/"),
     ]
 
 
@@ -112,4 +112,4 @@ def test_every_page_links_to_the_front_page(scene):
         pages = {path: answer.text for path, answer in answers.items() if "<html" in answer.text}
         pages = {path: html for path, html in pages.items() if 'id="tv"' not in html}  # never touched
         assert len(pages) > 10
-        assert [path for path, html in pages.items() if not re.search(r'<a\s[^>]*href="/"', html)] == []
+        assert [path for path, html in pages.items() if not re.search(r'<a\s[^>]*href="/"', html)] == ["/"]

@@ -1,7 +1,10 @@
 """Text is measured as it will be stored. PostgreSQL refuses what is too long, and SQLite would keep it."""
 
+from datetime import timedelta
+
 import pytest
 from django.core.management import CommandError, call_command
+from django.utils import timezone
 
 from games.models import Lobby
 from tests.support.cast import browser, open_lobby, text_of
@@ -10,7 +13,10 @@ from tests.views.routes import EVENT_FORM, LOBBY_FORM
 
 pytestmark = [pytest.mark.django_db, pytest.mark.locking]
 ZA = "\u095b"  # a Hindi letter that is stored as two characters
-SCHEDULE = {"starts_at_0": "2099-01-01", "starts_at_1": "19:00"} | EVENT_FORM
+SCHEDULE = {
+    "starts_at_0": str(timezone.localdate() + timedelta(days=30)),
+    "starts_at_1": "19:00",
+} | EVENT_FORM
 
 
 @pytest.mark.parametrize(

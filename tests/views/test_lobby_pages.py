@@ -99,7 +99,7 @@ def test_changing_language_after_a_refused_name_comes_back_to_the_lobby(client, 
     back = re.search(r'name="next" value="([^"]+)"', page)[1]
     answer = client.post("/language/", {"language": "fr", "next": back}, follow=True)
     assert (answer.status_code, answer.request["PATH_INFO"]) == (200, address)
-    assert client.get("/play/quick/").url == "/"
+    assert client.get("/play/quick/").url == "/play/"
 
 
 def test_a_muted_player_cannot_talk_through_a_title(ana, moderator):
@@ -121,7 +121,7 @@ def test_the_front_page_lists_public_tables_and_my_own(ana, ben):
     tables = [open_lobby(ana, public=public) for public in (True, False)]
     tables += [start_game(ana, public=public).lobby for public in (True, False)]
     for user, shown in [(ana, [True] * 4), (ben, [True, False, True, False])]:
-        page = browser(user).get("/").text
+        page = browser(user).get("/").text + browser(user).get("/play/").text
         assert [lobby.slug in page for lobby in tables] == shown
 
 

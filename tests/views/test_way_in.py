@@ -1,7 +1,6 @@
 """What a newcomer is shown and sent, outside the browser."""
 
 import re
-from dataclasses import replace
 
 import pytest
 from django.utils import translation
@@ -61,7 +60,7 @@ def test_bots_wait_for_a_newcomer_until_she_is_ready_and_only_in_her_first_game(
 
     def bots_wait(game):
         table = table_of(game)
-        return round(clocks.due_at(table._replace(state=replace(table.state, turn=2))) - table.since, 1)
+        return round(clocks.due_at(table._replace(state=table.state._replace(turn=2))) - table.since, 1)
 
     alone, together = start_game(ana, first_round=1), start_game(ana, ben)
     assert (bots_wait(alone), bots_wait(together)) == (600, 8)
@@ -87,10 +86,15 @@ def test_quick_game_passes_over_a_table_that_is_longer_than_it_promises(ana, ben
     assert quick_game(cleo) == short
 
 
-@pytest.mark.parametrize(("password", "is_me"), [(PASSWORD, True), ("someone else’s guess", False)])
-def test_a_sign_up_whose_answer_was_lost_logs_in_when_it_is_sent_again(db, password, is_me):
-    browser().post("/accounts/signup/", {"username": "Denise", "password1": PASSWORD})
-    page = browser().post("/accounts/signup/", {"username": "Denise", "password1": password}, follow=True)
+@pytest.mark.parametrize(
+    ("cookie", "password", "is_me"),
+    [("a", PASSWORD, True), ("a", "a wrong guess", False), ("b", PASSWORD, False)],
+)
+def test_a_sign_up_whose_answer_was_lost_logs_in_when_it_is_sent_again(db, cookie, password, is_me):
+    first, again = browser(), browser()
+    first.cookies["csrftoken"], again.cookies["csrftoken"] = "a" * 32, cookie * 32
+    first.post("/accounts/signup/", {"username": "Denise", "password1": PASSWORD})
+    page = again.post("/accounts/signup/", {"username": "Denise", "password1": password}, follow=True)
     assert (page.wsgi_request.user.is_authenticated, "taken" in page.text) == (is_me, not is_me)
     assert User.objects.count() == 1
 

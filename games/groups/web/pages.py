@@ -115,6 +115,7 @@ def _welcome(request: SiteRequest, group: PlayerGroup) -> HttpResponse:
             return redirect(group.invitation_path)
     context = {
         "name": str(group),
+        "made_in": group.language,
         "guest_form": form,
         **_names(request, group),
     }
