@@ -32,7 +32,7 @@ class SignupView(allauth_views.SignupView):  # type: ignore[misc]
         return {"username": getattr(self.request.user, "display_name", "")}  # a guest's
 
     def form_invalid(self, form: Any) -> Any:
-        """If the answer to a sign-up was lost, that browser's next try logs in to the account that it made."""
+        """If the answer to a sign-up was lost, that browser's next try logs in to the new account."""
         name, password = (self.request.POST.get(field, "") for field in ("username", "password1"))
         if cache.get(self._browsers_key()) == fold(tidy(name)):
             login = LoginForm({"login": name, "password": password}, request=self.request)

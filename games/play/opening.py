@@ -82,13 +82,13 @@ def open_game(
         and kind is Game.Kind.REGULAR
         and ratings.prospect_of(lobby, [one.user for one in entrants]).verdict == "rated",
     )
-    experienced = set(Career.objects.filter(user__in=people, games__gt=0).values_list("user", flat=True))
+    learners = learners_among(people)
     Seat.objects.bulk_create(
         Seat(
             game=game,
             index=index,
             ranked=bool(one.user and not one.user.is_guest),
-            learning=bool(one.user and one.user.hints and one.user.pk not in experienced),
+            learning=one.user in learners,
             **one._asdict(),
         )
         for index, one in enumerate(seated)
@@ -105,3 +105,9 @@ def open_game(
     if lobby.public:
         news.publish(news.ListingChanged())
     return game
+
+
+def learners_among(people: Sequence[User]) -> list[User]:
+    """Those who have never finished a game, unless they have turned hints off."""
+    experienced = set(Career.objects.filter(user__in=people, games__gt=0).values_list("user", flat=True))
+    return [person for person in people if person.hints and person.pk not in experienced]

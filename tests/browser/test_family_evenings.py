@@ -144,6 +144,10 @@ def test_two_evenings(chromium, site):
         julie(".digits input").fill(mamie("#digits").text_content())
         inspect(julie)
         julie(".digits .primary").click()
+        expect(julie("#toast")).to_contain_text("quelqu’un d’autre doit aussi confirmer")
+        tom.page.goto("/")
+        tom(".digits input").fill(mamie("#digits").text_content())
+        tom(".digits .primary").click()
         expect(mamie("#play")).to_contain_text("Reprendre la partie du")
         for person in family:
             person.page.goto(link)

@@ -1,5 +1,7 @@
 """The front page, the one tap to a link, and a first game that teaches."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -26,6 +28,11 @@ def test_the_front_page_has_seven_controls_at_most_and_fits_a_phone(arrive):
     expect(visitor("#public-tables")).to_contain_text("1 table attend")
     expect(visitor(ABOVE_THE_FOOTER)).to_have_count(7)
     assert covered(visitor, ABOVE_THE_FOOTER) == []
+    for way in ("#play-bots", "#daily"):
+        expect(visitor(way)).to_contain_text(re.compile(r"\d+\smin"))
+    visitor("#public-tables").click()
+    for way in ("#play-bots", "#play-bots-full", "#quick-game"):
+        expect(visitor(way)).to_contain_text(re.compile(r"\d+\smin"))
 
 
 def test_one_tap_gives_a_link_and_the_options_change_while_people_arrive(arrive):
@@ -45,6 +52,7 @@ def test_one_tap_gives_a_link_and_the_options_change_while_people_arrive(arrive)
     host("#create").click()
     expect(friend("#options_line")).to_contain_text("5 rounds")
     expect(friend("#lobby")).not_to_contain_text("rated")
+    expect(host("#create")).to_be_hidden()
     host("#add-easy").dblclick(delay=150)
     expect(host("#lobby .robot")).to_have_count(1)
 

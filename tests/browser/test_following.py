@@ -115,11 +115,12 @@ def test_a_heat_that_starts_during_another_visit_is_not_missed(arrive, site):
     event = organiser.post("/events/new/", **form)
     organiser.post(event)
     player.post(event)
-    player.page.goto(event)
+    with player.page.expect_websocket() as opened:
+        player.page.goto(event)
     expect(player("[data-connected]")).to_have_count(1)
     player.page.route(f"**{event}standings/", lambda route: held.append(route))
     player.page.evaluate(FOLLOW_A_LINK, f"{event}standings/")
-    organiser.post(f"{event}control/", do="start")
-    expect(player("#my-table")).to_be_visible()
+    with opened.value.expect_event("framereceived", lambda frame: "data-leads-to" in frame):
+        organiser.post(f"{event}control/", do="start")
     held[0].continue_()
     player.wait_at_table()

@@ -96,5 +96,5 @@ def test_a_preset_undoes_no_house_rule_and_the_others_see_a_change(arrive):
     expect(host("[name=jack_ends_turn]")).to_have_value("True")
     expect(host("[name=length]:checked")).to_have_count(1)
     host("#create").click()
-    expect(friend("#heading")).to_contain_text("House rules · 5 rounds")
+    expect(friend("#options_line")).to_contain_text("House rules · 5 rounds")
     expect(friend("#heading")).to_contain_text("The host has changed")

@@ -9,15 +9,6 @@ from tests.browser.inspector import Inspector
 from tests.browser.person import DESKTOP, arrange, play_to_the_end, seat_together
 
 
-def test_a_phones_first_screen_offers_bots_friends_and_a_code(arrive):
-    me = arrive(locale="fr-CA")
-    me.page.goto("/")
-    for way in ("#play-bots", "#play-bots-full", "#invite", "#code"):
-        expect(me(way)).to_be_in_viewport(ratio=1)
-    for way in ("#play-bots", "#play-bots-full", "#invite", "#quick-game", "#daily"):
-        expect(me(way)).to_contain_text(re.compile(r"\d+\smin"))
-
-
 def test_a_guest_plays_the_daily_deal_once_and_then_practises_on_it(arrive):
     me, inspect = arrive(), Inspector()
     me.page.goto("/daily/")

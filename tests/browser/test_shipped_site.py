@@ -92,13 +92,13 @@ class Player:
 
     def win(self):
         """By a plain card, a pair, a draw, a wild card, and the call of the last card."""
-        assert not self.reads("Rematch")
+        assert not self.reads("Play again")
         self.play("9C")
         self.play("6C")
         self.click_until(["#act[name=do]"], lambda: self.count("#hand .card") > 1, "a card to be drawn")
         self.play("AS")
         self.click_until(ANY_MOVE, lambda: self.count("#verdict"), "the end of the game")
-        wait_until(lambda: self.count("#standings li") == 3 and self.reads("Rematch"), "the result")
+        wait_until(lambda: self.count("#standings li") == 3 and self.reads("Play again"), "the result")
         assert self.browser.evaluate("return document.body.dataset.errors") == ""
 
 

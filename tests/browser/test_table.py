@@ -112,11 +112,12 @@ def test_a_selection_and_an_open_picker_survive_other_peoples_moves(trio, site):
 
 def test_hints_and_preferences(alone, site):
     me = alone(locale="fr-CA")
-    expect(me("[data-hint=suit-only]")).to_be_visible()
     arrange(site, me, ["KC 2C JD QH", *OTHERS])
+    expect(me("[data-hint=follow]")).to_be_visible()
     expect(me("#hand .card")).to_have_text(["2", "R", "V", "D"])
     me("#hint-ok").click()
     expect(me("[data-hint=two]")).to_be_visible()
+    expect(me("#hand .explained")).to_have_id("2C")
 
     me(".bar [data-sheet=menu]").click()
     for control in ("[name=hints]", "#sort", "#mute"):

@@ -17,6 +17,7 @@ def test_three_people_meet_in_a_public_lobby_and_play_to_a_winner(arrive, site):
     ana, ben, cleo = people = [arrive().sign_up(name) for name in ("Ana", "Ben", "Cléo")]
     ana.open_lobby("public", size=3, first_round=2)
     for person in (ben, cleo):  # their front pages were open before the lobby was
+        person("#public-tables").click()
         person(f"#join-{ana.slug}").click()
         person.wait_in_lobby()
     expect(ana("#start")).to_have_text("Start the game")
@@ -60,12 +61,13 @@ def test_a_visitor_plays_bots_by_keyboard_alone(arrive):
         raise AssertionError(f"Tab never reached {selector}")
 
     visitor.page.goto("/")
-    tab_to(".hero summary")
+    tab_to("#more-ways")
     keys.press("Enter")
+    expect(visitor("#quick-game")).to_be_visible()
     for menu in ("[name=level]", "[name=preset]"):
         tab_to(menu)
         keys.press("ArrowDown")
-    tab_to("#play-bots", "Shift+Tab")
+    tab_to("#play-bots")
     keys.press("Enter")
     visitor.wait_at_table()
     keys.press("?")

@@ -112,7 +112,7 @@ def test_quick_game_picks_the_lobby_nearest_to_starting(ana, ben, cleo, stranger
 
 
 def test_quick_game_opens_a_lobby_rather_than_join_someone_i_blocked(ana, ben):
-    open_lobby(ben)
+    open_lobby(ben, first_round=5)
     blocks.set_blocked(ana, ben, blocked=True)
     lobby = quick_game(ana)
     assert (lobby.host, lobby.public, lobby.turn_seconds) == (ana, True, 30)

@@ -95,7 +95,7 @@ def test_pressing_rematch_first_does_not_get_past_the_hosts_block(ana, ben):
 
 @pytest.mark.parametrize("order", [1, -1])
 def test_quick_game_keeps_apart_two_people_of_whom_one_blocked_the_other(ana, ben, cleo, order):
-    lobby = open_lobby(ana, ben, size=4)
+    lobby = open_lobby(ana, ben, size=4, first_round=5)
     blocks.set_blocked(*[ben, cleo][::order], True)
     assert quick_game(cleo) != lobby
 

@@ -9,11 +9,14 @@ from django.views.decorators.csrf import csrf_exempt
 
 from crazy8site import urls
 from games.models import Game
+from games.play import opening
 from games.review.web import result
 from tests.support.seeded_deals import follow_seeds
 
 follow_seeds(settings.DATA_DIR)
 arranged = set()
+if not settings.TIME_TO_READ["alone"]:  # every test's people are new, but few tests are about a first game
+    opening.learners_among = lambda _people: []
 
 
 @csrf_exempt

@@ -28,6 +28,8 @@ NAMES = [
     '5" 6',
     'Léa, "la pro"; 😊',
     "Guest 1234",
+    "Zoé",
+    "Noé",
 ]
 HEADINGS = {
     "en": ["Place", "Player", "Points", "First places", "Rivals’ points", "Heat 1"],
