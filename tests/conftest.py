@@ -32,9 +32,28 @@ def require(*names):
         pytest.skip(str(missing))
 
 
+# These start servers of their own, or wait out real clocks. Longest first.
+SLOW = (
+    *("chaos/", "hosting/test_backup", "hosting/test_serve", "cluster/", "hosting/"),
+    *(f"live/test_{name}" for name in ("outages", "ticker", "limits", "forms_once", "pages", "overload")),
+    *(f"browser/test_{name}" for name in ("every_page", "connection", "shipped_site", "taps", "family", "")),
+)
+
+
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Run each ``async def`` test on a loop of its own."""
+    """Mark the slow files and put them first, so that no worker is left alone with one at the end.
+
+    Run each ``async def`` test on a loop of its own.
+    """
+
+    def place(item):
+        return next((n for n, path in enumerate(SLOW) if item.nodeid.startswith(f"tests/{path}")), len(SLOW))
+
+    items.sort(key=place)
     for item in items:
+        if place(item) < len(SLOW):
+            item.add_marker("slow")
         if inspect.iscoroutinefunction(getattr(item, "obj", None)):
             item.obj = _blocking(item.obj)
 

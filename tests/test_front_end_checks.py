@@ -54,6 +54,7 @@ def check(tmp_path):
     return run
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "text", "failed"),
     [
@@ -77,6 +78,7 @@ def test_each_fault_fails_its_own_check(check, name, text, failed):
     assert (result.returncode, result.stderr.splitlines()[-1]) == (1, f"Failed: {failed}.")
 
 
+@pytest.mark.slow
 def test_fixing_formats_new_files_and_leaves_listed_ones_alone(check, tmp_path):
     message = "{% blocktranslate %}One\n      two {{ n }}{% endblocktranslate %}"
     attribute = 'class="a{% if b %} b{% endif %}{% if c %} c{% else %} d{% endif %}"'

@@ -1,8 +1,10 @@
 import pytest
+from allauth.core import ratelimit
 from django.contrib.auth import get_user
 
 from accounts.models import User
 from games.models import Game
+from games.tournaments.entrants import MOST_ENTRANTS
 from tests.accounts.test_signing_in import log_in, sign_up
 from tests.support.cast import PASSWORD, browser, text_of
 
@@ -10,6 +12,7 @@ pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("wait")]
 LOCKED_OUT = "Too many failed login attempts"
 
 
+@pytest.mark.slow
 def test_a_class_of_thirty_behind_one_address_in_the_same_minute():
     for number in range(30):
         pupil, name = browser(), f"Élève {number}"
@@ -57,3 +60,10 @@ def test_a_flood_from_one_address_is_refused(settings, action, path):
     assert [answer.status_code == 429 for answer in answers] == [False, False, True]
     assert "Wait a little" in text_of(answers[-1])
     assert browser(REMOTE_ADDR="127.0.0.2").post(path).status_code != 429
+
+
+@pytest.mark.parametrize("action", ["table_code", "guest"])
+def test_the_limits_let_a_full_event_in_from_one_address_within_a_minute(rf, wait, action):
+    request = rf.post("/")
+    assert all(ratelimit.consume(request, action=action) for _guest in range(MOST_ENTRANTS))
+    assert not all(ratelimit.consume(request, action=action) for _guest in range(MOST_ENTRANTS))

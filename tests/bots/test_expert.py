@@ -35,6 +35,7 @@ def test_it_leaves_the_suit_that_the_leader_drew_on(ceilings, suit):
     assert choice(record, could_hold=((6,) * 4, ceilings, (3,) * 4)).cards[-1][1] == suit
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("preset", "games", "floor"), [("suit-only", 25, 0.45), ("suit-or-rank", 80, 0.33)])
 def test_it_beats_par_against_normal_bots(preset, games, floor):
     """Each floor is about two standard errors above par, and as far below the expert's usual rate."""

@@ -127,7 +127,8 @@ def test_the_header_shows_a_whole_name_in_french(arrive, width):
 
 SMALL_SCREENS = [{"width": width, "height": height} for width, height in ((360, 640), (640, 360), (640, 280))]
 # Any page may scroll downwards, but for a table, which is fixed to the screen.
-OFF_THE_SCREEN = """() => [...document.querySelectorAll("a:not(.skip), button, input, select, summary, th, td")]
+OFF_THE_SCREEN = """() =>
+  [...document.querySelectorAll("a:not(.skip), button, input, select, summary, th, td")]
   .filter((element) => {
     const { right, bottom, left, width } = element.getBoundingClientRect();
     const isCutBelow = element.closest(".bar, .own-side") && bottom > innerHeight + 0.5;

@@ -102,6 +102,7 @@ def test_three_minutes_of_reading_cost_nobody_a_seat_and_five_are_explained(pass
     assert not ana.notices.exists()
 
 
+@pytest.mark.slow
 def test_a_private_lobby_keeps_every_seat(pass_time, ana, ben):
     lobby = open_lobby(ana, ben, public=False)
     pass_time(900, lobby, ben)
@@ -161,6 +162,7 @@ def test_the_first_friend_to_arrive_cannot_shut_the_family_out(pass_time, ana, b
     assert "Fill with bots and start" in page(ben, lobby)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(8))
 def test_a_lobby_never_needs_a_review_before_its_due_time(pass_time, ana, ben, cleo, seed):
     random, people = Random(seed), [ana, ben, cleo]

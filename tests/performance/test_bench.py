@@ -7,6 +7,7 @@ import pytest
 from tests.support.servers import ROOT
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="the benchmark reads /proc")
 def test_a_very_short_run_prints_one_line_in_the_peers_shape():
     options = ["--json", "--tables", "2", "--pace", "0.05", "--scale", "0.05"]

@@ -212,6 +212,7 @@ class Evening:
             self.expected[seat.user_id] += 30 * share / (size - 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
 def test_random_evenings(ana, ben, cleo, guest, seed, monkeypatch):
     random, people = Random(seed), [ana, ben, cleo, guest]

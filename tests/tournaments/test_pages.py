@@ -76,6 +76,7 @@ def test_a_wrong_option_is_named_and_the_rest_is_kept(ana, wrong, error):
     )
 
 
+@pytest.mark.slow
 def test_a_class_of_thirty_behind_one_address_enters_by_the_code(ana):
     event = event_of(ana)
     for number in range(30):

@@ -129,6 +129,7 @@ def test_a_jump_of_the_clock_just_before_start_leaves_nobody_out(ana, run_for, w
     assert seated_in(event, 1) == ids(players)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("organiser", ["stays away", "logs out", "is deleted"])
 def test_when_i_say_passes_to_the_players(ana, run_for, organiser):
     players = pupils(2)
@@ -203,6 +204,7 @@ def test_a_leader_who_stalls_until_the_game_has_doubled_places_last(ana, run_for
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("gap", [3600, -3600])
 def test_an_outage_or_a_jump_of_the_clock_takes_no_time_and_makes_nobody_absent(ana, run_for, wait, gap):
     players = pupils(3)

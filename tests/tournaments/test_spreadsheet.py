@@ -1,6 +1,7 @@
 import subprocess
 from xml.etree import ElementTree
 
+import pytest
 from django.db.models import F
 from django.db.models.functions import Least
 
@@ -58,6 +59,7 @@ def value_of(cell):
     return "".join(cell.itertext()).strip() if kind == "string" else kind
 
 
+@pytest.mark.slow
 def test_libreoffice_reads_every_cell_of_the_standings_in_both_languages(ana, tmp_path):
     event = started(
         ana, *(User.objects.create_user(f"u{n}", display_name=name) for n, name in enumerate(NAMES))

@@ -60,6 +60,7 @@ def test_every_form_renders(scene, settings):
             assert_strict(answer)
 
 
+@pytest.mark.slow
 def test_every_write_needs_a_csrf_token(scene):
     client = browser(scene.people[2], enforce_csrf_checks=True)
     for route in ROUTES:
@@ -67,6 +68,7 @@ def test_every_write_needs_a_csrf_token(scene):
         assert (answer.status_code, "out of date" in answer.text) == (403, True), route
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scene", ["private open", "private running"], indirect=True)
 def test_no_link_changes_anything(scene):
     host = scene.browsers[2]
@@ -79,6 +81,7 @@ def test_no_link_changes_anything(scene):
         ] == []
 
 
+@pytest.mark.slow
 def test_a_banned_player_keeps_only_their_rights_over_their_data(scene):
     *_, ben, moderator = scene.people
     actions.ban(moderator, ben, "Abuse", None)

@@ -104,6 +104,7 @@ def test_the_manifest_is_in_the_pages_language_and_its_icons_are_as_large_as_it_
     assert size_of(re.search(r'rel="apple-touch-icon" href="([^"]+)"', page)[1]) == "180x180"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scene", ["private open", "private running", "public finished"], indirect=True)
 def test_every_page_links_to_the_front_page(scene):
     """On a home screen the site has no Back button."""

@@ -74,6 +74,7 @@ def failures(scene):
     assert found == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scene", ["private open", "private running", "public finished"], indirect=True)
 def test_odd_values_at_a_table(scene, failures):
     for name, route in ROUTES.items():
@@ -83,6 +84,7 @@ def test_odd_values_at_a_table(scene, failures):
                     failures(scene.browsers[2], route.method, scene.path(name), route.data | {field: value})
 
 
+@pytest.mark.slow
 def test_odd_values_elsewhere(scene, failures, settings):
     settings.MAIL_CONFIGURED = True
     for name, route in ROUTES.items():
@@ -98,6 +100,7 @@ def test_odd_values_elsewhere(scene, failures, settings):
             failures(scene.browsers[2], "get", scene.path("report"), {field: value})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scene", ["private open"], indirect=True)
 def test_odd_addresses_and_methods(scene, failures):
     host = scene.browsers[2]

@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from games.lobbies.latecomers import take_bot_seat
 from games.models import Move
 from games.review.analysis import analysis_of
@@ -12,6 +14,7 @@ def page(user, game, path):
     return browser(user).get(game.get_absolute_url() + path)
 
 
+@pytest.mark.slow
 def test_a_latecomer_is_not_credited_with_the_bots_moves(ana, ben, cleo):
     game = start_game(ana, ben, bots=["easy"], public=False, first_round=5)
     play_out(game, moves=60)
@@ -42,6 +45,7 @@ def test_the_coach_says_when_it_had_nothing_to_judge(ana, ben):
     assert "found no move" not in page(ben, game, "story/").text
 
 
+@pytest.mark.slow
 def test_a_stand_ins_moves_do_not_crowd_out_the_notes_on_my_own(ana, ben):
     game = start_game(ana, ben, first_round=5)
     play_out(game, level="easy")

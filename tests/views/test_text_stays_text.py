@@ -12,6 +12,7 @@ from tests.views.routes import ROUTES
 MARKUP = '"><xmp>'
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scene", ["public open", "public running", "public finished"], indirect=True)
 def test_what_people_type_never_becomes_markup(scene, owner):
     *_, ana, ben, moderator = scene.people
