@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.fields import TidyField
 from accounts.models import BlockedWord
+from games.editing_form import EditingForm
 
 LONGEST_CALL_LINK, LONGEST_PASTE = 200, 2000
 
@@ -23,7 +24,7 @@ class NewGroupForm(forms.Form):
         return name
 
 
-class GroupForm(NewGroupForm):
+class GroupForm(NewGroupForm, EditingForm):
     call_link = TidyField(
         label=_("Link to your video call (optional)"),
         max_length=LONGEST_PASTE,

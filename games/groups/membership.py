@@ -169,7 +169,7 @@ def _replace_with_a_bot(user_id: int, table: Table, _now: float) -> Table:
         return table
     name = next(name for name in BOT_NAMES if name not in [player.name for player in table.players])
     table = table.with_player(seat, **Player(None, name, bot=turns.STAND_IN_LEVEL)._asdict())
-    return turns.end_if_agreed(turns.after_handover(table, seat))
+    return turns.after_departure(table, seat)
 
 
 def keep_an_organiser(group: PlayerGroup) -> None:

@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.fields import TidyField
 from accounts.models import BlockedWord
 from games.bots import LEVELS
+from games.editing_form import EditingForm
 from games.engine import PRESETS, HouseRules
 from games.engine.house_rules import RANGES, SWITCHES
 from games.engine.proof import CONTRIBUTION
@@ -61,7 +62,7 @@ def rule_choices(rules: HouseRules) -> dict[str, Any]:
     return {**dict.fromkeys(OTHER_RULES, ""), **differing, "preset": preset, "length": rules.first_round}
 
 
-class LobbyForm(forms.Form):
+class LobbyForm(EditingForm):
     """A lobby's options. Given the lobby, it edits them, all but whether it is public."""
 
     title = TidyField(label=_("Title (optional)"), max_length=40, required=False)

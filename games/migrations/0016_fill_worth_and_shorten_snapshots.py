@@ -1,11 +1,14 @@
-"""Stores what each finished game was worth, by the rules that it ended under, and converts the snapshots."""
+"""Stores what each finished game was worth, and converts the snapshots.
+
+A game keeps its score, unless it was ended by one person's agreement with himself or just after the deal.
+"""
 
 import json
 from collections import defaultdict
 from typing import Any
 
 from django.db import migrations
-from django.db.models import Count, Q
+from django.db.models import Count, Exists, F, OuterRef, Q
 
 COUNTED = ("won", "agreed", "time_up")
 AT_ONCE = 500
@@ -50,7 +53,16 @@ def fill_worth(apps: Any, schema_editor: Any) -> None:
         apps.get_model("games", "Seat").objects.using(schema_editor.connection.alias).exclude(place=None)
     )
     finished.exclude(game__status__in=COUNTED).update(unscored="unfinished")
-    counted = finished.filter(game__status__in=COUNTED)
+    moves = apps.get_model("games", "Move").objects.filter(game=OuterRef("game"))
+    table = finished.filter(game=OuterRef("game")).order_by().values("game")
+    people = table.annotate(people=Count("pk", filter=Q(bot="", stand_in=False)))
+    finished.filter(Exists(people.filter(people__lt=2)), game__status="agreed").update(unscored="unfinished")
+    # Fewer moves than seats: someone never had a turn.
+    dealt = table.annotate(size=Count("pk")).filter(size__gt=F("game__move_count"))
+    finished.filter(Exists(dealt), unscored="").exclude(game__status="won").update(unscored="too_short")
+    counted = finished.filter(unscored="")
+    own_moves = moves.filter(seat=OuterRef("index"), by="player")
+    counted.filter(~Exists(own_moves), stand_in=True).update(unscored="absent")
     counted.filter(stand_in=True).update(unscored="left")
     counted.filter(stand_in=False, place=1, game__status="won").update(won=True)
     by_game = defaultdict(list)

@@ -16,6 +16,7 @@ from .table import Table
 DAY = 24 * 3600
 ABANDONED_AFTER = {True: DAY, False: 30 * DAY}  # by whether the table is public
 ABANDONED_IN_A_GROUP_AFTER = 365 * DAY
+FORSAKEN_AFTER = 30 * DAY
 CLOCKS_DIFFER_BY = 2.0  # seconds, at most, between two machines of one site
 BOT_REACTION = 0.75  # after the grace, so that people get the first chance to catch
 CATCH_WINDOW = 2.0  # after the grace, bots leave this long for a catch
@@ -74,13 +75,20 @@ def wake(table: Table, now: float) -> Table:
 def waits_for_players(table: Table, now: float) -> bool:
     """A private game that has stopped goes on only with two of its people, and half of them.
 
-    Someone who has only just gone still counts, so that one dead phone does not end the evening.
+    Unless it was paused on purpose, someone who has only just gone still counts, so that one dead phone
+    does not end the evening.
     """
     if table.public or table.kind is not Game.Kind.REGULAR:
         return False
     people = [player for player in table.players if not player.is_automatic]
-    gone = sum(0 < player.away_since < now - settings.AWAY_TOO_LONG_AFTER for player in people)
+    grace = 0 if table.status is Game.Status.PAUSED else settings.AWAY_TOO_LONG_AFTER
+    gone = sum(0 < player.away_since <= now - grace for player in people)
     return gone > 0 and len(people) - gone < max(2, len(people) / 2)
+
+
+def is_forsaken(table: Table, now: float) -> bool:
+    """Whether it has waited so long for its players that any one of them may close it."""
+    return not table.is_playing and now > table.since + FORSAKEN_AFTER and waits_for_players(table, now)
 
 
 def with_fresh_clock(table: Table, now: float) -> Table:
@@ -107,7 +115,7 @@ def _upcoming(table: Table) -> tuple[float, Callable[[Table, float], Table]] | N
     """The next thing that the table will do by itself: its time, and the transition that does it."""
     if not table.is_playing:
         patience = ABANDONED_IN_A_GROUP_AFTER if table.in_group else ABANDONED_AFTER[table.public]
-        return None if table.is_over else (table.since + patience, _abandon)
+        return None if table.is_over else (table.since + patience, abandon)
     options: list[tuple[float, Callable[[Table, float], Table]]] = []
     earliest_bot_move = 0.0
     for target, since in enumerate(table.uncalled_since):
@@ -145,5 +153,5 @@ def _catch(action: Action, table: Table, now: float) -> Table:
     return turns.move(table, action, Move.By.BOT, now)
 
 
-def _abandon(table: Table, _now: float) -> Table:
+def abandon(table: Table, _now: float) -> Table:
     return table._replace(status=Game.Status.ABANDONED)

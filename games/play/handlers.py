@@ -61,7 +61,7 @@ def apply_command(user_id: int | None, command: Command, table: Table, now: floa
         case "resume":
             return _resume(table, seat, now)
         case "end":
-            return _propose_end(table, seat)
+            return _propose_end(table, seat, now)
         case "play_on":
             return _refuse_end(table, seat)
 
@@ -116,8 +116,10 @@ def _hand_over(table: Table, seat: int, target: int | None, now: float) -> Table
     return turns.stand_in(table, table.state.turn)
 
 
-def _propose_end(table: Table, seat: int) -> Table:
+def _propose_end(table: Table, seat: int, now: float) -> Table:
     access.require_may_pause_or_end(table)
+    if clocks.is_forsaken(table, now):
+        return clocks.abandon(table, now)
     if table.players[seat].wants_to_end:
         return table
     table = table.with_player(seat, wants_to_end=True).with_events(TableEvent("proposed_end", seat))

@@ -78,7 +78,15 @@ def stand_in(table: Table, seat: int) -> Table:
     table = table.with_player(seat, stand_in=True, wants_to_end=False).with_events(
         TableEvent("stood_in", seat)
     )
-    return end_if_agreed(after_handover(table, seat))
+    return after_departure(table, seat)
+
+
+def after_departure(table: Table, seat: int) -> Table:
+    """Leaving is no vote: someone who is left alone with their proposal to end plays on."""
+    table = after_handover(table, seat)
+    if sum(not player.is_automatic for player in table.players) > 1:
+        return end_if_agreed(table)
+    return table._replace(players=tuple(player._replace(wants_to_end=False) for player in table.players))
 
 
 def after_handover(table: Table, seat: int) -> Table:

@@ -26,6 +26,7 @@ from .schedule import announce_change
 
 BOT_LEVEL = "normal"
 BLOCK_WEIGHT = 10  # two people of whom one has blocked the other are kept apart before any repeat is avoided
+LEFT_TOGETHER_WITHIN = 60  # seconds
 SCHEDULE = ("name", "organiser_id", "heats", "game_seconds", "weekly", "language", *Tournament.TABLE_OPTIONS)
 
 
@@ -71,12 +72,24 @@ def end_game(game_id: int, staller: int | None = None) -> None:
     def end(table: Table, _now: float) -> Table:
         if table.is_over:
             return table
+        together = _left_together(table)
         for seat, player in enumerate(table.players):
-            if seat == staller or (player.away and table.status is not Game.Status.PAUSED):
+            if seat in together and seat != staller:
+                table = table.with_player(seat, stand_in=False)
+            elif seat == staller or (player.away and table.status is not Game.Status.PAUSED):
                 table = turns.stand_in(table, seat)
         return table._replace(status=Game.Status.TIME_UP)
 
     commit.change(game_id, end)
+
+
+def _left_together(table: Table) -> set[int]:
+    """The last seats of a deserted table, if several went at once: the room put its phones away."""
+    people = {seat: player.away_since for seat, player in enumerate(table.players) if player.user_id}
+    if not all(people.values()):
+        return set()
+    last = {seat for seat, since in people.items() if since > max(people.values()) - LEFT_TOGETHER_WITHIN}
+    return last if len(last) > 1 else set()
 
 
 def count_down(tournament: Tournament, now: float) -> None:

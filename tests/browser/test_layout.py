@@ -125,4 +125,6 @@ def test_text_follows_the_browser_and_the_preference_enlarges_cards_too(me, site
     toggle("large_cards")
     me.page.evaluate("document.documentElement.style.fontSize = '200%'")
     assert sizes()[:3] == pytest.approx([2 * size for size in usual[:3]], rel=0.01)
+    toggle("hints")  # while one shows, the seats scroll
     assert covered(me, ".opponent bdi") == []
+    toggle("hints")

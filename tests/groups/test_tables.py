@@ -8,7 +8,7 @@ from games.groups import tables
 from games.lobbies import hosting, start
 from games.models import Lobby
 from games.play.clocks import DAY
-from tests.support.cast import after, browser, go_away, refused, run_duties, send, table_of, text_of
+from tests.support.cast import after, browser, go_away, refused, run_duties, send, table_of, text_of, user_at
 from tests.support.databases import at_once
 from tests.support.groups import group_of, played_in, start_in
 
@@ -52,7 +52,7 @@ def test_a_paused_game_waits_a_year_and_a_bot_can_play_for_someone_absent(group,
 
     table = table_of(game)
     absent, present = table.state.turn, (table.state.turn + 1) % 3
-    go_away(game, *(user for user in (ana, ben, guest) if user.pk != table.players[present].user_id))
+    go_away(game, user_at(game, absent))
     send(game, present, "resume")
     wait(31)
     assert send(game, present, "hand_over", target=absent).players[absent].stand_in

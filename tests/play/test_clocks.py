@@ -195,7 +195,8 @@ def test_an_end_is_not_held_up_by_someone_who_has_timed_out(ana, ben):
     for _ in range(2):
         arrange_table(game, HANDS)
         after(game, 15)
-    assert table_of(game).status == "agreed"
+    assert table_of(game).status == "playing"  # leaving is no vote
+    assert send(game, 1, "end").status == "agreed"
 
 
 def test_setting_the_clock_back_an_hour_freezes_no_timer(game, wait):

@@ -12,6 +12,7 @@ from games.groups.scoreboard import scoreboard_of
 from games.lobbies import latecomers, presence, start
 from games.lobbies.rematch import rematch
 from games.models import Game, Lobby, PlayerGroup, Seat
+from games.people import removals
 from games.play import clocks, commit
 from games.results import points
 from tests.support.cast import (
@@ -72,9 +73,58 @@ def test_a_stopped_game_waits_for_its_players(group, ana, ben, cleo, how):
 
 def test_one_dead_phone_does_not_stop_a_game_of_two(group, ana, ben):
     game = start_in(group, ana, ben)
-    command(game, ana, "pause")
     go_away(game, ben, seconds=60)
+    commit.change(game.pk, clocks.go_idle)
     assert command(game, ana, "resume").status == "playing"
+
+
+def test_a_pause_waits_from_the_first_and_after_a_month_one_player_may_close_it(group, ana, ben):
+    game = start_in(group, ana, ben)
+    command(game, ben, "pause")
+    go_away(game, ben, seconds=60)
+    with refused("waits"):
+        command(game, ana, "resume")
+    commit.change(game.pk, lambda table, now: table._replace(since=now - 31 * clocks.DAY))
+    assert (command(game, ana, "end").status, totals(group)) == ("abandoned", {})
+
+
+def test_an_organiser_gains_nothing_by_putting_the_others_out(group, ana, ben, cleo):
+    game = start_in(group, ana, ben, cleo)
+    play_out(game, moves=20)
+    for person in (ben, cleo):
+        removals.remove(group, ana, person)
+    play_out(game)
+    assert reasons(game) == {ana.pk: "alone"}
+
+
+def test_leaving_is_no_answer_to_a_proposal_to_end(group, ana, ben):
+    game = start_in(group, ana, ben)
+    play_out(game, moves=20)
+    command(game, ana, "end")
+    assert command(game, ben, "leave").status == "playing"
+    play_out(game)
+    assert reasons(game) == {ana.pk: "", ben.pk: "left"}
+
+
+@pytest.mark.parametrize("seat_of", ["a bot", "someone who left"])
+def test_a_latecomer_neither_inherits_turns_nor_makes_a_lone_game_count(
+    group, ana, ben, cleo, guest, seat_of
+):
+    organising.change(group.pk, ana, rules=QUICK | {"first_round": 8})
+    if seat_of == "a bot":
+        game = start_in(group, ana)
+    else:
+        membership.join(group.pk, guest, group.invite)
+        game = start_in(group, ana, ben, guest)
+    play_out(game, moves=40)
+    membership.leave(group.pk, ben)
+    latecomers.take_bot_seat(game.lobby, cleo)
+    play_out(game, moves=48)
+    for seat, player in enumerate(table_of(game).players):
+        if not player.is_automatic:
+            send(game, seat, "end")
+    assert reasons(game)[cleo.pk] == "mostly_bot"
+    assert reasons(game)[ana.pk] == ("alone" if seat_of == "a bot" else "")
 
 
 def test_nobody_scores_by_agreeing_with_himself(group, ana, ben, cleo):
@@ -174,7 +224,8 @@ class Evening:
 
     def play_a_game(self):
         game = start_in(self.group, *self.random.sample(self.people, self.random.randint(1, 4)))
-        by_hand, by_bot = Counter(), Counter()
+        by_hand, by_bot, self.company = Counter(), Counter(), set()
+        self.by_hand, self.by_bot, self.taken_over = by_hand, by_bot, set()
         while not (table := table_of(game)).is_over:
             if self.random.random() < 0.08:
                 with suppress(RequestError):
@@ -184,6 +235,8 @@ class Evening:
             after = play_out(game, moves=table.move_count + 1)
             ended = game.moves.turns().filter(sequence__range=(table.move_count, after.move_count)).count()
             (by_bot if table.players[seat].is_automatic else by_hand)[seat] += ended
+            if ended and not table.players[seat].is_automatic and seat not in self.taken_over:
+                self.company.add(seat)
         self.count(game, table, by_hand, by_bot)
 
     def disturb(self, game, table):
@@ -191,6 +244,8 @@ class Evening:
         seat, deed = table.seat_of(person.pk), self.random.random()
         if seat is None:
             latecomers.take_bot_seat(game.lobby, person)
+            self.taken_over.add(seat := table_of(game).seat_of(person.pk))
+            self.by_bot[seat] += self.by_hand.pop(seat, 0)
         elif deed < 0.1:
             membership.leave(self.group.pk, person)
             membership.join(self.group.pk, person, self.group.invite)
@@ -204,9 +259,9 @@ class Evening:
     def count(self, game, table, by_hand, by_bot):
         seats, size = list(game.seats.all()), len(table.players)
         stayed = [seat for seat in seats if seat.user_id and not seat.stand_in]
-        took_part = {index for index in range(size) if by_hand[index]} | {seat.index for seat in stayed}
         is_result = table.status == "won" or (len(stayed) > 1 and (by_hand + by_bot).total() >= 3 * size)
         scorers = [seat for seat in stayed if by_hand[seat.index] >= by_bot[seat.index]]
+        took_part = self.company | {seat.index for seat in scorers}
         for seat in scorers if is_result and len(took_part) > 1 else ():
             share = sum((seat.place < other.place) + (seat.place <= other.place) for other in seats) - 1
             self.expected[seat.user_id] += 30 * share / (size - 1)

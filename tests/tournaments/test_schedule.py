@@ -51,6 +51,40 @@ def test_an_event_that_is_ended_just_after_the_deal_has_no_winner(ana):
     play_out(games_of(event)[0], moves=2)
     organising.end(event.pk, ana)
     assert (ranked(event), set(Seat.objects.values_list("points", "unscored"))) == ([], {(0, "too_short")})
+    assert "It ended before any game counted." in text_of(browser(ana).get(event.get_absolute_url()))
+
+
+def test_a_heat_that_is_ended_early_counts_at_its_slower_tables_too(ana):
+    event = started(ana, *pupils(8), **LONG)
+    for game, moves in zip(games_of(event), (40, 8), strict=True):
+        play_out(game, moves=moves)
+    organising.end(event.pk, ana)
+    assert len(ranked(event)) == 8
+
+
+def test_a_room_that_puts_its_phones_away_before_the_end_keeps_its_points(ana):
+    event = started(ana, *(players := pupils(4)), **LONG)
+    play_out(game := games_of(event)[0], moves=40)
+    go_away(game, *players)
+    organising.end(event.pk, ana)
+    assert sum(Seat.objects.values_list("points", flat=True)) == 120
+
+
+def test_a_heat_in_which_one_person_played_scores_nothing(ana):
+    event = started(ana, *(players := pupils(3)), **LONG)
+    go_away(game := games_of(event)[0], *players[1:])
+    play_out(game)
+    assert set(Seat.objects.values_list("points", "unscored")) == {(0, "alone"), (0, "absent")}
+
+
+def test_a_form_that_was_open_while_another_was_saved_changes_only_its_own_edit(ana):
+    event = event_of(ana, starts_at=next_week())
+    stale = browser(ana).get(f"{event.get_absolute_url()}options/").context["form"]
+    as_shown = {"shown": stale.shown(), "starts_at": f"{stale['starts_at'].value():%Y-%m-%dT%H:%M}"}
+    save(ana, event, starts_at=f"{timezone.now() + timedelta(days=20):%Y-%m-%d}T19:00", heats=7)
+    moved_to = reread(event).starts_at
+    save(ana, event, title="Autre nom", heats=event.heats, **as_shown)
+    assert (reread(event).name, reread(event).starts_at, reread(event).heats) == ("Autre nom", moved_to, 7)
 
 
 def test_a_late_start_waits_for_two_and_then_for_those_who_come_with_them(ana, run_for):

@@ -21,7 +21,8 @@ export function markSeats() {
 export function fitSeats() {
   const felt = $(".felt");
   const ems = felt.offsetWidth / Number.parseFloat(getComputedStyle(felt).fontSize);
-  const roomy = ems < NARROWEST_FOR_THREE_ABREAST ? ["paired"] : ["full", "snug", "snug-bare"];
+  const roomy =
+    ems < NARROWEST_FOR_THREE_ABREAST ? ["paired"] : ["full", "snug", "snug-bare", "snug-bare-cut"];
   const layouts = [...roomy, "listed", "listed-packed"];
   const heights = [];
   for (const layout of layouts) {

@@ -92,7 +92,9 @@ def change_options(request: SiteRequest, slug: str) -> HttpResponse:
             form.add_error("size" if error.code == "too_small" else None, str(error.message))
         else:
             _remember_choices(user, form)
-            return redirect(lobby)
+            return done(request, lobby)
+    if request.htmx and form.errors:
+        raise Malformed("options", str(next(iter(form.errors.values()))[0]))
     return render(request, "games/new_lobby.html", {"form": form, "back": lobby.get_absolute_url()})
 
 

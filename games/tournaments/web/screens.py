@@ -137,7 +137,7 @@ def _overview(state: TournamentState) -> Regions:
     tournament = state.tournament
     present = [entry.name for entry in state.entries.values() if entry.is_present]
     leaders = tuple(LeaderRow.of(one) for one in state.standings if one.rank <= RANKS_SHOWN)
-    steps = sum(row.rank <= RANKS_ON_STEPS for row in leaders) if tournament.is_over else 0
+    steps = sum(row.rank <= RANKS_ON_STEPS and row.points > 0 for row in leaders) if tournament.is_over else 0
     return {
         "heat": _clock(tournament, tournament.seconds_left(time.time())),
         "present": region(
@@ -146,7 +146,9 @@ def _overview(state: TournamentState) -> Regions:
             names=() if tournament.heat else tuple(reversed(present)),  # a newcomer looks for theirs
             is_over=tournament.is_over,
         ),
-        "leaders": region("leaders", rows=leaders, steps=steps, is_final=tournament.is_over),
+        "leaders": region(
+            "leaders", rows=leaders, steps=steps, is_final=tournament.is_over and not tournament.is_cancelled
+        ),
         "heat_tables": region("heat_tables", tables=() if tournament.is_over else state.tables),
     }
 

@@ -21,7 +21,7 @@ import { serverTime } from "./clock.js";
  */
 
 const PATIENCE_MS = 4000;
-const TURN_VERBS = ["play", "draw", "pass"];
+export const TURN_VERBS = ["play", "draw", "pass"];
 const PLAYED_FOR_ME = ["timed_out", "stood_in"];
 
 let table = document.body;
