@@ -123,7 +123,7 @@ def _own_places(user_ids: Collection[int]) -> QuerySet[Any, Any]:
     entered = events.filter(entries__user__in=user_ids, entries__removed=False)
     organised = events.filter(organiser__in=user_ids, public=False)
     event, group_key, nobody = Value("tournament"), Cast("pk", CharField()), Value("")
-    state, no_state = ("starts_at", "status", "heat"), (Value(None, DateTimeField()), nobody, Value(0))
+    state, no_state = ("starts_at", "status", "heat"), (Cast(Value(None), DateTimeField()), nobody, Value(0))
     first, *others = (
         lobbies.values_list(
             "members__user", Value("table"), "slug", "title", "host__display_name", "pk", *no_state

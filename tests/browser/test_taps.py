@@ -289,7 +289,7 @@ def test_a_proposal_to_end_hides_nothing_and_the_focus_outlives_each_button(part
     assert covered(me, "#pile, #panel button") == []
     for button in ("#come-back", "#resume", "#agree", "#play-on"):
         focus_outlives(button)
-    party.deal("9C KD", turn=1)
+    party.deal("9C KD")
     me.page.evaluate("localStorage.clear()")
     me.page.reload()
     me.wait_at_table()

@@ -51,7 +51,8 @@ def test_a_paused_game_waits_a_year_and_a_bot_can_play_for_someone_absent(group,
     assert tables.go_to_table(group.pk, ben).pk == game.pk
 
     table = table_of(game)
-    absent, present = table.state.turn, (table.state.turn + 1) % 3
+    absent, host = table.state.turn, table.seat_of(ana.pk)
+    present = host if host != absent else (absent + 1) % 3
     go_away(game, user_at(game, absent))
     send(game, present, "resume")
     wait(31)

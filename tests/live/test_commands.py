@@ -35,6 +35,7 @@ REFUSALS = {
     "resume": (None, None),
     "end": (None, None),
     "play_on": (None, None),
+    "ready": (None, None),
     "pace": ("not_alone", "not_alone"),
 }
 EVERY_VERB = (*VERBS, *TABLE_VERBS)

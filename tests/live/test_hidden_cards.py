@@ -14,6 +14,7 @@ _NAME = re.compile("|".join(map(re.escape, _BY_NAME)))
 
 def cards_mentioned(text):
     """In any attribute or sentence, by code or by name."""
+    text = re.sub(r'<span id="my_wild".*?(?=<\w+ id=|$)', "", text, flags=re.DOTALL)  # a picture of the rank
     return Counter(_CODE.findall(text)) + Counter(_BY_NAME[name] for name in _NAME.findall(text.lower()))
 
 

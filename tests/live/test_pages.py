@@ -1,6 +1,7 @@
 """What pages get without being reloaded, over a socket or without one."""
 
 import asyncio
+import re
 
 from games.live.connection import CloseCode
 from tests.support.crowd import close_code, newcomer, newcomers, party_of
@@ -9,7 +10,7 @@ from tests.support.visitor import Screen, Socket, Visitor, as_fields
 
 async def test_each_player_reads_the_table_in_their_own_language(site):
     party = await party_of(site, [await newcomer(site, code) for code in ("en", "fr", "fr")], length=8)
-    while not all('class="mine"' in "".join(socket.frames) for socket in party.sockets):
+    while not all(re.search("À vous|Your turn", "".join(socket.frames)) for socket in party.sockets):
         await party.move()
     for person, socket in zip(party.people, party.sockets, strict=True):
         french = person.language == "fr"

@@ -19,6 +19,7 @@ LOBBY = {"visibility": "public", "size": 4, "preset": "suit-only", "length": 8}
 # Every region is one element with an id, and no region holds another.
 _REGION = re.compile(
     r'<\w+ id="(phase|now|stock|pile|force|track|who-\d|seat-\d|status|panel|hand|act|last|offers|choices'
+    r"|ready|my_wild|turn_count"
     r'|messages|rematch|notices|lobby|listing|pace_control|score|score_after|heat|my_entry|leaders|heat_tables)"'
 )
 

@@ -92,7 +92,9 @@ TABLE_ROUTES = {
         {"person": ""},
     ),
     "lobby_options": Route(
-        "post", "403 403 302 403 403", {"size": "5", "preset": "suit-only", "length": "5", "title": ""}
+        "post",
+        {"open": HOST, **dict.fromkeys(["running", "finished"], "403 403 302 403 403")},
+        {"size": "5", "preset": "suit-only", "length": "5", "title": ""},
     ),
     "decline_rematch": Route(
         "post", {**dict.fromkeys(["open", "running"], "403 403 409 409 403"), "finished": PLAYERS}

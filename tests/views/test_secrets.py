@@ -1,6 +1,7 @@
 import re
 
 import pytest
+from django.utils import timezone
 
 from games.models import Game
 from games.moderation import reports
@@ -30,7 +31,9 @@ def rearrange_unseen_cards(scene, seat):
 
 
 @pytest.mark.parametrize("scene", ["public running"], indirect=True)
-def test_no_page_depends_on_a_card_that_its_reader_cannot_see(wait, scene):
+def test_no_page_depends_on_a_card_that_its_reader_cannot_see(wait, scene, monkeypatch):
+    now = timezone.now()
+    monkeypatch.setattr(timezone, "now", lambda: now)
     for person, client in zip(scene.people, scene.browsers, strict=True):
         Game.objects.update(snapshot=snapshot.dump(scene.table))
         before, seat = everything_shown(scene, client), scene.table.seat_of(person and person.pk)

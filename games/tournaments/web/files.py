@@ -4,6 +4,7 @@ import csv
 import io
 from collections.abc import Iterable, Sequence
 from datetime import UTC, timedelta
+from functools import cache
 
 import icalendar
 from babel.dates import get_month_names
@@ -16,13 +17,6 @@ from games.narration.duration import event_minutes
 
 _STARTS_A_FORMULA = ("=", "+", "-", "@")
 _TRUTH_VALUES = ("true", "false", "vrai", "faux")
-# The letters that may stand in a number, a time or a date: 1e5, 7 pm, 5 mai.
-_WORDS_IN_NUMBERS = {"e", "t", "h", "a", "p", "am", "pm"} | {
-    fold(month)[:length]
-    for language, _name in settings.LANGUAGES
-    for month in get_month_names(locale=language).values()
-    for length in (3, 4, 5, None)
-}
 
 
 def spreadsheet(rows: Iterable[Sequence[str | float]]) -> bytes:
@@ -48,7 +42,18 @@ def _cell(value: str | float) -> str:
 def _passes_for_a_value(text: str) -> bool:
     """Whether a spreadsheet might turn it into a number, a date, or true or false."""
     letters = {word for word in words(text) if not word.isdigit()}
-    return fold(text) in _TRUTH_VALUES or (any(map(str.isdigit, text)) and letters <= _WORDS_IN_NUMBERS)
+    return fold(text) in _TRUTH_VALUES or (any(map(str.isdigit, text)) and letters <= _words_in_numbers())
+
+
+@cache
+def _words_in_numbers() -> set[str]:
+    """The letters that may stand in a number, a time or a date: 1e5, 7 pm, 5 mai."""
+    return {"e", "t", "h", "a", "p", "am", "pm"} | {
+        fold(month)[:length]
+        for language, _name in settings.LANGUAGES
+        for month in get_month_names(locale=language).values()
+        for length in (3, 4, 5, None)
+    }
 
 
 def calendar(event: Tournament, link: str) -> bytes:
