@@ -24,11 +24,15 @@ SET_ASIDE_COOKIE = "guest_set_aside"  # all that holds a guest whom release 1.1.
 def log_in_as_guest(request: HttpRequest, name: str = "") -> User:
     """Make a user who has no password, and is known by this browser's session alone."""
     name = name or f"{_('Guest')} {random_number(digits=4)}"
-    guest = User.objects.create_user(guest_handle(), display_name=name, is_guest=True)
+    guest = new_guest(name)
     if key := _new_guest_key(request):
         cache.set(key, guest.username, NEW_GUEST_REMEMBERED)
     login(request, guest)
     return guest
+
+
+def new_guest(name: str) -> User:
+    return User.objects.create_user(guest_handle(), display_name=name, is_guest=True)
 
 
 def guest_like(person: User) -> User:

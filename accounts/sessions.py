@@ -24,7 +24,7 @@ from django.dispatch import receiver
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
-from .models import Device, User
+from .models import Device, PushSubscription, User
 from .user_agents import device_name
 
 KEPT_COOKIE = "other_sessions"
@@ -54,6 +54,10 @@ class KeptSessionsMiddleware(SessionMiddleware):
         if settings.SESSION_COOKIE_NAME in response.cookies and SESSION_KEY in request.session:
             with suppress(IntegrityError):  # it has just been signed out, or its user deleted
                 this_device(request)
+            if in_use != request.session.session_key:  # a new password or a sign-up has changed its key
+                PushSubscription.objects.filter(session_key=in_use, user=request.session[SESSION_KEY]).update(
+                    session_key=request.session.session_key
+                )
         if not kept and KEPT_COOKIE in request.COOKIES:
             response.delete_cookie(KEPT_COOKIE, samesite="Lax")
         elif kept and settings.SESSION_COOKIE_NAME in response.cookies:
@@ -97,9 +101,26 @@ def set_aside(request: HttpRequest) -> None:
 
 def switch_to(request: HttpRequest, person: User) -> None:
     """Log this browser in as that person, and keep whoever was using it."""
-    if request.user != person:
-        set_aside(request)
+    if request.user == person:
+        return
+    kept = next((key for key, other in others_on_this_device(request).items() if other == person), None)
+    set_aside(request)
+    if kept:
+        _kept_keys(request).remove(kept)
+        request.session, request.user = _open(kept), person
+        request.session.modified = True  # sends both cookies
+    else:
         login(request, person)
+
+
+def also_sign_in(request: HttpRequest, person: User) -> None:
+    """Give this browser a session for someone else, to switch to later."""
+    theirs = HttpRequest()
+    theirs.session, theirs.META = _open(None), {"HTTP_USER_AGENT": request.headers.get("User-Agent", "")}
+    login(theirs, person)
+    theirs.session.save()
+    _kept_keys(request).insert(0, this_device(theirs).session_id)
+    request.session.modified = True
 
 
 def forget(request: HttpRequest, person: User) -> None:

@@ -269,7 +269,15 @@ ACCOUNT_RATE_LIMITS = RATE_LIMITED and {
     "rename": "10/h/user",
     "report": "10/h/user",
     "download_data": "5/m/user",
+    "subscribe": "20/m/user",
+    "plan": "20/h/user",  # a game night, or a game with real cards
 }
+
+# The push services of Apple, Google, Mozilla and Microsoft. The site sends to no other address.
+PUSH_SERVICES = (
+    r"https://([a-z0-9-]+\.push\.apple\.com|fcm\.googleapis\.com|jmt17\.google\.com"
+    r"|updates\.push\.services\.mozilla\.com|[a-z0-9-]+\.notify\.windows\.com)"
+)
 
 # The pace of a game, in seconds
 
@@ -280,5 +288,6 @@ NUDGE_AFTER = 15.0
 HAND_OVER_AFTER = 30.0
 TIME_TO_SEE = 0.3  # a control that is newer than this takes no tap
 AWAY_AFTER, AWAY_TOO_LONG_AFTER = 30.0, 300.0  # see accounts/presence.py
+SEEN_AGAIN_WITHIN = 15.0  # someone with a page open is, so a push waits this long after they were last seen
 QUICK_GAME_COUNTDOWN = 10.0
 BREAK_BETWEEN_HEATS = 30.0

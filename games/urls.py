@@ -5,8 +5,9 @@ from django.urls.converters import IntConverter
 
 from .displays.web import pairing_page
 from .groups.web import pages as group_pages
-from .lobbies.web import chat, lobby, seats, table
+from .lobbies.web import chat, lobby, seats, shared_device, table
 from .people.web import account, claims, devices, my_data, players, preferences, removals
+from .push.web import pages as push
 from .review.web import past_games, replay, result
 from .solo.web import daily, practice
 from .views import front, live
@@ -44,6 +45,8 @@ table_urls = [
     path("remove/", removals.remove, name="remove_from_lobby"),
     path("options/", lobby.change_options, name="lobby_options"),
     path("contribute/", lobby.contribute, name="contribute"),
+    path("meanwhile/", lobby.play_bots_meanwhile, name="bots_meanwhile"),
+    path("together/", shared_device.seat_another, name="share_device"),
     path("start/", lobby.start_game, name="start"),
     path("rematch/", lobby.play_again, name="rematch"),
     path("rematch/decline/", lobby.decline_rematch, name="decline_rematch"),
@@ -82,6 +85,10 @@ urlpatterns = [
     path("events/", include("games.tournaments.web.urls")),
     path("tv/", include("games.displays.web.urls")),
     path("notices/", live.no_page, name="notices"),
+    path("notifications/", push.page, name="notifications"),
+    path("notifications/subscribe/", push.subscribe, name="subscribe"),
+    path("notifications/open/", push.open_notification, name="open_notification"),
+    path("worker.js", push.worker, name="worker"),
     path("removed/", removals.no_page, name="removed"),
     path("claim/", claims.page, name="claim"),
     path("claims/<slug:token>/", claims.answer, name="answer_claim"),

@@ -1,8 +1,9 @@
 from .block import Block
 from .blocked_word import BlockedWord
-from .device import Device
+from .device import Device, PushSubscription
 from .invitation import Invitation
-from .sanction import Notice, Sanction
+from .notice import Notice
+from .sanction import Sanction
 from .user import User
 
-__all__ = ["Block", "BlockedWord", "Device", "Invitation", "Notice", "Sanction", "User"]
+__all__ = ["Block", "BlockedWord", "Device", "Invitation", "Notice", "PushSubscription", "Sanction", "User"]

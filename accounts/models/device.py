@@ -24,3 +24,22 @@ class Device(models.Model):
 
     def __str__(self) -> str:
         return self.name or gettext("Unknown device")
+
+
+class PushSubscription(models.Model):
+    """Where a browser takes notifications. It counts only while that session is still its user's."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="push_subscriptions")
+    session_key = models.CharField(max_length=40, unique=True)
+    endpoint = models.TextField()  # whoever knows it can ring the device, so it is never shown or logged
+    p256dh = models.CharField(max_length=88)
+    auth = models.CharField(max_length=24)
+    site_host = models.CharField(max_length=255)  # as that browser knows the site
+    language = models.CharField(max_length=8)
+    time_zone = models.CharField(max_length=64, blank=True)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return str(self.user)

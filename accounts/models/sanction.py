@@ -46,53 +46,6 @@ class Sanction(models.Model):
         return self.until == FOR_GOOD
 
 
-class Notice(models.Model):
-    """Something that a user has to be told. It is shown on every page until dismissed."""
-
-    class Kind(models.TextChoices):
-        SANCTIONED = "sanctioned"
-        LIFTED = "lifted"
-        REPORT_HANDLED = "report_handled"
-        MESSAGE_HIDDEN = "message_hidden"
-        TITLE_RESET = "title_reset"
-        REMOVED = "removed"  # from a lobby, a group or an event
-        LET_BACK_IN = "let_back_in"
-        SEAT_FREED = "seat_freed"  # at a public table or event, after a long absence
-        GAME_STARTED = "game_started"  # and they are not at its table
-        MISSED_HEAT = "missed_heat"  # so they sit out the next
-        EVENT_MOVED = "event_moved"
-        CANCELLED = "cancelled"  # an event
-        TABLE_OPENED = "table_opened"  # in one of their groups
-        ASKS_TO_JOIN = "asks_to_join"  # someone has scanned a display's QR code
-        DEVICE_ADDED = "device_added"  # to their own
-        NEW_DEVICE = "new_device"  # someone asks them to vouch
-        VOUCHED_FOR = "vouched_for"  # someone else's place has moved to a new device
-        PLACE_MOVED = "place_moved"  # their own has
-        TAKEN_BACK = "taken_back"  # the old device has undone that
-        NOW_ORGANISER = "now_organiser"
-        DISPLAY_ADDED = "display_added"
-        GROUP_RESET = "group_reset"  # a moderator removed the name that they gave a group or an event
-
-    # These lose their point within the hour.
-    PASSING = (Kind.TABLE_OPENED, Kind.ASKS_TO_JOIN, Kind.DISPLAY_ADDED, Kind.LET_BACK_IN)
-
-    user = models.ForeignKey(User, models.CASCADE, related_name="notices")
-    kind = models.CharField(max_length=14, choices=Kind)
-    sanction = models.ForeignKey(Sanction, models.CASCADE, null=True, blank=True, related_name="+")
-    reason = models.TextField(blank=True)  # a moderator's
-    path = models.CharField(max_length=100, blank=True)  # of what it is about
-    subject = models.CharField(max_length=40, blank=True)  # the name of that group or person
-    by = models.CharField(max_length=64, blank=True)  # the names of those who vouched
-    moment = models.DateTimeField(null=True, blank=True)  # an event's start
-    created_at = models.DateTimeField(default=timezone.now)
-
-    class Meta:
-        ordering = ["pk"]
-
-    def __str__(self) -> str:
-        return self.kind
-
-
 def apply_sanctions(user: User) -> None:
     """Store on the user when the mutes and bans now in force will end."""
     ends = dict(

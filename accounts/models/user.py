@@ -77,6 +77,7 @@ class User(AbstractBaseUser, PermissionsMixin):
     auto_draw = models.BooleanField(_("Draw for me when nothing fits"), default=False)
     sound = models.BooleanField(_("Sounds"), default=True)
     hints = models.BooleanField(_("Hints for new players"), default=True)
+    called_to_public_games = models.BooleanField(default=False, db_index=True, editable=False)
     last_table_options = models.JSONField(default=dict, editable=False)
 
     objects: ClassVar[UserManager] = UserManager()

@@ -92,6 +92,12 @@ def require_present(user: User, lobby: Lobby) -> None:
         raise Forbidden("not_present", _("Only the players at this table can do that."))
 
 
+def require_may_share_device(user: User, lobby: Lobby) -> None:
+    require_present(user, lobby)
+    if lobby.public:
+        raise Forbidden("public", _("At a public table, each player needs their own device."))
+
+
 # Seeing
 
 

@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from games.errors import Forbidden, no_such_group
-from games.models import Game, GroupMember, Lobby, PlayerGroup
+from games.models import Game, GameNight, GroupMember, Lobby, NotedGame, PlayerGroup
 
 from . import require_not_removed
 
@@ -26,6 +26,21 @@ def require_organiser(user: User | AnonymousUser, group: PlayerGroup) -> GroupMe
     if not (member := require_member(user, group)).is_organiser:
         raise Forbidden("not_organiser", _("Only an organiser of the group can do that."))
     return member
+
+
+def may_change_night(member: GroupMember, night: GameNight) -> bool:
+    return member.is_organiser or (member.user_id == night.proposed_by_id and not night.weekly)
+
+
+def require_may_change_night(user: User, night: GameNight) -> None:
+    if not may_change_night(require_member(user, night.group), night):
+        raise Forbidden("not_organiser", _("Only an organiser of the group can do that."))
+
+
+def may_undo_noted_game(member: GroupMember, game: NotedGame) -> bool:
+    """Whoever noted it, anyone whom it names, and the organisers. Load the game with its places."""
+    concerned = [game.noted_by_id, *(place.user_id for place in game.places.all())]
+    return member.is_organiser or member.user_id in concerned
 
 
 def require_link(group: PlayerGroup, invite: str) -> None:

@@ -1,13 +1,16 @@
-"""A group's name and call link."""
+"""A group's name and call link, and its game nights."""
 
 from django import forms
 from django.core.exceptions import ValidationError
 from django.core.validators import URLValidator
+from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from accounts.fields import TidyField
 from accounts.models import BlockedWord
 from games.editing_form import EditingForm
+from games.models import GameNight
+from games.scheduling.forms import StartForm
 
 LONGEST_CALL_LINK, LONGEST_PASTE = 200, 2000
 
@@ -44,3 +47,13 @@ class GroupForm(NewGroupForm, EditingForm):
         if BlockedWord.objects.found_in(link):
             raise ValidationError(_("That link holds a word that is not allowed here."))
         return link
+
+
+class NightForm(StartForm):
+    weekly = forms.BooleanField(label=_("Every week, at the same time"), required=False)
+
+    def __init__(self, data: QueryDict | None, night: GameNight, is_organiser: bool) -> None:
+        self.scheduled = night
+        super().__init__(data, initial={"starts_at": night.starts_at, "weekly": night.weekly})
+        if not is_organiser:
+            del self.fields["weekly"]

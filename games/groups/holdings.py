@@ -2,6 +2,7 @@
 
 from datetime import datetime, timedelta
 
+from django.db.models import F
 from django.utils import timezone
 
 from accounts.models import User
@@ -28,6 +29,13 @@ def move_titles(old: User, new: User, place: Place | None) -> None:
     for season in old.seasons_won.filter(within(place, group="group")):
         season.champions.remove(old)
         season.champions.add(new)
+
+
+def move_noted_places(old: User, new: User, place: Place | None) -> None:
+    """Nobody places twice in one game, so one beside their own stays as it is."""
+    moving = old.noted_places.filter(within(place, group="game__group")).exclude(game__places__user=new)
+    PlayerGroup.objects.filter(pk__in=moving.values("game__group")).update(seats_moved=F("seats_moved") + 1)
+    moving.update(user=new)
 
 
 def restore_membership(group: PlayerGroup, user: User, is_organiser: bool, since: datetime | None) -> None:

@@ -158,7 +158,7 @@ def take_out(group: PlayerGroup, user: User) -> None:
             elif lobby.host_id == user.pk or lobby.members.filter(user=user).exists():
                 lobby_membership.unseat(lobby, user.pk)
             notices.withdraw(user=user.pk, path=lobby.get_absolute_url())
-    notices.withdraw(user=user.pk, path=group.get_absolute_url())
+    notices.withdraw(user=user.pk, path__startswith=group.get_absolute_url())
     keep_an_organiser(group)
     news.publish(news.UserChanged(user.pk))
 

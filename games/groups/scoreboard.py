@@ -38,10 +38,10 @@ class PastSeason(NamedTuple):
 
 
 class Best(NamedTuple):
-    """One person's best at one kind of record, and the game in which they first reached it."""
+    """One person's best at one kind of record, and when they first reached it."""
 
     value: int
-    game_id: int
+    reached_at: datetime
 
 
 class Scoreboard(NamedTuple):
@@ -61,9 +61,9 @@ def scoreboard_of(group: PlayerGroup) -> Scoreboard:
     games, seasons = Game.objects.filter(lobby__group=group), list(group.past_seasons.all())
     ended = games.aggregate(count=Count("ended_at"), latest=Max("ended_at"))
     latest = ended["latest"].timestamp() if ended["latest"] else 0
-    key = f"scoreboard:{group.pk}:{group.code}:{group.seats_moved}:{len(seasons)}:{ended['count']}:{latest}"
+    key = f"scores:{group.pk}:{group.code}:{group.seats_moved}:{len(seasons)}:{ended['count']}:{latest}"
     if not isinstance(board := cache.get(key), Scoreboard):
-        board = _tally(group_results_of(games), seasons)
+        board = _tally(group_results_of(group.pk), seasons)
         cache.set(key, board, CACHED_FOR)
     return board
 
@@ -128,7 +128,7 @@ def _bests(results: Sequence[GameResult]) -> dict[RecordKind, dict[int, Best]]:
             }
             for kind, value in reached.items():
                 if value and (user_id not in bests[kind] or value > bests[kind][user_id].value):
-                    bests[kind][user_id] = Best(value, result.id)
+                    bests[kind][user_id] = Best(value, result.ended_at)
     return bests
 
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from django.db import transaction
-from django.db.models import Prefetch
+from django.db.models import Prefetch, Q
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Notice, User
@@ -16,7 +16,7 @@ from games.access.groups import require_member
 from games.errors import Conflict, lazy_format
 from games.lobbies import latecomers, membership, rematch
 from games.lobbies.editing import editing
-from games.models import Game, Lobby, Member, PlayerGroup, Seat
+from games.models import Game, Lobby, Member, NightAnswer, PlayerGroup, Seat
 from games.models.game import names_of
 from games.people import notices
 
@@ -90,9 +90,8 @@ def go_to_table(group_id: int, user: User, new_game: bool = False) -> Lobby:
             latecomers.take_bot_seat(lobby, user)
         return lobby
     _require_a_free_table(group)
-    options = {name: getattr(group, name) for name in PlayerGroup.TABLE_OPTIONS}
-    lobby = membership.create(user, group=group, public=False, **options)
-    _tell_of_new_table(group, lobby)
+    lobby = membership.create(user, **_usual_options(group))
+    _tell_of_new_table(group, lobby, user)
     return lobby
 
 
@@ -116,7 +115,7 @@ def play_again(old: Lobby, user: User) -> Lobby:
         _require_a_free_table(group)
     lobby = rematch.rematch(old.pk, user)
     if not is_offered:
-        _tell_of_new_table(group, lobby)
+        _tell_of_new_table(group, lobby, user)
     return lobby
 
 
@@ -133,9 +132,34 @@ def _require_a_free_table(group: PlayerGroup) -> None:
         raise Conflict("too_many_tables", lazy_format(message, limit=MOST_TABLES))
 
 
-def _tell_of_new_table(group: PlayerGroup, lobby: Lobby) -> None:
-    """Tell those who have a page open, unless they already sit at one of the group's tables."""
-    busy = [user_id for table in tables_of(group) if table.stage != "paused" for user_id in table.user_ids]
-    here = group.members.filter(user__last_seen__gt=here_since())
-    told = here.exclude(user__in=busy).values_list("user", flat=True)
-    notices.tell_each(told, Notice.Kind.TABLE_OPENED, lobby.get_absolute_url(), subject=group.name)
+def open_for(group: PlayerGroup, user_ids: set[int]) -> None:
+    """Call these members to a table, which is opened with no host unless one is open. The group is locked."""
+    tables = tables_of(group)
+    if waiting := next((one for one in tables if one.stage == "open" and one.has_room), None):
+        path = waiting.url
+    elif len(tables) < MOST_TABLES:
+        path = membership.open_lobby(**_usual_options(group)).get_absolute_url()
+    else:
+        path = group.get_absolute_url()
+    notices.withdraw(user__in=user_ids, kind=Notice.Kind.TABLE_OPENED, path=path)
+    notices.tell_each(
+        user_ids - _seated(tables), Notice.Kind.TABLE_OPENED, path, group.pk, subject=group.name
+    )
+
+
+def _usual_options(group: PlayerGroup) -> dict[str, Any]:
+    return {"group": group, "public": False, **{name: getattr(group, name) for name in group.TABLE_OPTIONS}}
+
+
+def _seated(tables: Sequence[GroupTable]) -> set[int]:
+    return {user_id for table in tables if table.stage != "paused" for user_id in table.user_ids}
+
+
+def _tell_of_new_table(group: PlayerGroup, lobby: Lobby, opener: User) -> None:
+    """Of a rematch, or on a night that they have declined, members are told only if they are here."""
+    here = Q(user__last_seen__gt=here_since())
+    declined = NightAnswer.objects.about_now(group.pk).filter(is_coming=False).values("member")
+    members = group.members.filter(here if lobby.is_rematch else here | ~Q(pk__in=declined))
+    told = notices.not_blocking(members.values_list("user", flat=True), opener) - _seated(tables_of(group))
+    path = lobby.get_absolute_url()
+    notices.tell_each(told, Notice.Kind.TABLE_OPENED, path, group.pk, subject=group.name, by=str(opener))

@@ -9,13 +9,17 @@ from typing import NamedTuple, TypeVar
 from django.db import transaction
 from django.db.models import Model, QuerySet
 
+from games import scheduling
 from games.errors import OUTAGE, LockedOut
+from games.groups import nights
 from games.lobbies import housekeeping, presence, start
-from games.models import Tournament
+from games.models import GameNight, Tournament
 from games.people import retention
+from games.push import outbox
 from games.tournaments import conductor
 
 from .outages import keep_event_clock
+from .workers import Workers, push_workers, query_workers
 
 Row = TypeVar("Row", bound=Model)
 
@@ -26,6 +30,7 @@ class Duty(NamedTuple):
     run: Callable[[], None]
     rest: float = 0  # seconds between two runs, besides the wait for the ticker's next step
     needs_presence: bool = False  # it acts on who is away, which is not known just after an outage
+    workers: Workers = query_workers
 
 
 def claim_each(due: Callable[[], QuerySet[Row]], attend_to: Callable[[Row], None]) -> None:
@@ -59,5 +64,9 @@ DUTIES = (
     Duty(partial(claim_each, start.countdowns_due, start.after_countdown)),
     Duty(partial(claim_each, housekeeping.lobbies_due, housekeeping.review), needs_presence=True),
     Duty(partial(claim_each, presence.games_with_absences, presence.note_absences), 2, needs_presence=True),
+    Duty(partial(claim_each, nights.groups_due, nights.open_due_nights), rest=1),
+    Duty(partial(claim_each, partial(scheduling.reminders_due, Tournament), scheduling.remind), rest=10),
+    Duty(partial(claim_each, partial(scheduling.reminders_due, GameNight), scheduling.remind), rest=10),
+    Duty(outbox.send_due, rest=0.5, needs_presence=True, workers=push_workers),
     Duty(retention.delete_expired, rest=3600),
 )

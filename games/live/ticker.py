@@ -18,7 +18,7 @@ from games.play.waits import waits
 from .duties import DUTIES, Duty
 from .outages import ClockReading, outage_watch
 from .rooms import listeners
-from .workers import query_workers, ticker_workers
+from .workers import ticker_workers
 
 LONGEST_SLEEP = 0.5  # duties and other processes' commits do not wake it
 LATE = 0.5  # a timeout or a change that is held up for this long shows that players could not move
@@ -134,7 +134,7 @@ class Ticker:
 
 async def _run_and_rest(duty: Duty) -> None:
     try:
-        await query_workers.run(duty.run)
+        await duty.workers.run(duty.run)
     except (*OUTAGE, LockedOut):
         return  # logged already, by the ticker or where it was raised
     except Exception:

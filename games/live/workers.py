@@ -65,3 +65,5 @@ move_workers = Workers("moves", 1 if connection.vendor == "sqlite" else 4)
 ticker_workers = move_workers if connection.vendor == "sqlite" else Workers("ticker", 1)
 # For everything else, which may be slow, so that no move waits behind it.
 query_workers = Workers("queries", 2)
+# For pushes, which wait on other people's servers.
+push_workers = Workers("pushes", 1)

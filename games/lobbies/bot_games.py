@@ -6,6 +6,7 @@ address both follow from the ticket and the site's secret key, so nothing is sto
 """
 
 from collections.abc import Sequence
+from datetime import datetime
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -17,7 +18,7 @@ from accounts.names import BOT_NAMES
 from games.bots import LEVELS
 from games.engine import HouseRules
 from games.engine.proof import digest
-from games.models import Career, Game, Lobby
+from games.models import Career, Game, Lobby, Seat
 from games.models.lobby import SLUG_LENGTH
 from games.play.opening import Entrant, open_game
 from games.play.table import Table
@@ -59,6 +60,13 @@ def usual_pace(user: User) -> Game.Pace:
     """The bots' pace in this user's latest game."""
     last = user.seats.order_by("-game").values_list("game__pace", flat=True).first()
     return Game.Pace(last or Game.Pace.NORMAL)
+
+
+def game_since(user: User, moment: datetime) -> Game | None:
+    """An unfinished game of theirs against bots alone, begun since then."""
+    own = Game.objects.filter(seats__user=user, ended_at=None, started_at__gt=moment, kind=Game.Kind.REGULAR)
+    with_people = Seat.objects.filter(game__in=own, bot="").exclude(user=user).values("game")
+    return own.exclude(pk__in=with_people).filter(lobby__group=None).defer("snapshot").last()
 
 
 def play_bots(

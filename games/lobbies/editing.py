@@ -38,8 +38,9 @@ def editing(lobby_id: int, must_be_open: bool = True) -> Iterator[Lobby]:
                 news.publish(news.ListingChanged())
             if lobby.group_id:
                 news.publish(news.GroupChanged(lobby.group_id))
-            if lobby.group_id and lobby.status != Lobby.Status.OPEN:
-                notices.withdraw(kind=Notice.Kind.TABLE_OPENED, path=lobby.get_absolute_url())
+            if (lobby.group_id or lobby.public) and lobby.status != Lobby.Status.OPEN:
+                calls = (Notice.Kind.TABLE_OPENED, Notice.Kind.GAME_WANTED, Notice.Kind.PLAYER_CAME)
+                notices.withdraw(kind__in=calls, path=lobby.get_absolute_url())
             if lobby.is_rematch:
                 # After the commit, since a rematch is opened with the earlier lobby locked first.
                 transaction.on_commit(partial(_redraw_lobby_before, lobby.pk))

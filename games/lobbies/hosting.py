@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from games import access
+from games.engine.state import MAX_PLAYERS
 from games.errors import Conflict, lazy_format
 from games.models import Lobby
 
@@ -33,7 +34,7 @@ def change_options(lobby_id: int, user: User, size: int, **options: Any) -> None
     with editing(lobby_id) as lobby:
         access.require_host(user, lobby)
         members = list(lobby.members.order_by("position"))
-        if size < (people := sum(not member.bot for member in members)):
+        if size < min(people := sum(not member.bot for member in members), MAX_PLAYERS):
             message = _("%(people)d people are already seated, so the table needs at least that many seats.")
             raise Conflict("too_small", lazy_format(message, people=people))
         changed = {
@@ -46,7 +47,7 @@ def change_options(lobby_id: int, user: User, size: int, **options: Any) -> None
         if "title" in changed:
             lobby.title_author = user
         lobby.last_change, lobby.starts_at = Lobby.Change.OPTIONS, None  # any countdown starts again
-        while len(members) > size:
+        while len(members) > max(size, people):
             members.remove(bot := next(member for member in reversed(members) if member.bot))
             bot.delete()
         for position, member in enumerate(members):

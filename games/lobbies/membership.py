@@ -18,12 +18,14 @@ from games.bots import LEVELS
 from games.engine.state import MAX_PLAYERS
 from games.errors import Conflict, Malformed, TooFast, lazy_format
 from games.models import Lobby, Member, Seat
-from games.models.lobby import CODE_ALPHABET, CODE_LENGTH
+from games.models.lobby import CODE_ALPHABET, CODE_LENGTH, new_slug
 from games.people import notices
 
+from . import calls
 from .editing import editing
 
 OPEN_LOBBIES_A_HOST = 5
+MOST_GATHERED = 4 * MAX_PLAYERS
 PUBLIC_TURN_SECONDS = 30
 SAME_LOBBY_WITHIN = timedelta(minutes=10)
 
@@ -40,7 +42,15 @@ def create(user: User, bots: tuple[str, ...] = (), **options: Any) -> Lobby:
         seat_person(lobby, user)
         for level in bots:
             seat_bot(lobby, level)
+        if lobby.public and not lobby.is_rematch:
+            calls.call_volunteers(lobby, user)
     return lobby
+
+
+def open_lobby(**options: Any) -> Lobby:
+    """With nobody in it. The first to come will host it."""
+    with editing(_with_free_code(Lobby(**options)).pk) as lobby:
+        return lobby
 
 
 def just_opened_alike(user: User, **options: Any) -> Lobby | None:
@@ -79,14 +89,33 @@ def contribute(lobby_id: int, user: User, contribution: str) -> None:
         lobby.members.filter(user=user, contribution="").update(contribution=contribution)
 
 
+def share_device(lobby_id: int, user: User, other: User) -> None:
+    """Seat someone who will play on this user's device. A device holds two people at a table."""
+    with editing(lobby_id) as lobby:
+        access.require_may_share_device(user, lobby)
+        if not lobby.members.filter(user=other).exists():
+            seat_person(lobby, other)
+        pair = lobby.members.filter(user__in=[user, other])
+        if lobby.members.filter(
+            shared_device__in=pair.exclude(shared_device="").values("shared_device")
+        ).exclude(pk__in=pair):
+            raise Conflict("device_full", _("A device can hold two players."))
+        pair.update(shared_device=new_slug())
+
+
 # The steps below are for a lobby that is being edited.
 
 
 def has_room(lobby: Lobby, members: list[Member] | tuple[Member, ...]) -> bool:
-    """Whether one more person can sit. At a private lobby they replace a bot, or else it grows."""
+    """Whether one more person can sit. At a private lobby they replace a bot, or else it grows.
+
+    A group's lobby gathers enough people for several tables.
+    """
     if lobby.public:
         return len(members) < lobby.size
-    return sum(member.user_id is not None for member in members) < MAX_PLAYERS
+    return sum(member.user_id is not None for member in members) < (
+        MOST_GATHERED if lobby.group_id else MAX_PLAYERS
+    )
 
 
 def seat_person(lobby: Lobby, user: User) -> None:
@@ -98,7 +127,9 @@ def seat_person(lobby: Lobby, user: User) -> None:
         if bots := [member for member in members if member.bot]:
             bots[-1].delete()
         else:
-            lobby.size += 1
+            lobby.size = min(lobby.size + 1, MAX_PLAYERS)
+    lobby.host_id = lobby.host_id or user.pk
+    calls.call_back(lobby, members)
     _add_member(lobby, user=user)
     notices.withdraw(user=user.pk, path=lobby.get_absolute_url())
     news.publish(news.UserChanged(user.pk))
@@ -118,6 +149,7 @@ def unseat(lobby: Lobby, user_id: int, notice: Notice.Kind | None = None) -> Non
     """Take someone out, telling them why if it was not their choice. The last one out closes the lobby."""
     lobby.members.filter(user=user_id).delete()
     _note_rematch_answer(lobby, user_id, declined=True)
+    calls.after_departure(lobby, user_id)
     if notice:
         notices.tell(user_id, notice, path=lobby.get_absolute_url())
     news.publish(news.UserChanged(user_id))

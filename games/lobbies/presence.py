@@ -4,10 +4,11 @@ Each server stores ``seen_at`` for its open pages every few seconds. Someone who
 as away. That is a change like any other, so it reaches the others' pages.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from datetime import datetime
 from functools import partial
+from typing import Any
 
 from django.core.cache import cache
 from django.db.models import Q, QuerySet
@@ -26,6 +27,7 @@ from games.play.commands import Command
 from games.play.handlers import apply_command
 from games.play.table import Table
 
+from . import calls
 from .editing import editing
 
 
@@ -57,33 +59,53 @@ def mark_seen_by_poll(lobby_id: int, user_id: int) -> None:
         mark_seen({(lobby_id, user_id)})
 
 
+def _at_their_table(
+    rows: Iterable[Any], table_field: str, at_tables: Collection[tuple[int, int]]
+) -> list[Any]:
+    """Of these members or seats. Two who share a device are both here, whichever of them it shows."""
+    is_shown = {row: (getattr(row, table_field), row.user) in at_tables for row in rows}
+    devices = {row.shared_device for row, shown in is_shown.items() if shown and row.shared_device}
+    beside = [row for row, shown in is_shown.items() if not shown and row.shared_device in devices]
+    if beside:
+        update_unlocked(User.objects.filter(pk__in=[row.user for row in beside]), last_seen=timezone.now())
+    return [row for row, shown in is_shown.items() if shown] + beside
+
+
 def _mark_members_seen(at_tables: Collection[tuple[int, int]], lobby_ids: set[int], now: datetime) -> None:
     members = Member.objects.filter(lobby__in=lobby_ids).values_list(
-        "pk", "lobby", "user", "away", named=True
+        "pk", "lobby", "user", "away", "shared_device", named=True
     )
-    if not (here := [row for row in members if (row.lobby, row.user) in at_tables]):
+    if not (here := _at_their_table(members, "lobby", at_tables)):
         return
     update_unlocked(Member.objects.filter(pk__in=[row.pk for row in here]), seen_at=now)
     for row in here:
         if row.away:
             with suppress(Conflict), editing(row.lobby) as lobby:  # unless it has just started
                 lobby.members.filter(pk=row.pk).update(away=False)
+                calls.after_return(lobby, row.user)
 
 
 def _mark_seats_seen(at_tables: Collection[tuple[int, int]], lobby_ids: set[int], now: datetime) -> None:
     running = Seat.objects.filter(game__in=lobby_ids, place=None)
     seats = running.values_list(
-        "pk", "game", "game__lobby__slug", "user", "away_since", "entry__withdrawn", named=True
+        "pk",
+        "game",
+        "game__lobby__slug",
+        "user",
+        "away_since",
+        "entry__withdrawn",
+        "shared_device",
+        named=True,
     )
-    if not (here := [row for row in seats if (row.game, row.user) in at_tables]):
+    if not (here := _at_their_table(seats, "game", at_tables)):
         return
     update_unlocked(Seat.objects.filter(pk__in=[row.pk for row in here]), seen_at=now)
     for row in here:
         if row.away_since:
             commit.change_each([row.game], partial(_return, row.user, row.entry__withdrawn is False))
     arrived = {(row.user, reverse("table", args=[row.game__lobby__slug])) for row in here}
-    calls = Notice.objects.filter(kind=Notice.Kind.GAME_STARTED, user__in=[row.user for row in here])
-    if answered := [pk for pk, *call in calls.values_list("pk", "user", "path") if tuple(call) in arrived]:
+    told = Notice.objects.filter(kind__in=Notice.CALLS_TO_A_GAME, user__in=[row.user for row in here])
+    if answered := [pk for pk, *call in told.values_list("pk", "user", "path") if tuple(call) in arrived]:
         notices.withdraw(pk__in=answered)
 
 
@@ -113,7 +135,9 @@ def call_to_table(game: Game, last_seen: dict[int, datetime]) -> None:
     for user_id, seen_at in last_seen.items():
         if seen_at < here_since():  # so that the table need not wait to learn that they are away
             game.seats.filter(user=user_id).update(seen_at=seen_at)
-    notices.tell_each(last_seen, Notice.Kind.GAME_STARTED, game.get_absolute_url())
+    notices.tell_each(
+        last_seen, Notice.Kind.GAME_STARTED, game.get_absolute_url(), game.lobby.calling_group_id
+    )
 
 
 def _go_away(user_id: int, since: float, table: Table, _now: float) -> Table:

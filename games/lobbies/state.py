@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from accounts.models import Block, User
 from games.access.tournaments import entrants_of
-from games.models import ChatMessage, Lobby, Member, Seat
+from games.models import ChatMessage, Game, Lobby, Member, NightAnswer, Seat
 from games.models.game import names_of, people_at
 from games.places import removals_from
 from games.play import storage
@@ -39,6 +39,7 @@ class LobbyState:
     group_members: frozenset[int]  # user ids; empty outside a group
     entrants: frozenset[int]  # likewise for an event, with its organiser
     earlier_points: points.Totals | None  # the running score before this game, where one is kept
+    expected: tuple[str, ...]  # those who said yes to this game night, and have not come
 
     def member(self, user_id: int | None) -> Member | None:
         return next((m for m in self.members if user_id is not None and m.user_id == user_id), None)
@@ -93,6 +94,22 @@ def _state_at(slug: str) -> LobbyState:
         group_members,
         entrants,
         points.before(lobby),
+        _expected_in(lobby.group_id) if lobby.group_id and is_open and not lobby.is_rematch else (),
+    )
+
+
+def _expected_in(group_id: int) -> tuple[str, ...]:
+    """Nobody is missed who sits at another of the group's tables."""
+    waiting = Member.objects.filter(lobby__group=group_id).exclude(user=None)
+    playing = Seat.objects.filter(game__lobby__group=group_id, game__status=Game.Status.PLAYING).exclude(
+        user=None
+    )
+    coming = NightAnswer.objects.about_now(group_id).filter(is_coming=True).values("member__user")
+    missing = User.objects.filter(pk__in=coming).exclude(pk__in=waiting.values("user"))
+    return tuple(
+        missing.exclude(pk__in=playing.values("user"))
+        .order_by("display_key")
+        .values_list("display_name", flat=True)
     )
 
 

@@ -23,7 +23,8 @@ def next_review(lobby: Lobby, members: Sequence[Member], now: datetime) -> datet
     if is_behind or overstayed(lobby, members, now) or next_host(lobby, members, now):
         return now
     ends = (start + wait for start in starts for wait in waits if start + wait >= now)
-    return min([closes_at(lobby), *ends])
+    calls_end = (one.on_call_until for one in people if one.on_call_until and one.is_on_call(now))
+    return min([closes_at(lobby), *ends, *calls_end])
 
 
 def closes_at(lobby: Lobby) -> datetime:
@@ -58,7 +59,8 @@ def overstayed(lobby: Lobby, members: Sequence[Member], now: datetime) -> list[M
     """
     people = [member for member in members if member.user_id]
     is_needed = lobby.is_quick or any(not member.away for member in people)
-    return [m for m in people if m.seen_at <= awaited_since(now)] if lobby.public and is_needed else []
+    gone = [m for m in people if m.seen_at <= awaited_since(now) and not m.is_on_call(now)]
+    return gone if lobby.public and is_needed else []
 
 
 def countdown_end(lobby: Lobby, members: Sequence[Member], now: datetime) -> datetime | None:

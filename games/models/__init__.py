@@ -9,6 +9,9 @@ from .game import Game, Seat
 from .group import GroupMember, PlayerGroup, Season
 from .lobby import Lobby, Member
 from .move import Move
+from .night import GameNight, NightAnswer
+from .noted_game import NotedGame, NotedPlace
+from .push import Push
 from .removal import Removal
 from .report import Report
 from .tournament import Entry, Tournament
@@ -24,12 +27,17 @@ __all__ = [
     "Display",
     "Entry",
     "Game",
+    "GameNight",
     "GroupMember",
     "JoinRequest",
     "Lobby",
     "Member",
     "Move",
+    "NightAnswer",
+    "NotedGame",
+    "NotedPlace",
     "PlayerGroup",
+    "Push",
     "Removal",
     "Report",
     "Season",

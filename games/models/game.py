@@ -125,6 +125,7 @@ class Seat(models.Model):
     entry = models.ForeignKey("Entry", models.SET_NULL, null=True, related_name="seats")  # in an event
     alias = models.CharField(max_length=NAME_LENGTH, blank=True)  # that entry's name, in place of the user's
     contribution = models.CharField(max_length=32, blank=True)
+    shared_device = models.CharField(max_length=16, blank=True)  # the same for two who share one
     ranked = models.BooleanField(default=False)  # dealt to a signed-up player
     learning = models.BooleanField(default=False)  # dealt to someone who had never finished a game
     stand_in = models.BooleanField(_("a bot stands in"), default=False)

@@ -28,7 +28,7 @@ class PlayerGroup(models.Model):
     rules = models.JSONField(_("house rules"), default=dict)
     turn_seconds = models.PositiveSmallIntegerField(_("seconds a turn"), null=True, blank=True)
     phrases_only = models.BooleanField(_("one-tap phrases only"), default=False)
-    seats_moved = models.PositiveIntegerField(default=0)  # how often its games' seats have changed hands
+    seats_moved = models.PositiveIntegerField(default=0)  # how often its past results have changed
     language = models.CharField(max_length=8, default=makers_language, blank=True)  # of its link's preview
     created_at = models.DateTimeField(_("created"), default=timezone.now)
 
@@ -62,6 +62,7 @@ class GroupMember(models.Model):
     group = models.ForeignKey(PlayerGroup, models.CASCADE, related_name="members", db_index=False)
     user = models.ForeignKey(User, models.CASCADE, related_name="group_memberships", verbose_name=_("player"))
     is_organiser = models.BooleanField(_("organiser"), default=False)
+    is_pushed_to = models.BooleanField(default=True, editable=False)  # by this group
     joined_at = models.DateTimeField(_("joined"), default=timezone.now)
 
     class Meta:

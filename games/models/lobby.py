@@ -1,5 +1,5 @@
 import secrets
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Self
 
 from django.db import models
@@ -36,7 +36,10 @@ class LobbyQuerySet(models.QuerySet["Lobby"]):
     def listed(self) -> Self:
         """Open to strangers. A rematch is not, at first: its seats are kept for the same group."""
         now = timezone.now()
-        alive = self.filter(status=Lobby.Status.OPEN, public=True, seen_at__gt=awaited_since(now))
+        on_call = models.Exists(Member.objects.filter(lobby=models.OuterRef("pk"), on_call_until__gt=now))
+        alive = self.filter(
+            models.Q(seen_at__gt=awaited_since(now)) | on_call, status=Lobby.Status.OPEN, public=True
+        )
         return alive.exclude(is_rematch=True, created_at__gt=now - REMATCH_KEPT_FOR)
 
     def in_run(self, run_id: int) -> Self:
@@ -90,6 +93,8 @@ class Lobby(models.Model):
     rematch = models.OneToOneField("self", models.SET_NULL, null=True, blank=True, related_name="+")
     # For a rematch, the lobby from which the run of rematches began.
     first_of_run = models.ForeignKey("self", models.SET_NULL, null=True, editable=False, related_name="+")
+    # The lobby in which its players gathered, if they were too many for one table.
+    split_from = models.ForeignKey("self", models.SET_NULL, null=True, editable=False, related_name="+")
     group = models.ForeignKey(
         "PlayerGroup", models.SET_NULL, null=True, editable=False, related_name="lobbies"
     )
@@ -132,6 +137,11 @@ class Lobby(models.Model):
         return reverse("table", args=[self.slug])
 
     @property
+    def calling_group_id(self) -> int | None:
+        """The group that pushes about it come from. None in an event, whose players need not be members."""
+        return None if self.tournament_id else self.group_id
+
+    @property
     def run_id(self) -> int:
         """The same for a lobby and all the rematches that follow from it."""
         return self.first_of_run_id or self.pk
@@ -153,6 +163,8 @@ class Member(models.Model):
     joined_at = models.DateTimeField(default=timezone.now)
     seen_at = models.DateTimeField(default=timezone.now)  # when they last had the lobby open
     away = models.BooleanField(default=False)  # that is a while ago
+    on_call_until = models.DateTimeField(null=True)  # they play bots, and are called if someone comes
+    shared_device = models.CharField(max_length=SLUG_LENGTH, blank=True)  # the same for two who share one
 
     class Meta:
         ordering = ["pk"]
@@ -160,3 +172,6 @@ class Member(models.Model):
 
     def __str__(self) -> str:
         return str(self.user or self.bot_name)
+
+    def is_on_call(self, now: datetime) -> bool:
+        return self.on_call_until is not None and self.on_call_until > now

@@ -4,15 +4,16 @@ from django.utils import timezone
 from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models import User
+from accounts.models import Notice, User
 from accounts.models.user import NAME_LENGTH
 from games.engine import HouseRules
 
 from .group import GROUP_CODE_LENGTH, PlayerGroup, new_group_code
 from .lobby import SLUG_LENGTH, makers_language, new_slug
+from .scheduled import NoticeKinds, Scheduled
 
 
-class Tournament(models.Model):
+class Tournament(Scheduled):
     """What the site calls an event. In each of its heats, every entrant plays one game."""
 
     class Status(models.TextChoices):
@@ -21,6 +22,7 @@ class Tournament(models.Model):
         BREAK = "break", _("Between two heats")
         FINISHED = "finished", pgettext_lazy("an event", "Finished")
 
+    NOTICES = NoticeKinds(Notice.Kind.EVENT_MOVED, Notice.Kind.CANCELLED, Notice.Kind.EVENT_SOON)
     UNDER_WAY = (Status.PLAYING, Status.BREAK)
     LONGEST_GAP = 4  # seconds in ``checked_at``; a longer one means an outage, or that the clock was set
 
@@ -37,9 +39,6 @@ class Tournament(models.Model):
     phrases_only = models.BooleanField(_("one-tap phrases only"), default=False)
     heats = models.PositiveSmallIntegerField(_("games for each person"), default=4)
     game_seconds = models.PositiveIntegerField(default=600)
-    starts_at = models.DateTimeField(_("start"), null=True)  # None until the organiser says so
-    weekly = models.BooleanField(_("every week"), default=False)
-    sequence = models.PositiveIntegerField(default=0)  # how often its calendar entry has changed
 
     status = models.CharField(
         _("status"), max_length=8, choices=Status, default=Status.WAITING, db_index=True
@@ -51,7 +50,6 @@ class Tournament(models.Model):
     checked_at = models.FloatField(default=0)
     language = models.CharField(max_length=8, default=makers_language, blank=True)  # of its link's preview
     created_at = models.DateTimeField(_("created"), default=timezone.now)
-    ended_at = models.DateTimeField(_("ended"), null=True)
 
     TABLE_OPTIONS = (
         "public",
@@ -70,6 +68,13 @@ class Tournament(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("tournament", args=[self.slug])
+
+    def people_coming(self) -> set[int]:
+        entrants = self.entries.filter(removed=False, withdrawn=False).values_list("user", flat=True)
+        return set(filter(None, [self.organiser_id, *entrants]))
+
+    def notice_fields(self) -> dict[str, str | int]:
+        return {"subject": self.name}
 
     @classmethod
     def upcoming_public(cls) -> "models.QuerySet[Tournament]":

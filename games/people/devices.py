@@ -26,7 +26,9 @@ def devices_of(user: User) -> list[Device]:
 
 
 def sign_out(user: User, device_id: int) -> None:
-    Session.objects.filter(pk__in=user.devices.filter(pk=device_id).values("session")).delete()
+    session = user.devices.filter(pk=device_id).values("session")
+    user.push_subscriptions.filter(session_key__in=session).delete()
+    Session.objects.filter(pk__in=session).delete()
     news.publish(news.UserChanged(user.pk))
 
 

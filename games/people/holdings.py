@@ -24,7 +24,10 @@ from games.models import (
     Claim,
     DailyTry,
     Display,
+    GameNight,
     Lobby,
+    NightAnswer,
+    NotedGame,
     PlayerGroup,
     Report,
     Seat,
@@ -95,7 +98,7 @@ def _release_claims(user: User) -> None:
 
 
 ACCOUNT_FIELDS = ("username", "display_name", "email", "is_guest", "date_joined", "last_login", "last_seen")
-ACCOUNT_FIELDS += ("last_table_options", *User.PREFERENCES)  # type: ignore[assignment]
+ACCOUNT_FIELDS += ("last_table_options", "called_to_public_games", *User.PREFERENCES)  # type: ignore[assignment]
 ANY_PLACE = {"lobby": "lobby", "group": "group", "event": "tournament"}
 
 # In the order in which they move. Removals and claims come first, since they look at who belonged where.
@@ -109,6 +112,10 @@ HOLDINGS = (
         },
     ),
     Holding("Device.user", export={"devices": lambda user: user.devices.values("name", "used_at")}),
+    Holding(
+        "PushSubscription.user",  # it ends with its session, which is never handed over
+        export={"notifications": lambda user: user.push_subscriptions.values("language", "time_zone")},
+    ),
     Holding("Claim.person Claim.newcomer Claim.first_voucher", _move_claims, release=_release_claims),
     Holding(
         "Removal.user",
@@ -128,14 +135,28 @@ HOLDINGS = (
         "PlayerGroup.name_author", _rows(PlayerGroup, "name_author", group="pk"), release=groups.clear_names
     ),
     Holding("Season_champions.user", groups.move_titles),
+    Holding("GameNight.proposed_by", _rows(GameNight, "proposed_by", group="group")),
+    Holding("NotedGame.noted_by", _rows(NotedGame, "noted_by", group="group")),
+    Holding(
+        "NotedPlace.user",
+        groups.move_noted_places,
+        export={
+            "games_with_real_cards": lambda user: user.noted_places.values(
+                "place", "points", ended=F("game__ended_at")
+            )
+        },
+    ),
     Holding(
         "GroupMember.user",
         groups.move_memberships,
         release=groups.release_memberships,
         export={
             "groups": lambda user: user.group_memberships.values(
-                "is_organiser", "joined_at", name=F("group__name")
-            )
+                "is_organiser", "is_pushed_to", "joined_at", name=F("group__name")
+            ),
+            "game_nights": lambda user: NightAnswer.objects.filter(member__user=user).values(
+                "is_coming", starts=F("night__starts_at")
+            ),
         },
     ),
     Holding(
@@ -263,7 +284,7 @@ def merge(guest: User, person: User) -> None:
 
 
 def has_anything_to_keep(guest: User) -> bool:
-    held = (guest.seats, guest.memberships, guest.group_memberships, guest.entries)
+    held = (guest.seats, guest.noted_places, guest.memberships, guest.group_memberships, guest.entries)
     return any(rows.exists() for rows in (*held, guest.sanctions, guest.removals, guest.claims, guest.blocks))
 
 

@@ -6,10 +6,10 @@ from django.contrib.sessions.models import Session
 from django.db.models import Q
 from django.utils import timezone
 
-from accounts.models import Notice, User
+from accounts.models import Notice, PushSubscription, User
 from games.displays import pairing
 from games.groups.holdings import replace_missing_organisers
-from games.models import ChatMessage, Claim, Display, JoinRequest, Lobby, Report, Tournament
+from games.models import ChatMessage, Claim, Display, GameNight, JoinRequest, Lobby, Push, Report, Tournament
 
 from . import holdings, notices
 
@@ -21,6 +21,7 @@ DAYS_KEPT = {
     "guests_in_a_group": 365,
     "events_never_played": 90,
     "closed_lobbies": 90,
+    "past_nights": 7,
 }
 GUESTS_A_PASS = 500
 
@@ -32,6 +33,9 @@ def delete_expired() -> None:
     Session.objects.filter(expire_date__lt=timezone.now()).delete()
     an_hour_ago = timezone.now() - timedelta(hours=1)
     Notice.objects.filter(kind__in=Notice.PASSING, created_at__lt=an_hour_ago).delete()
+    Push.objects.filter(due_at=None, tried_at__lt=an_hour_ago).delete()
+    PushSubscription.objects.exclude(session_key__in=Session.objects.values("pk")).delete()
+    GameNight.objects.filter(ended_at__isnull=False, starts_at__lt=_cutoff("past_nights")).delete()
     notices.delete_requests(Claim.objects.exclude(pk__in=Claim.objects.waiting() | Claim.objects.undoable()))
     JoinRequest.objects.filter(created_at__lt=an_hour_ago).delete()
     Display.objects.exclude(pairing.in_force()).delete()

@@ -15,7 +15,7 @@ from games.locking import lock
 from games.models import Game, Seat
 from games.results import finisher
 
-from . import clocks, storage
+from . import calls, clocks, storage
 from .table import Table
 from .uptime import uptime
 from .waits import waits
@@ -124,6 +124,7 @@ def _save(before: Table, after: Table, now: float, alone: bool) -> Table | None:
             return None
         if has_ended:
             after = after._replace(worths=finisher.finish(after))
+    calls.call_the_absent(before, after)
     saved = after._replace(unsaved=())
     transaction.on_commit(partial(storage.remember, saved))
     news.publish(news.TableChanged(saved.id, saved))

@@ -24,6 +24,7 @@ class Entrant(NamedTuple):
     bot: str = ""
     bot_name: str = ""
     contribution: str = ""  # their browser's share of the shuffle
+    shared_device: str = ""
     entry_id: int | None = None  # in an event
     alias: str = ""  # their name there
 

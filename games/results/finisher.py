@@ -40,7 +40,7 @@ def finish(table: "Table") -> tuple[Worth, ...]:
         careers[user_id].wins += wins
     Career.objects.bulk_update(careers.values(), ["games", "wins", "rated_games", "mu", "sigma"])
     game.save(update_fields=["ended_at", "rated"])
-    notices.withdraw(user__in=list(careers), kind=Notice.Kind.GAME_STARTED, path=game.get_absolute_url())
+    notices.withdraw(user__in=list(careers), kind__in=Notice.CALLS_TO_A_GAME, path=game.get_absolute_url())
     for user_id in careers:
         news.publish(news.UserChanged(user_id))
     if table.public:

@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeAlias
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from games.models import Game, Lobby, Seat
+from games.models import Game, Lobby, NotedGame, NotedPlace, Seat
 
 EVENING_ENDS_AFTER = timedelta(hours=6)  # without a game, so that midnight does not cut an evening in two
 LONGEST_EVENING = timedelta(hours=24)
@@ -32,7 +32,6 @@ class SeatResult(NamedTuple):
 
 
 class GameResult(NamedTuple):
-    id: int
     ended_at: datetime
     heat: int  # in an event
     has_winner: bool
@@ -44,7 +43,7 @@ def results_of(games: QuerySet[Game]) -> list[GameResult]:
     counted = games.filter(status__in=Game.COUNTED)
     ordered = counted.order_by("ended_at", "pk").values_list("pk", "ended_at", "lobby__heat", "status")
     results = {
-        pk: GameResult(pk, ended_at, heat, status == Game.Status.WON, [])
+        pk: GameResult(ended_at, heat, status == Game.Status.WON, [])
         for pk, ended_at, heat, status in ordered
         if ended_at
     }
@@ -55,9 +54,21 @@ def results_of(games: QuerySet[Game]) -> list[GameResult]:
     return list(results.values())
 
 
-def group_results_of(games: QuerySet[Game]) -> list[GameResult]:
-    """Those in which a person scored. Others neither begin nor prolong an evening."""
-    return [one for one in results_of(games) if any(not (s.bot_name or s.unscored) for s in one.seats)]
+def group_results_of(group_id: int, **when: datetime) -> list[GameResult]:
+    """On the site and with real cards. Those in which no person scored neither begin nor prolong an evening.
+
+    ``when`` holds lookups on ``ended_at``.
+    """
+    played = results_of(Game.objects.filter(lobby__group=group_id, **when))
+    noted: dict[int, GameResult] = {}
+    places = NotedPlace.objects.filter(game__in=NotedGame.objects.filter(group=group_id, **when))
+    for game_id, ended_at, user_id, place, points in places.values_list(
+        "game", "game__ended_at", "user", "place", "points"
+    ):
+        result = noted.setdefault(game_id, GameResult(ended_at, 0, True, []))
+        result.seats.append(SeatResult(user_id, "", None, place, points, place == 1, "", 0, 0))
+    scored = [one for one in played if any(not (s.bot_name or s.unscored) for s in one.seats)]
+    return sorted([*scored, *noted.values()], key=lambda result: result.ended_at)
 
 
 def evening_up_to(moment: datetime, results: Sequence[GameResult]) -> Sequence[GameResult]:
@@ -78,10 +89,8 @@ def before(lobby: Lobby) -> Totals | None:
     if lobby.group_id:
         own_end = Game.objects.filter(pk=lobby.pk).values_list("ended_at", flat=True).first()
         moment = own_end or timezone.now()
-        recent = Game.objects.filter(
-            lobby__group=lobby.group_id, ended_at__gt=moment - LONGEST_EVENING, ended_at__lt=moment
-        )
-        results = evening_up_to(moment, group_results_of(recent.exclude(pk=lobby.pk)))
+        recent = group_results_of(lobby.group_id, ended_at__gt=moment - LONGEST_EVENING, ended_at__lt=moment)
+        results = evening_up_to(moment, recent)
     elif lobby.first_of_run_id:
         earlier = Lobby.objects.in_run(lobby.first_of_run_id).filter(pk__lt=lobby.pk)
         results = results_of(Game.objects.filter(lobby__in=earlier))

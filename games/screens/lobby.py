@@ -1,5 +1,6 @@
 """The regions that come from a lobby: its seats before the game, its chat and rematch throughout."""
 
+from collections import Counter
 from math import ceil
 from typing import Literal, NamedTuple
 from zlib import crc32
@@ -12,6 +13,7 @@ from games.access import Viewer
 from games.engine.proof import digest
 from games.engine.state import MIN_PLAYERS
 from games.lobbies.membership import has_room
+from games.lobbies.start import table_sizes
 from games.lobbies.state import LobbyState
 from games.models import Lobby
 from games.models.game import names_of
@@ -34,6 +36,8 @@ class MemberRow(NamedTuple):
     is_host: bool
     is_me: bool
     is_away: bool
+    is_on_call: bool
+    shares_a_device: bool
     marked_guest: bool  # among strangers, a guest must not pass for the account of that name
 
 
@@ -128,6 +132,7 @@ def _waiting_room(viewer: Viewer, lobby_state: LobbyState) -> Region:
     lobby, members = lobby_state.lobby, lobby_state.members
     me = lobby_state.member(viewer.user_id)
     hosting = bool(me) and access.is_host(viewer.user_id, lobby)
+    devices = Counter(member.shared_device for member in members)
     by_position = {
         member.position: MemberRow(
             id=member.pk,
@@ -137,6 +142,8 @@ def _waiting_room(viewer: Viewer, lobby_state: LobbyState) -> Region:
             is_host=access.is_host(member.user_id, lobby),
             is_me=member == me,
             is_away=member.away,
+            is_on_call=member.away and member.on_call_until is not None,
+            shares_a_device=bool(member.shared_device) and devices[member.shared_device] > 1,
             marked_guest=bool(lobby.public and member.user and member.user.is_guest),
         )
         for member, name in zip(members, names_of(members), strict=True)
@@ -147,7 +154,12 @@ def _waiting_room(viewer: Viewer, lobby_state: LobbyState) -> Region:
     return region(
         "lobby",
         slug=lobby.slug,
-        rows=tuple(by_position.get(position) for position in range(lobby.size)),  # None is a free seat
+        rows=_rows(by_position, lobby.size),
+        expected=lobby_state.expected,
+        tables=tuple(table_sizes(len(members))),
+        is_alone=lobby.public
+        and bool(me)
+        and not any(one.user_id and one != me and not one.away for one in members),
         has_free_seat=len(members) < lobby.size,
         bots=sum(bool(member.bot) for member in members),
         missing=missing,
@@ -166,6 +178,14 @@ def _waiting_room(viewer: Viewer, lobby_state: LobbyState) -> Region:
         hash=digest(lobby.secret),
         contributed=bool(me and me.contribution),
     )
+
+
+def _rows(by_position: dict[int, MemberRow], size: int) -> tuple[MemberRow | None, ...]:
+    """None is a free seat. A group's lobby can hold more people than seats."""
+    free = [position for position in range(size) if position not in by_position][
+        : max(0, size - len(by_position))
+    ]
+    return tuple(by_position.get(position) for position in sorted([*by_position, *free]))
 
 
 def _chat(viewer: Viewer, lobby_state: LobbyState, table: Table | None) -> Region:

@@ -128,6 +128,6 @@ def phase(*parts: object) -> Regions:
 
 
 def notices_region(notices: Iterable[Notice], besides: Collection[str] = ()) -> Region:
-    needless = (*Notice.PASSING, Notice.Kind.GAME_STARTED)
+    needless = (*Notice.PASSING, Notice.Kind.GAME_STARTED, Notice.Kind.NIGHT_PLANNED)
     shown = tuple(one for one in notices if not (one.kind in needless and one.path in besides))
     return region("notices", notices=shown)

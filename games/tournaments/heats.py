@@ -1,7 +1,6 @@
 """The steps of an event that is being edited: dealing a heat, ending its games, pausing, and finishing."""
 
 from collections import Counter
-from datetime import timedelta
 from functools import partial
 from random import SystemRandom
 
@@ -12,6 +11,7 @@ from django.utils import timezone
 from accounts.models import Block, Notice, User
 from accounts.names import BOT_NAMES
 from accounts.presence import awaited_since
+from games import scheduling
 from games.engine.state import MIN_PLAYERS
 from games.lobbies import presence
 from games.models import Entry, Game, Lobby, Move, Seat, Tournament
@@ -22,7 +22,6 @@ from games.play.table import Table
 
 from . import seating, standings
 from .editing import running_games
-from .schedule import announce_change
 
 BOT_LEVEL = "normal"
 BLOCK_WEIGHT = 10  # two people of whom one has blocked the other are kept apart before any repeat is avoided
@@ -45,6 +44,9 @@ def deal_next(tournament: Tournament, now: float) -> None:
     }
     entries = {entry.pk: entry for entry in SystemRandom().sample(playing, len(playing))}
     meetings = standings.meetings_in(results) + _blocks_among(playing)
+    if not tournament.heat:
+        tournament.reminded = True  # it may have been started early
+        scheduling.withdraw_notices(tournament)
     tournament.status, tournament.heat = Tournament.Status.PLAYING, tournament.heat + 1
     options = {name: getattr(tournament, name) for name in Tournament.TABLE_OPTIONS}
     for table in seating.seat(sorted(entries, key=ranks.__getitem__), meetings):
@@ -129,13 +131,10 @@ def finish(tournament: Tournament, by: User | None = None) -> None:
     )
     notices.withdraw(kind=Notice.Kind.MISSED_HEAT, path=tournament.get_absolute_url())
     if tournament.is_cancelled:
-        announce_change(tournament, Notice.Kind.CANCELLED, by)
+        scheduling.announce_change(tournament, Notice.Kind.CANCELLED, by)
     if tournament.weekly and tournament.starts_at:
-        starts_at = timezone.localtime(tournament.starts_at) + timedelta(weeks=1)  # the same hour on the wall
-        while starts_at < tournament.ended_at:
-            starts_at += timedelta(weeks=1)
         Tournament.objects.create(
-            starts_at=starts_at, **{name: getattr(tournament, name) for name in SCHEDULE}
+            starts_at=tournament.next_weekly_start(), **{name: getattr(tournament, name) for name in SCHEDULE}
         )
         tournament.weekly = False
 

@@ -136,3 +136,8 @@ def go_to(request: SiteRequest, url: str) -> HttpResponse:
 def done(request: SiteRequest, lobby: Lobby) -> HttpResponse:
     """The change itself reaches the page as every other does, by its socket or its next poll."""
     return HttpResponse(status=204) if request.htmx else redirect(lobby)
+
+
+def calendar_response(calendar: bytes) -> HttpResponse:
+    headers = {"Content-Disposition": 'attachment; filename="crazy8.ics"'}
+    return HttpResponse(calendar, content_type="text/calendar; charset=utf-8", headers=headers)

@@ -28,6 +28,7 @@ from tests.support.cast import (
 )
 from tests.support.events import event_of
 from tests.support.groups import connect_tv, group_of
+from tests.support.push import Phone
 
 EVERYONE = "200 200 200 200 200"
 ALL_MOVE_ON = "302 302 302 302 302"
@@ -106,6 +107,12 @@ TABLE_ROUTES = {
         {"open": HOST, **dict.fromkeys(["running", "finished"], "403 409 204 204 409")},
         {"fill_to": "3"},
     ),
+    "bots_meanwhile": Route("post", _before_the_start("403 403 409 409 403")),  # nobody is alone
+    "share_device": Route(
+        "post",
+        {**dict.fromkeys(WATCHING, NOBODY), **_if_private("403 403 302 302 403")},
+        {"name": "Papa"},
+    ),
     "contribute": Route("post", PLAYERS, {"contribution": "0" * 32}),
     "rematch": Route(
         "post",
@@ -180,6 +187,12 @@ SITE_ROUTES = {
     "devices": Route("post", ALL_MOVE_ON, {"sign_out": "0"}),
     "device_code": Route("post", "302 302 200 302 302"),  # the host shows it
     "switch_person": Route("post", "302 409 409 409 409", {"person": "", "merge": "1"}),
+    "notifications": Route("post", ALL_MOVE_ON, {"group": "1", "on": "1"}),
+    "subscribe": Route(
+        "post", "403 204 204 204 204", Phone("https://fcm.googleapis.com/a").fields | {"time_zone": ""}
+    ),
+    "open_notification": Route("get", ALL_MOVE_ON, {"link": "no"}),
+    "worker": Route("get", EVERYONE),
     "claim": Route("post", ALL_MOVE_ON),
     "my_games": Route("get", LOGGED_IN, {"before": "9"}),
     "block": Route("post", "403 302 302 409 302"),
@@ -211,6 +224,12 @@ SITE_ROUTES |= {
     **dict.fromkeys(["group_by_id_poll", "group_history", "group_history_poll"], Route("get", MEMBERS)),
     **dict.fromkeys(["group_settings_poll", "group_displays_poll"], Route("get", MEMBERS)),
     **dict.fromkeys(["group_play", "leave_group"], Route("post", MEMBERS)),
+    "new_night": Route("post", MEMBERS, {"starts_at": "2020-01-01T19:00", "time_zone": "", "weekly": ""}),
+    "change_night": Route("post", "403 403 302 403 403", {"cancel": "once"}),
+    "answer_night": Route("post", PLAYERS, {"coming": "yes"}),
+    "night_calendar": Route("get", MEMBERS),
+    "note_game": Route("post", MEMBERS, {"order": ""}),
+    "undo_noted_game": Route("post", MEMBERS),
     "replace_group_link": Route("post", ORGANISER),
     "new_season": Route("post", "403 403 409 403 403"),  # nobody has scored
     **dict.fromkeys(["remove_from_group", "set_organiser"], Route("post", ORGANISER, {"person": ""})),
@@ -295,7 +314,8 @@ class Scene:
     def _add_group(self, *people):
         group = group_of(*people)
         display = connect_tv(self.browsers[2], group, people[0])
-        self.values |= {"group_id": group.pk, "invite": group.invite}
+        self.values |= {"group_id": group.pk, "invite": group.invite, "noted_id": 1}
+        self.values["night_id"] = group.nights.create(starts_at=timezone.now() + timedelta(days=1)).pk
         self.tokens |= dict.fromkeys(["ask_to_join", "ask_to_join_poll", "claim_at_display"], display.token)
         self.tokens["answer_claim"] = vouching.ask(group, people[2]).token
         join_requests.ask(display, User.objects.create_user("Voisine"))

@@ -1,4 +1,4 @@
-// The form for an event: how long it will take, and its start in this browser's time zone.
+// The forms for an event and a game night: the start in this browser's time zone, and how long an event will take.
 import { listen, on, onPage } from "./lifecycle.js";
 import { $ } from "./page.js";
 
@@ -9,8 +9,8 @@ function showDuration() {
     $("#duration b").textContent = Math.ceil(heats.value * minutes.value + breaks);
 }
 
-onPage("#new-lobby #duration", () => {
-  const form = $("#new-lobby");
+onPage("main [name=starts_at]", () => {
+  const { form } = $("[name=starts_at]");
   const { starts_at: startsAt, time_zone: timeZone } = form.elements;
   timeZone.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
   if (form.dataset.startsAt) {
@@ -18,6 +18,9 @@ onPage("#new-lobby #duration", () => {
     const local = new Date(start.getTime() - 60_000 * start.getTimezoneOffset());
     startsAt.value = local.toISOString().slice(0, 16);
   }
+});
+
+onPage("#new-lobby #duration", () => {
   on("input", "#new-lobby", showDuration);
   listen(window, "pageshow", showDuration);
 });

@@ -1,5 +1,7 @@
 """A group's chart, duels, records, seasons and games."""
 
+from operator import attrgetter
+
 from django.db.models import Prefetch, Q, Subquery
 from django.http import HttpResponse
 from django.shortcuts import render
@@ -10,7 +12,7 @@ from accounts.requests import SiteRequest
 from games.access.groups import may_open_from_list
 from games.groups import organising
 from games.groups.state import load_group
-from games.models import Game, Seat
+from games.models import Game, NotedPlace, Seat
 from games.screens.screen import shows
 from games.screens.summaries import GroupSummary
 from games.views.live import rendered
@@ -29,14 +31,26 @@ def page(request: SiteRequest, group_id: int) -> HttpResponse:
     chosen = number(request.GET, "of", me.user_id, 2**62)
     chosen = chosen if chosen in state.names else me.user_id
     games = Game.objects.filter(lobby__group=group, ended_at__isnull=False)
+    noted = group.noted_games.select_related("noted_by")
     if before := number(request.GET, "before", 0, 2**62):
         ended_at = Subquery(games.filter(pk=before).values("ended_at"))
         games = games.filter(Q(ended_at__lt=ended_at) | Q(ended_at=ended_at, pk__lt=before))
+        noted = noted.filter(ended_at__lt=ended_at)
     seats = Prefetch("seats", Seat.objects.select_related("user"))
     newest = (
         games.select_related("lobby").defer("snapshot").prefetch_related(seats).order_by("-ended_at", "-pk")
     )
     listed = list(newest[: GAMES_A_PAGE + 1])
+    if len(listed) > GAMES_A_PAGE:
+        noted = noted.filter(ended_at__gte=listed[GAMES_A_PAGE - 1].ended_at)
+    places = Prefetch("places", NotedPlace.objects.select_related("user"))
+    results = [
+        *(
+            history_screen.ListedResult.of(one, may_open_from_list(me.user_id, one))
+            for one in listed[:GAMES_A_PAGE]
+        ),
+        *(history_screen.ListedResult.of_noted(one, me) for one in noted.prefetch_related(places)),
+    ]
     context = {
         "regions": rendered(request, history_screen.HistoryScreen(group_id), state),
         "group": GroupSummary.of(group),
@@ -49,10 +63,7 @@ def page(request: SiteRequest, group_id: int) -> HttpResponse:
         "season": len(state.scoreboard.past_seasons) + 1,
         "may_end_season": me.is_organiser
         and any(line.user_id in state.names for line in state.scoreboard.season),
-        "games": [
-            history_screen.ListedResult.of(game, may_open_from_list(me.user_id, game))
-            for game in listed[:GAMES_A_PAGE]
-        ],
+        "games": sorted(results, key=attrgetter("ended_at"), reverse=True),
         "is_first_page": not before,
         "older": listed[GAMES_A_PAGE - 1].pk if len(listed) > GAMES_A_PAGE else None,
     }

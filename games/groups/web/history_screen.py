@@ -6,9 +6,10 @@ from datetime import datetime
 from typing import NamedTuple
 
 from games.access import Viewer
+from games.access.groups import may_undo_noted_game
 from games.groups.scoreboard import RecordKind
 from games.groups.state import GroupState, group_with_id, load_group
-from games.models import Game
+from games.models import Game, GroupMember, NotedGame
 from games.models.game import names_of
 from games.news import News
 from games.screens.charts import polyline
@@ -51,6 +52,17 @@ class ListedResult(NamedTuple):
     status: Game.Status
     places: list[tuple[int, str]]  # with names, from first to last
     unscored: list[tuple[str, str]]  # names, with the reason
+    # For a game with real cards.
+    noted_id: int = 0
+    noted_by: str = ""
+    may_undo: bool = False
+
+    @classmethod
+    def of_noted(cls, game: NotedGame, reader: GroupMember) -> "ListedResult":
+        """Load the game with who noted it, its places and their users."""
+        places = [(one.place, str(one.user or "")) for one in game.places.all()]
+        noted = (game.pk, str(game.noted_by or ""), may_undo_noted_game(reader, game))
+        return cls("", game.ended_at, Game.Status.WON, places, [], *noted)
 
     @classmethod
     def of(cls, game: Game, may_open: bool) -> "ListedResult":
@@ -83,7 +95,12 @@ class HistoryScreen(Screen[GroupState]):
     def regions(self, state: GroupState, viewer: Viewer) -> Regions:
         me, board = member_among(state.members, viewer), state.scoreboard
         return phase(
-            state.group.name, state.names, me.is_organiser, board.last_game_at, len(board.past_seasons)
+            state.group.name,
+            state.group.seats_moved,
+            state.names,
+            me.is_organiser,
+            board.last_game_at,
+            len(board.past_seasons),
         )
 
 
@@ -110,7 +127,7 @@ def records_of(state: GroupState) -> list[GroupRecord]:
     records = []
     for kind, bests in state.scoreboard.bests.items():
         holders = [user_id for user_id in bests if user_id in state.names]
-        if holder := min(holders, key=lambda one: (-bests[one].value, bests[one].game_id), default=None):
+        if holder := min(holders, key=lambda one: (-bests[one].value, bests[one].reached_at), default=None):
             records.append(GroupRecord(kind, state.names[holder], bests[holder].value))
     return [record for record in records if record.value >= LEAST_FOR_A_RECORD[record.kind]]
 

@@ -2,17 +2,18 @@
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
 from enum import StrEnum
 from typing import NamedTuple
 
 from django.utils import timezone
 
 from games.access import Viewer
+from games.access.groups import may_change_night
 from games.errors import no_such_group
 from games.groups.state import GroupState, group_with_id, load_group
 from games.groups.tables import GroupTable, table_for, tables_of
-from games.models import Game, GroupMember
+from games.models import Game, GameNight, GroupMember
 from games.news import GroupChanged, News, TableChanged, UserChanged
 from games.play.table import Table
 from games.results.points import EVENING_ENDS_AFTER
@@ -51,6 +52,16 @@ class TableRow(NamedTuple):
     started_on: date
 
 
+class NightRow(NamedTuple):
+    id: int
+    starts_at: datetime | None
+    weekly: bool
+    coming: tuple[str, ...]
+    not_coming: tuple[str, ...]
+    my_answer: bool | None
+    may_change: bool
+
+
 def people_in(state: GroupState, user_id: int | None) -> dict[int, Person]:
     return {
         one.user_id: Person(one.user_id, state.names[one.user_id], look_of(one.user), one.user_id == user_id)
@@ -79,6 +90,7 @@ class GroupPage(NamedTuple):
     state: GroupState
     tables: list[GroupTable]
     events: list[TournamentSummary]  # unfinished
+    nights: list[GameNight]  # to come, with their answers
 
 
 @dataclass(frozen=True)
@@ -88,7 +100,8 @@ class GroupScreen(Screen[GroupPage]):
     def load(self) -> GroupPage:
         group = group_with_id(self.group_id)
         events = [TournamentSummary.of(one) for one in group.tournaments.filter(ended_at=None)]
-        return GroupPage(load_group(group), tables_of(group), events)
+        nights = list(group.nights.filter(ended_at=None).prefetch_related("answers"))
+        return GroupPage(load_group(group), tables_of(group), events, nights)
 
     def topics(self, state: GroupPage) -> Iterable[News]:
         return [*topics_of(self.group_id, state.state.names), *(TableChanged(one.id) for one in state.tables)]
@@ -104,6 +117,7 @@ class GroupScreen(Screen[GroupPage]):
             **phase(options, me.is_organiser, state.state.names, events),
             "here": region("here", people=here, numbered_as="" if my_name == str(me.user) else my_name),
             "tonight": _tonight(group.pk, me.user_id, state.tables),
+            "nights": _nights(state, me),
             "standings": _standings(state.state, me.user_id),
         }
 
@@ -116,7 +130,8 @@ class GroupScreen(Screen[GroupPage]):
         return (state, lambda _viewer: {}) if is_as_shown and table.status is Game.Status.PLAYING else None
 
     def tells_of(self, state: GroupPage) -> Collection[str]:
-        return [state.state.group.get_absolute_url(), *(table.url for table in state.tables)]
+        nights = [night.get_absolute_url() for night in state.nights]
+        return [state.state.group.get_absolute_url(), *nights, *(table.url for table in state.tables)]
 
 
 def topics_of(group_id: int, member_ids: Iterable[int]) -> list[News]:
@@ -148,6 +163,22 @@ def _tonight(group_id: int, user_id: int, tables: Sequence[GroupTable]) -> Regio
         others=tuple(rows.values()),
         is_second=any(table.stage != "paused" for table in tables),
     )
+
+
+def _nights(page: GroupPage, me: GroupMember) -> Region:
+    names = {one.pk: page.state.names[one.user_id] for one in page.state.members}
+
+    def row(night: GameNight) -> NightRow:
+        answers = {one.member_id: one.is_coming for one in night.answers.all()}
+        coming, not_coming = (
+            tuple(name for pk, name in names.items() if answers.get(pk) is said) for said in (True, False)
+        )
+        may_change = may_change_night(me, night)
+        return NightRow(
+            night.pk, night.starts_at, night.weekly, coming, not_coming, answers.get(me.pk), may_change
+        )
+
+    return region("nights", group_id=me.group_id, nights=tuple(map(row, page.nights)))
 
 
 def _standings(state: GroupState, user_id: int) -> Region:

@@ -3,7 +3,7 @@ from django.urls import include, path
 from games.displays.web import pairing_page
 from games.people.web import claims, removals
 
-from . import history_page, pages, settings_pages
+from . import history_page, night_pages, pages, real_cards_page, settings_pages
 
 group_urls = [
     path("", pages.by_id, name="group_by_id"),
@@ -11,6 +11,12 @@ group_urls = [
     path("leave/", pages.leave, name="leave_group"),
     path("history/", history_page.page, name="group_history"),
     path("season/", history_page.new_season, name="new_season"),
+    path("nights/new/", night_pages.edit, name="new_night"),
+    path("nights/<id:night_id>/", night_pages.edit, name="change_night"),
+    path("nights/<id:night_id>/answer/", night_pages.answer, name="answer_night"),
+    path("nights/<id:night_id>/night.ics", night_pages.calendar_file, name="night_calendar"),
+    path("real-cards/", real_cards_page.note, name="note_game"),
+    path("real-cards/<id:noted_id>/undo/", real_cards_page.undo, name="undo_noted_game"),
     path("members/", settings_pages.page, name="group_settings"),
     path("members/remove/", removals.remove, name="remove_from_group"),
     path("members/organiser/", settings_pages.set_organiser, name="set_organiser"),

@@ -2,6 +2,7 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from django.contrib import messages
+from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -18,7 +19,7 @@ from games.engine import PRESETS
 from games.engine.state import MAX_PLAYERS
 from games.errors import Conflict, Malformed
 from games.groups import tables
-from games.lobbies import bot_games, hosting, latecomers, membership, rematch, start
+from games.lobbies import bot_games, calls, hosting, latecomers, membership, rematch, start
 from games.lobbies.forms import BotGameForm, LobbyForm, contribution_in
 from games.lobbies.quick_game import quick_game
 from games.models import Lobby
@@ -27,7 +28,7 @@ from games.screens.room import TableScreen
 from games.views.live import load
 from games.views.shortcuts import done, go_to, limit, lobby_at, needs_an_account, number, user_or_new_guest
 
-from . import table
+from . import shared_device, table
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -108,6 +109,19 @@ def against_bots(request: SiteRequest) -> HttpResponse:
     levels = [chosen["level"] or bot_games.usual_level(user)] * bot_games.BOTS
     rules = replace(PRESETS[chosen["preset"] or "suit-only"], first_round=chosen["length"])
     return redirect(bot_games.play_bots(user, levels, chosen["ticket"], contribution, rules=asdict(rules)))
+
+
+@require_POST
+def play_bots_meanwhile(request: SiteRequest, slug: str) -> HttpResponse:
+    """It takes up their unfinished game against bots, if they began one since this table opened."""
+    user, lobby = access.require_login(request.user), lobby_at(slug)
+    limit(request, "new_lobby")
+    with transaction.atomic():
+        calls.go_on_call(lobby.pk, user)
+        game = bot_games.game_since(user, lobby.created_at) or bot_games.play_bots(
+            user, [bot_games.usual_level(user)] * bot_games.BOTS, rules=asdict(bot_games.SHORT_GAME)
+        )
+    return go_to(request, game.get_absolute_url())
 
 
 def _bot_game_choices(request: SiteRequest) -> dict[str, Any]:
@@ -203,6 +217,7 @@ def play_again(request: SiteRequest, slug: str) -> HttpResponse:
     lobby = (
         tables.play_again(old, user) if old.group_id else rematch.rematch(old.pk, user, contribution, level)
     )
+    shared_device.seat_again(request, user, old, lobby)
     return go_to(request, lobby.get_absolute_url())
 
 

@@ -4,7 +4,7 @@ from functools import partial
 
 from django.conf import settings
 from django.http import Http404, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
@@ -16,6 +16,7 @@ from games import access
 from games.access import Viewer
 from games.access.displays import may_display
 from games.access.groups import may_adopt
+from games.lobbies import start
 from games.lobbies.forms import LobbyForm
 from games.lobbies.latecomers import offers_a_seat
 from games.models import ChatMessage, DailyTry, Game, Lobby
@@ -31,6 +32,8 @@ from games.screens.summaries import GroupSummary, LobbySummary
 from games.screens.table import fixed_regions, seating
 from games.views.live import load, regions_response, rendered
 from games.views.shortcuts import has_given_no_name, invitation, limit, lobby_at
+
+from . import shared_device
 
 
 @shows(TableScreen)
@@ -49,6 +52,10 @@ def show(request: SiteRequest, slug: str, guest_form: GuestForm) -> HttpResponse
         return render(request, "games/lobby_closed.html", status=410)
     is_watchable = table and access.may_watch(viewer, table, lobby_state)
     has_place = access.has_place(viewer.user_id, lobby_state, table)
+    if table and lobby.group_id and not has_place and request.user.is_authenticated:
+        own = start.game_dealt_from(lobby.pk, request.user)
+        if own and not own.is_over:  # the lobby was split, and their table is another
+            return redirect(own)
     names = {
         "known": [] if has_place else known_names(request, lobby),
         "claim_url": reverse("claim_at_table", args=[slug]),
@@ -97,6 +104,7 @@ def show(request: SiteRequest, slug: str, guest_form: GuestForm) -> HttpResponse
                 **names,
                 "standing": standing_in_lobby(viewer, lobby_state),
                 "hosting": is_hosting,
+                "others_here": shared_device.candidates(request) if has_place and not lobby.public else [],
                 "is_unnamed": has_given_no_name(request.user) and not lobby.public,
                 **invitation(request, invited_to, (group or lobby).code),
             },
@@ -105,6 +113,7 @@ def show(request: SiteRequest, slug: str, guest_form: GuestForm) -> HttpResponse
     context |= {
         "seat": seat,
         "kind": table.kind,
+        "companions": shared_device.companions(request, table.id),
         "par": _par_of(table),
         "admits_latecomers": access.admits_latecomers(table),
         "offers_a_seat": bool(group) and seat is None and offers_a_seat(lobby_state, table),

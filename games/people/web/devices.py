@@ -18,7 +18,7 @@ from games.errors import Conflict
 from games.people import devices, holdings
 from games.screens.screen import shows
 from games.views.live import rendered, visit_of
-from games.views.shortcuts import address_to_type, invitation, limit, number
+from games.views.shortcuts import address_to_type, invitation, limit, lobby_at, number
 
 from .claims import switch_and_say_so
 from .screens import DeviceCodeScreen
@@ -92,8 +92,9 @@ def lapsed_link(request: SiteRequest, token: str = "") -> HttpResponse:
 def switch(request: LoggedInRequest) -> HttpResponse:
     """Give the device to someone else who has used it, or with ``merge``, take them to be the same person."""
     other = person_with(request.POST.get("person", ""))
+    then = lobby_at(request.POST["table"]).get_absolute_url() if "table" in request.POST else "home"
     if other == request.user:  # a second tap
-        return redirect("home")
+        return redirect(then)
     if not other or other not in sessions.others_on_this_device(request).values():
         raise Conflict("signed_out", _("That person is no longer signed in on this device."))
     if "merge" in request.POST and other.is_guest:
@@ -102,4 +103,4 @@ def switch(request: LoggedInRequest) -> HttpResponse:
         messages.success(request, _("Those games and groups are now yours."))
     else:
         sessions.switch_to(request, other)
-    return redirect("home")
+    return redirect(then)

@@ -18,9 +18,10 @@ from games.lobbies.forms import LENGTHS
 from games.models import AuditEntry, Tournament
 from games.moderation import actions
 from games.narration.house_rules import PRESET_NAMES
+from games.scheduling.forms import require_good_start
 from games.tournaments import schedule
 from games.tournaments.editing import editing_tournament
-from games.tournaments.forms import HEATS, MINUTES, require_good_start
+from games.tournaments.forms import HEATS, MINUTES
 
 ModeratorAction = AuditEntry.Action
 

@@ -1,19 +1,15 @@
-"""An event as a spreadsheet and as a calendar entry."""
+"""An event's standings as a spreadsheet."""
 
 import csv
 import io
 from collections.abc import Iterable, Sequence
-from datetime import UTC, timedelta
 from functools import cache
 
-import icalendar
 from babel.dates import get_month_names
 from django.conf import settings
 from django.utils.formats import number_format
 
 from accounts.text import fold, words
-from games.models import Tournament
-from games.narration.duration import event_minutes
 
 _STARTS_A_FORMULA = ("=", "+", "-", "@")
 _TRUTH_VALUES = ("true", "false", "vrai", "faux")
@@ -54,20 +50,3 @@ def _words_in_numbers() -> set[str]:
         for month in get_month_names(locale=language).values()
         for length in (3, 4, 5, None)
     }
-
-
-def calendar(event: Tournament, link: str) -> bytes:
-    """A calendar replaces its earlier copy of this entry, by the same UID and a higher SEQUENCE."""
-    assert event.starts_at
-    start = event.starts_at.astimezone(UTC)
-    entry = icalendar.Event.new(
-        uid=event.slug,
-        sequence=event.sequence,
-        status=icalendar.STATUS.CANCELLED if event.is_cancelled else icalendar.STATUS.CONFIRMED,
-        summary=f"Crazy 8 · {event}",
-        start=start,
-        end=start + timedelta(minutes=event_minutes(event.heats, event.game_seconds)),
-        url=link,
-        description=link,
-    )
-    return bytes(icalendar.Calendar.new(prodid="-//Crazy 8//Events//EN", subcomponents=[entry]).to_ical())

@@ -15,8 +15,10 @@ from games import access
 from games.access.door import require_welcome_device
 from games.access.tournaments import is_organiser, may_follow, require_may_follow
 from games.models import Tournament
+from games.narration.duration import event_minutes
 from games.narration.events import shown_name, standings_heading
 from games.people.web.claims import known_names
+from games.scheduling import calendar
 from games.screens.screen import shows
 from games.screens.summaries import TournamentSummary
 from games.tournaments import entrants
@@ -24,6 +26,7 @@ from games.tournaments.standings import rank, results_of
 from games.views.live import rendered
 from games.views.shortcuts import (
     address_to_type,
+    calendar_response,
     go_to,
     invitation,
     limit,
@@ -137,8 +140,6 @@ def calendar_file(request: SiteRequest, slug: str) -> HttpResponse:
     event = tournament_at(slug)
     if not event.starts_at:
         raise Http404
-    return HttpResponse(
-        files.calendar(event, absolute_url(request, event.get_absolute_url())),
-        content_type="text/calendar; charset=utf-8",
-        headers={"Content-Disposition": 'attachment; filename="crazy8.ics"'},
-    )
+    minutes = event_minutes(event.heats, event.game_seconds)
+    link = absolute_url(request, event.get_absolute_url())
+    return calendar_response(calendar.calendar_file(event, event.slug, minutes, link, event.is_cancelled))

@@ -1,0 +1,1 @@
+"""The pages with which people choose and open notifications."""
