@@ -67,6 +67,6 @@ DUTIES = (
     Duty(partial(claim_each, nights.groups_due, nights.open_due_nights), rest=1),
     Duty(partial(claim_each, partial(scheduling.reminders_due, Tournament), scheduling.remind), rest=10),
     Duty(partial(claim_each, partial(scheduling.reminders_due, GameNight), scheduling.remind), rest=10),
-    Duty(outbox.send_due, rest=0.5, needs_presence=True, workers=push_workers),
+    Duty(outbox.send_due, rest=0.5, workers=push_workers),
     Duty(retention.delete_expired, rest=3600),
 )

@@ -43,7 +43,7 @@ def test_a_member_who_is_away_hears_who_opened_the_table_once_in_their_own_langu
     lobby = tables.go_to_table(group.pk, ana)
     send_due(), time_passes()
     [(message, ttl, key)] = phone.received
-    assert message["body"] == "Ana <b>& a ouvert une table dans Chez l'oncle."
+    assert message["body"] == "Chez l'oncle : Ana <b>& a ouvert une table."
     assert 1790 < ttl <= 1800
     assert f'data-key="{key}"' in phone.browser.get("/notifications/").text
     assert phone.browser.get(message["url"]).url == lobby.get_absolute_url()
