@@ -52,12 +52,14 @@ def standing(display: Display, user_id: int) -> tuple[str, str]:
     """The answer that they have had, if they have asked, and where they may now go, if anywhere."""
     asked = recent().filter(display=display, user=user_id).first()
     answer = asked.answer if asked else ""
+    # Read first, so that someone who is let in between two readings is still led to their seat.
+    is_member = display.group is not None and display.group.members.filter(user=user_id).exists()
     if user_id and (lobby := lobby_shown_by(display)):
         lobby_state, table = load_lobby_and_table(lobby.slug)
         is_admitted = answer == JoinRequest.Answer.ADMITTED and not display.group
         if has_place(user_id, lobby_state, table) or (is_admitted and offers_a_seat(lobby_state, table)):
             return answer, lobby.get_absolute_url()
-    if display.group and display.group.members.filter(user=user_id).exists():
+    if display.group and is_member:
         return answer, display.group.get_absolute_url()
     return answer, ""
 

@@ -39,8 +39,8 @@ def claim_each(due: Callable[[], QuerySet[Row]], attend_to: Callable[[Row], None
     A row that is locked already is left for the next run. So however many processes run, and whenever one
     dies, nothing is done twice or by halves.
     """
-    model = due().model
-    for pk in due().values_list("pk", flat=True):
+    model = (rows := due()).model
+    for pk in rows.values_list("pk", flat=True):
         still_due = model._default_manager.filter(pk__in=due().filter(pk=pk).values("pk"))
         try:
             with transaction.atomic():
@@ -58,15 +58,15 @@ def _events_to_check() -> QuerySet[Tournament]:
 
 
 DUTIES = (
-    Duty(partial(claim_each, _events_to_check, keep_event_clock)),
-    Duty(partial(claim_each, conductor.events_due, conductor.do_what_is_due)),
-    Duty(partial(claim_each, conductor.events_due_to_start, conductor.start), needs_presence=True),
-    Duty(partial(claim_each, start.countdowns_due, start.after_countdown)),
-    Duty(partial(claim_each, housekeeping.lobbies_due, housekeeping.review), needs_presence=True),
+    Duty(partial(claim_each, _events_to_check, keep_event_clock), rest=0.5),
+    Duty(partial(claim_each, conductor.events_due, conductor.do_what_is_due), rest=0.5),
+    Duty(partial(claim_each, conductor.events_due_to_start, conductor.start), rest=0.5, needs_presence=True),
+    Duty(partial(claim_each, start.countdowns_due, start.after_countdown), rest=0.5),
+    Duty(partial(claim_each, housekeeping.lobbies_due, housekeeping.review), rest=1, needs_presence=True),
     Duty(partial(claim_each, presence.games_with_absences, presence.note_absences), 2, needs_presence=True),
-    Duty(partial(claim_each, nights.groups_due, nights.open_due_nights), rest=1),
+    Duty(partial(claim_each, nights.groups_due, nights.open_due_nights), rest=3),
     Duty(partial(claim_each, partial(scheduling.reminders_due, Tournament), scheduling.remind), rest=10),
     Duty(partial(claim_each, partial(scheduling.reminders_due, GameNight), scheduling.remind), rest=10),
-    Duty(outbox.send_due, rest=0.5, workers=push_workers),
+    Duty(outbox.send_due, rest=1, workers=push_workers),
     Duty(retention.delete_expired, rest=3600),
 )

@@ -141,7 +141,32 @@ def by_keyboard(person, seen):
     return None
 
 
-def play_to_the_end(people, how=by_clicking):
+# Presses the same buttons from inside the page, in a fifth of the time that real clicks take.
+_PLAY_BY_ITSELF = """() => {
+  const $ = (selector) => document.querySelector(selector);
+  const table = $("#table").dataset.live;
+  window.hasFinished = false;
+  const timer = setInterval(() => {
+    if ($("#table")?.dataset.live !== table || $("#verdict")) {
+      clearInterval(timer);
+      window.hasFinished = true;
+    } else if (!$("#table .sent")) {
+      const picked = ["#suit-picker:not([hidden]) .suits button", "#group-picker:not([hidden]) #group-play"];
+      const buttons = [...picked, "#last[name=do]", "#hand [data-play]", "#act[name=do]"];
+      buttons.map($).find(Boolean)?.click();
+    }
+  }, 30);
+}"""
+
+
+def play_to_the_end(people, how=None):
+    if not how:
+        for person in people:
+            person.page.wait_for_load_state()
+            person.page.evaluate(_PLAY_BY_ITSELF)
+        for person in people:
+            person.page.wait_for_function("() => window.hasFinished", polling=100, timeout=300_000)
+        return
     deadline = time.monotonic() + 300
     while any([person.act(how) for person in people]):  # noqa: C419 - everyone gets a go
         assert time.monotonic() < deadline, "the game did not end"

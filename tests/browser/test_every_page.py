@@ -132,6 +132,7 @@ OFF_THE_SCREEN = """() =>
   .filter((element) => {
     const { right, bottom, left, width } = element.getBoundingClientRect();
     const isCutBelow = element.closest(".bar, .own-side") && bottom > innerHeight + 0.5;
+    if (element.closest(".scrolls table:not(.full-standings)")) return false;
     return width > 1 && element.checkVisibility() && (left < -0.5 || right > innerWidth + 0.5 || isCutBelow);
   })
   .map((element) => element.outerHTML.slice(0, 120))"""

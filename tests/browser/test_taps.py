@@ -293,7 +293,8 @@ def test_a_proposal_to_end_hides_nothing_and_the_focus_outlives_each_button(part
     me.page.evaluate("localStorage.clear()")
     me.page.reload()
     me.wait_at_table()
-    focus_outlives("#hint-ok")
+    focus_outlives("#hints-off")
+    me("[name=hints]").evaluate("(box) => box.click()")
 
 
 def test_a_nudge_comes_first_and_only_the_host_brings_in_a_bot(party):

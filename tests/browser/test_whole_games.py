@@ -15,7 +15,7 @@ from tests.browser.person import (
 
 def test_three_people_meet_in_a_public_lobby_and_play_to_a_winner(arrive, site):
     ana, ben, cleo = people = [arrive().sign_up(name) for name in ("Ana", "Ben", "Cléo")]
-    ana.open_lobby("public", size=3, first_round=2)
+    ana.open_lobby("public", size=3, first_round=1)
     for person in (ben, cleo):  # their front pages were open before the lobby was
         person("#public-tables").click()
         person(f"#join-{ana.slug}").click()
@@ -25,7 +25,7 @@ def test_three_people_meet_in_a_public_lobby_and_play_to_a_winner(arrive, site):
     for person in people:
         person.wait_at_table()
 
-    play_to_the_end(people)
+    play_to_the_end(people, by_clicking)
 
     record = read_record(ana.page.request.get(f"{ana.page.url}record.json").body())
     winner = record.players[replay(record).winner]

@@ -4,10 +4,13 @@ Each is the SQL dump of a site after `demo`, where Ana, Ben and Cléo then began
 """
 
 import asyncio
+import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+from tests.support.kept import kept_folder
+from tests.support.servers import DATABASE_FILE, SCHEMA_SOURCES, Site
 from tests.support.visitor import PASSWORD, Visitor
 
 STORED_SITES = sorted(Path(__file__).with_name("stored_sites").glob("*.sql"))
@@ -18,6 +21,17 @@ def unpack(file, dump=STORED_SITES[-1]):
     with closing(sqlite3.connect(file)) as database:
         database.executescript(dump.read_text(encoding="utf-8"))
     return file
+
+
+def unpack_migrated(file):
+    """The latest of them with today's tables, for a test that is not about migrating it."""
+
+    def migrate(folder):
+        unpack(folder / DATABASE_FILE)
+        Site(folder).manage("migrate", check=True)
+
+    sources = (*SCHEMA_SOURCES, "tests/hosting/stored_sites/*")
+    return Path(shutil.copy(kept_folder("stored", sources, migrate) / DATABASE_FILE, file))
 
 
 def ask(file, query):

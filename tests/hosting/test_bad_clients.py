@@ -8,7 +8,7 @@ from contextlib import ExitStack, suppress
 import httpx
 import pytest
 
-from tests.hosting.stored import log_in, unpack
+from tests.hosting.stored import log_in, unpack_migrated
 from tests.support.servers import PATIENCE, Site, wait_until
 
 # Starts with few files, and has a page that takes longer than a client is given.
@@ -28,7 +28,7 @@ POST = b"POST /accounts/login/ HTTP/1.1\r\nHost: x\r\n"
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("site")
-    unpack(folder / "crazy8.sqlite3")
+    unpack_migrated(folder / "crazy8.sqlite3")
     with Site(folder, prelude=PRELUDE) as site:
         yield site
 

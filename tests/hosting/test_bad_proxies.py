@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.hosting.stored import unpack
+from tests.hosting.stored import unpack_migrated
 from tests.support.servers import Site
 from tests.support.visitor import PASSWORD, Visitor
 
@@ -14,7 +14,7 @@ TOKEN = "t" * 32
 @pytest.fixture(scope="module")
 def public_site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("site")
-    unpack(folder / "crazy8.sqlite3")
+    unpack_migrated(folder / "crazy8.sqlite3")
     with Site(folder, CRAZY8_URL=URL, CRAZY8_PROXY_COUNT="2") as site:
         yield site
 

@@ -9,7 +9,7 @@ import httpx
 import pytest
 
 from tests.conftest import require
-from tests.hosting.stored import PLAYERS, finish_game, unpack
+from tests.hosting.stored import PLAYERS, finish_game, unpack_migrated
 from tests.support.servers import ROOT, Redis, Server, Site, free_port, wait_until
 from tests.support.visitor import Visitor, start_game
 
@@ -66,7 +66,7 @@ def proxy(tmp_path_factory):
     require("caddy")
     require("redis-server")
     folder = tmp_path_factory.mktemp("site")
-    unpack(folder / "crazy8.sqlite3")
+    unpack_migrated(folder / "crazy8.sqlite3")
     # Without the limit on a socket's messages, which these players would pass in a second.
     limits = {"RATE_LIMITED": False, "ACCOUNT_RATE_LIMITS": {"table_code": f"{CODES_AN_HOUR}/h/ip"}}
     with ExitStack() as stack:

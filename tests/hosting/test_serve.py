@@ -12,7 +12,7 @@ from django.core.management import CommandError, call_command
 from crazy8site.hosting import greeting
 from tests.hosting.failures import refusal
 from tests.hosting.stored import PLAYERS, finish_game, log_in, table_paths
-from tests.support.servers import Site, free_port
+from tests.support.servers import Site, free_port, give_tables_to
 from tests.support.visitor import PASSWORD, Visitor
 
 
@@ -102,6 +102,7 @@ def test_a_second_process_without_redis_is_refused_but_a_killed_one_blocks_nothi
     first, second = stored_site, Site(stored_site.folder)
     if database == "postgresql":
         url = request.getfixturevalue("postgresql").url
+        give_tables_to(url)
         first, second = Site(stored_site.folder, DATABASE_URL=url), Site(tmp_path, DATABASE_URL=url)
     with first:
         assert "give every process the same REDIS_URL" in refusal(second.manage("serve", "--port", 0))
