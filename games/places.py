@@ -11,7 +11,7 @@ from accounts.names import distinct_names
 from accounts.presence import awaited_since
 
 from .errors import no_such_group, no_such_table
-from .models import Lobby, Member, PlayerGroup, Removal, Seat, Tournament
+from .models import GroupMember, Lobby, Member, PlayerGroup, Removal, Seat, Tournament
 from .models.game import names_of
 from .models.lobby import LobbyQuerySet
 from .models.place import Place
@@ -41,9 +41,7 @@ def place_at(slug: str = "", group_id: int = 0, event: str = "") -> Place:
 def people_in(place: Place) -> list[Person]:
     """An event's organiser is among them, whether or not they play."""
     if isinstance(place, PlayerGroup):
-        members = list(place.members.select_related("user"))
-        names = distinct_names(one.user for one in members)
-        return [Person(one.user, names[one.user_id], one.joined_at, one.is_organiser) for one in members]
+        return people_among(list(place.members.select_related("user")))
     if isinstance(place, Tournament):
         entries = place.entries.filter(removed=False).select_related("user")
         people = {one.user: Person(one.user, one.name, one.joined_at, False) for one in entries if one.user}
@@ -61,6 +59,11 @@ def people_in(place: Place) -> list[Person]:
         for row, name in zip(rows, names_of(rows), strict=True)
         if row.user
     ]
+
+
+def people_among(members: Sequence[GroupMember]) -> list[Person]:
+    names = distinct_names(one.user for one in members)
+    return [Person(one.user, names[one.user_id], one.joined_at, one.is_organiser) for one in members]
 
 
 def belongs(user: User, place: Place) -> bool:

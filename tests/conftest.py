@@ -1,7 +1,10 @@
 import asyncio
 import inspect
 import os
+import secrets
 from functools import wraps
+from random import Random
+from types import SimpleNamespace
 
 import pytest
 from django.core.cache import cache
@@ -75,6 +78,15 @@ def _forget_earlier_tests():
     history._history.cache_clear()
     state._state_during_play.cache_clear()
     region._render_recurring.cache_clear()
+
+
+@pytest.fixture(autouse=True)
+def _seeded_deals(request, monkeypatch):
+    """A game that a test deals in this process follows from that test's name."""
+    dice = Random(request.node.name)
+    seeded = SimpleNamespace(**vars(secrets) | {"token_hex": lambda size: dice.randbytes(size).hex()})
+    monkeypatch.setattr("games.models.lobby.secrets", seeded)
+    monkeypatch.setattr("games.tournaments.heats.SystemRandom", lambda: dice)
 
 
 @pytest.fixture

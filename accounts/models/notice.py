@@ -36,6 +36,7 @@ class Notice(models.Model):
         NIGHT_CANCELLED = "night_off"
         NIGHT_SOON = "night_soon"
         GAME_NOTED = "game_noted"  # played with real cards
+        NOTED_GAME_UNDONE = "noted_undone"
         TABLE_OPENED = "table_opened"  # in one of their groups
         ASKS_TO_JOIN = "asks_to_join"  # someone has scanned a display's QR code
         DEVICE_ADDED = "device_added"  # to their own

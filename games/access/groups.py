@@ -1,6 +1,9 @@
 """Who may do what in a group. Its link lets someone join as a new member, and no more."""
 
+from datetime import timedelta
+
 from django.contrib.auth.models import AnonymousUser
+from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext_lazy as _
 
@@ -9,6 +12,8 @@ from games.errors import Forbidden, no_such_group
 from games.models import Game, GameNight, GroupMember, Lobby, NotedGame, PlayerGroup
 
 from . import require_not_removed
+
+UNDONE_WITHIN = timedelta(days=7)
 
 
 def membership_of(user: User | AnonymousUser, group: PlayerGroup) -> GroupMember | None:
@@ -38,9 +43,11 @@ def require_may_change_night(user: User, night: GameNight) -> None:
 
 
 def may_undo_noted_game(member: GroupMember, game: NotedGame) -> bool:
-    """Whoever noted it, anyone whom it names, and the organisers. Load the game with its places."""
+    """The organisers, and for a while its players and whoever noted it. Load the game with its places."""
     concerned = [game.noted_by_id, *(place.user_id for place in game.places.all())]
-    return member.is_organiser or member.user_id in concerned
+    return member.is_organiser or (
+        member.user_id in concerned and game.ended_at > timezone.now() - UNDONE_WITHIN
+    )
 
 
 def require_link(group: PlayerGroup, invite: str) -> None:

@@ -19,6 +19,7 @@ from . import tables
 from .editing import editing_group
 
 MOST_NIGHTS = 3  # to come
+ASKED_BEFORE = timedelta(days=5)
 OPENED_UP_TO = timedelta(hours=2)  # after its time, if the site was away
 
 
@@ -32,9 +33,7 @@ def propose(
                 message = _("This group already has %(limit)d game nights to come.")
                 raise Conflict("too_many_nights", lazy_format(message, limit=MOST_NIGHTS))
             night = group.nights.create(starts_at=starts_at, time_zone=time_zone, proposed_by=user)
-            others = notices.not_blocking(group.members.values_list("user", flat=True), user) - {user.pk}
-            path = night.get_absolute_url()
-            notices.tell_each(others, Notice.Kind.NIGHT_PLANNED, path, subject=group.name, by=str(user))
+            _ask(night, user)
         if weekly:
             _set_weekly(night, user, True)
             night.save()
@@ -60,6 +59,8 @@ def change(
         if starts_at != night.starts_at:
             night.starts_at, night.time_zone = starts_at, time_zone
             scheduling.announce_change(night, night.NOTICES.moved, user)
+            night.answers.filter(is_coming=False).delete()
+            _ask(night, user)
 
 
 def cancel(group_id: int, night_id: int, user: User, for_good: bool = False) -> None:
@@ -75,6 +76,19 @@ def groups_due() -> QuerySet[PlayerGroup]:
     """It is the group that is claimed, since a group is locked before anything in it."""
     due = GameNight.objects.filter(ended_at=None, starts_at__lte=timezone.now())
     return PlayerGroup.objects.filter(pk__in=due.values("group"))
+
+
+def nights_to_ask_about() -> QuerySet[GameNight]:
+    return GameNight.objects.filter(
+        ended_at=None, is_announced=False, starts_at__lte=timezone.now() + ASKED_BEFORE
+    )
+
+
+def ask_again(night: GameNight) -> None:
+    """A weekly night asks a few days ahead, and not while the last one is still being played."""
+    night.is_announced = True
+    night.save(update_fields=["is_announced"])
+    _ask(night)
 
 
 def open_due_nights(claimed: PlayerGroup) -> None:
@@ -98,6 +112,15 @@ def _editing(group_id: int, night_id: int) -> Iterator[GameNight]:
         night.save()
 
 
+def _ask(night: GameNight, proposer: User | None = None) -> None:
+    """Those who have not answered, on the next page that they open."""
+    members = night.group.members.exclude(night_answers__night=night).values_list("user", flat=True)
+    asked = notices.not_blocking(members, proposer) - {proposer.pk} if proposer else members
+    path, kind = night.get_absolute_url(), Notice.Kind.NIGHT_PLANNED
+    notices.withdraw(kind=kind, path=path)
+    notices.tell_each(asked, kind, path, subject=night.group.name, moment=night.starts_at)
+
+
 def _set_weekly(night: GameNight, user: User, weekly: bool) -> None:
     require_organiser(user, night.group)
     if weekly and night.group.nights.filter(ended_at=None, weekly=True).exclude(pk=night.pk).exists():
@@ -110,4 +133,4 @@ def _end(night: GameNight) -> None:
     notices.withdraw(kind=Notice.Kind.NIGHT_PLANNED, path=night.get_absolute_url())
     if night.weekly:
         same = {name: getattr(night, name) for name in ("series", "time_zone", "weekly", "sequence")}
-        night.group.nights.create(starts_at=night.next_weekly_start(), **same)
+        night.group.nights.create(starts_at=night.next_weekly_start(), is_announced=False, **same)

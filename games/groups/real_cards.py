@@ -21,8 +21,8 @@ SAME_GAME_WITHIN = timedelta(minutes=2)  # as when two people note it at once
 MOST_PLAYERS = 2 * MAX_PLAYERS
 
 
-def note(group_id: int, user: User, finishers: Sequence[int]) -> bool:
-    """``finishers`` are user ids, from first to last. Returns False if that game has just been noted."""
+def note(group_id: int, user: User, finishers: Sequence[int]) -> None:
+    """``finishers`` are user ids, from first to last."""
     with editing_group(group_id) as group:
         require_member(user, group)
         if not 2 <= len(set(finishers)) == len(finishers) <= MOST_PLAYERS:
@@ -30,9 +30,12 @@ def note(group_id: int, user: User, finishers: Sequence[int]) -> bool:
             raise Malformed("order", lazy_format(message, most=MOST_PLAYERS))
         if group.members.filter(user__in=finishers).count() < len(finishers):
             raise Conflict("not_member", _("That person no longer has a place here."))
-        for recent in group.noted_games.filter(ended_at__gt=timezone.now() - SAME_GAME_WITHIN):
+        for recent in group.noted_games.filter(ended_at__gt=timezone.now() - SAME_GAME_WITHIN).exclude(
+            noted_by=user
+        ):
             if list(recent.places.values_list("user", flat=True)) == list(finishers):
-                return False
+                message = _("%(name)s has just noted that game. If this is another, wait two minutes.")
+                raise Conflict("just_noted", lazy_format(message, name=str(recent.noted_by or "")))
         game, places = group.noted_games.create(noted_by=user), range(1, len(finishers) + 1)
         NotedPlace.objects.bulk_create(
             NotedPlace(game=game, user_id=user_id, place=place, points=points_for(place, places))
@@ -44,7 +47,6 @@ def note(group_id: int, user: User, finishers: Sequence[int]) -> bool:
             user__in=told, kind=Notice.Kind.GAME_NOTED, path__startswith=group.get_absolute_url()
         )
         notices.tell_each(told, Notice.Kind.GAME_NOTED, _path_of(game), subject=group.name, by=str(user))
-        return True
 
 
 def undo(group_id: int, user: User, noted_id: int) -> None:
@@ -54,9 +56,13 @@ def undo(group_id: int, user: User, noted_id: int) -> None:
             return
         if not may_undo_noted_game(member, game):
             raise Forbidden(
-                "not_concerned", _("Only its players, whoever noted it or an organiser can undo it.")
+                "not_concerned",
+                _("Only an organiser can undo it, or for a week its players and whoever noted it."),
             )
         notices.withdraw(kind=Notice.Kind.GAME_NOTED, path=_path_of(game))
+        told = set(filter(None, [game.noted_by_id, *(one.user_id for one in game.places.all())])) - {user.pk}
+        kind, path = Notice.Kind.NOTED_GAME_UNDONE, _path_of(game)
+        notices.tell_each(told, kind, path, subject=group.name, by=str(user))
         game.delete()
         group.seats_moved += 1
 

@@ -9,14 +9,13 @@ from django.db.models import Prefetch, Q
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Notice, User
-from accounts.presence import here_since
 from games import access
 from games.access.door import is_welcome
 from games.access.groups import require_member
 from games.errors import Conflict, lazy_format
-from games.lobbies import latecomers, membership, rematch
+from games.lobbies import calls, latecomers, membership, rematch
 from games.lobbies.editing import editing
-from games.models import Game, Lobby, Member, NightAnswer, PlayerGroup, Seat
+from games.models import Game, Lobby, Member, PlayerGroup, Seat
 from games.models.game import names_of
 from games.people import notices
 
@@ -91,7 +90,7 @@ def go_to_table(group_id: int, user: User, new_game: bool = False) -> Lobby:
         return lobby
     _require_a_free_table(group)
     lobby = membership.create(user, **_usual_options(group))
-    _tell_of_new_table(group, lobby, user)
+    calls.call_group(lobby, user)
     return lobby
 
 
@@ -104,7 +103,9 @@ def play_again(old: Lobby, user: User) -> Lobby:
         rematch.require_finished(locked, user)
         access.require_in_group_of(user.pk, locked)
         is_offered = bool(locked.rematch and locked.rematch.status != Lobby.Status.CLOSED)
-        players = list(locked.game.seats.exclude(user=None).values_list("user", flat=True))
+        gathered_in = locked.split_from_id or locked.pk  # tables that were dealt together gather again
+        together = Seat.objects.filter(Q(game=gathered_in) | Q(game__lobby__split_from=gathered_in))
+        players = list(together.exclude(user=None).values_list("user", flat=True))
     if not is_offered:
         waiting = [
             one for one in _welcoming(group, user) if one.stage == "open" and one.user_ids & {*players}
@@ -115,7 +116,7 @@ def play_again(old: Lobby, user: User) -> Lobby:
         _require_a_free_table(group)
     lobby = rematch.rematch(old.pk, user)
     if not is_offered:
-        _tell_of_new_table(group, lobby, user)
+        calls.call_group(lobby, user)
     return lobby
 
 
@@ -143,23 +144,13 @@ def open_for(group: PlayerGroup, user_ids: set[int]) -> None:
         path = group.get_absolute_url()
     notices.withdraw(user__in=user_ids, kind=Notice.Kind.TABLE_OPENED, path=path)
     notices.tell_each(
-        user_ids - _seated(tables), Notice.Kind.TABLE_OPENED, path, group.pk, subject=group.name
+        user_ids - calls.seated_in(group.pk, away=False),
+        Notice.Kind.TABLE_OPENED,
+        path,
+        group.pk,
+        subject=group.name,
     )
 
 
 def _usual_options(group: PlayerGroup) -> dict[str, Any]:
     return {"group": group, "public": False, **{name: getattr(group, name) for name in group.TABLE_OPTIONS}}
-
-
-def _seated(tables: Sequence[GroupTable]) -> set[int]:
-    return {user_id for table in tables if table.stage != "paused" for user_id in table.user_ids}
-
-
-def _tell_of_new_table(group: PlayerGroup, lobby: Lobby, opener: User) -> None:
-    """Of a rematch, or on a night that they have declined, members are told only if they are here."""
-    here = Q(user__last_seen__gt=here_since())
-    declined = NightAnswer.objects.about_now(group.pk).filter(is_coming=False).values("member")
-    members = group.members.filter(here if lobby.is_rematch else here | ~Q(pk__in=declined))
-    told = notices.not_blocking(members.values_list("user", flat=True), opener) - _seated(tables_of(group))
-    path = lobby.get_absolute_url()
-    notices.tell_each(told, Notice.Kind.TABLE_OPENED, path, group.pk, subject=group.name, by=str(opener))

@@ -46,6 +46,7 @@ class Connection:
         "_shown",
         "_unread",
         "identity",
+        "is_hidden",
         "language",
         "open",
         "room",
@@ -54,6 +55,7 @@ class Connection:
     def __init__(self, send: Callable[[Any], Awaitable[None]], identity: Identity, language: str) -> None:
         self._send, self.identity, self.language = send, identity, language
         self.open = True
+        self.is_hidden = False  # its tab is in the background
         self.room: Room | None = None
         self._shown: Regions = {}
         self._sent_at = self._answered_at = time.monotonic()

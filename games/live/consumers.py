@@ -1,7 +1,7 @@
 """The consumer behind every socket. A browser tab keeps one, and tells it which screen to show.
 
 The server sends regions of HTML, ``queued``, ``showing ADDRESS``, ``ping VALUE`` and ``error CODE SENTENCE``.
-The page sends ``show ADDRESS``, ``pong VALUE`` and the commands of games/play/commands.py.
+The page sends ``show ADDRESS``, ``pong VALUE``, ``hidden``, ``visible`` and the commands of play/commands.py.
 """
 
 import asyncio
@@ -149,6 +149,8 @@ class ScreenConsumer(UnblockedConsumer):
                 raise Malformed("binary", _("Messages must be text."))
             if text_data.startswith("pong "):
                 self.connection.hear_pong(text_data.removeprefix("pong "))
+            elif text_data in ("hidden", "visible"):
+                self.connection.is_hidden = text_data == "hidden"
             elif text_data.startswith("show "):
                 await self.show(text_data.removeprefix("show ")[:LONGEST_ADDRESS])
             else:

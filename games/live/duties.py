@@ -67,6 +67,7 @@ DUTIES = (
     Duty(partial(claim_each, nights.groups_due, nights.open_due_nights), rest=3),
     Duty(partial(claim_each, partial(scheduling.reminders_due, Tournament), scheduling.remind), rest=10),
     Duty(partial(claim_each, partial(scheduling.reminders_due, GameNight), scheduling.remind), rest=10),
+    Duty(partial(claim_each, nights.nights_to_ask_about, nights.ask_again), rest=59),
     Duty(outbox.send_due, rest=1, workers=push_workers),
     Duty(retention.delete_expired, rest=3600),
 )

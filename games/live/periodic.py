@@ -5,6 +5,7 @@ import time
 
 from games.lobbies import presence
 
+from .connection import Connection
 from .hub import hub, take_all
 from .pacing import in_slices
 from .revisions import read_revisions
@@ -59,5 +60,14 @@ async def note_newly_online() -> None:
 async def note_presence() -> None:
     """Store who is online, and who has their table open."""
     at_tables = {attended for one in hub.all_connections() if (attended := hub.attendance_of(one))}
-    if online := [owner for owner in hub.connections_by_owner if isinstance(owner, int)]:
+    online = {one.identity.viewer.user_id or 0 for one in hub.all_connections() if _shows_presence(one)} - {0}
+    if online or at_tables:
         await query_workers.run(presence.mark_seen, at_tables, online)
+
+
+def _shows_presence(connection: Connection) -> bool:
+    """A hidden table keeps its seat, but must not stop its owner's pushes. An event's keeps their entry."""
+    room = connection.room
+    if connection.is_hidden and isinstance(room, TableRoom) and room.state:
+        return room.state.lobby_state.lobby.tournament_id is not None
+    return True

@@ -1,8 +1,9 @@
-"""A quiet site: calling people to a public table, and playing bots while one waits for them."""
+"""Calling people to a lobby: a group's members, and on a quiet site anyone who has asked to be called."""
 
 from collections.abc import Sequence
 from datetime import timedelta
 
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -10,7 +11,7 @@ from accounts.models import Notice, User
 from accounts.presence import here_since
 from games import access
 from games.errors import Conflict
-from games.models import Lobby, Member
+from games.models import Game, Lobby, Member, NightAnswer, Seat
 from games.people import notices
 
 from .editing import editing
@@ -46,17 +47,49 @@ def call_volunteers(lobby: Lobby, host: User) -> None:
 
 
 def call_back(lobby: Lobby, members: Sequence[Member]) -> None:
-    """Someone has come to these members."""
-    if on_call := [
-        one.user_id for one in members if one.user_id and one.away and one.is_on_call(timezone.now())
-    ]:
-        notices.tell_each(on_call, Notice.Kind.PLAYER_CAME, lobby.get_absolute_url())
+    """Tell those of a public lobby's members who may be elsewhere that someone is waiting in it."""
+    now = timezone.now()
+    elsewhere = [one.user_id for one in members if one.user_id and (one.away or one.is_on_call(now))]
+    if lobby.public and elsewhere:
+        notices.tell_each(elsewhere, Notice.Kind.PLAYER_CAME, lobby.get_absolute_url())
+
+
+def after_going_away(lobby: Lobby, gone: Sequence[Member]) -> None:
+    """Someone whom a push can reach stays on call."""
+    if lobby.public and gone:
+        reachable = lobby.members.filter(
+            pk__in=[one.pk for one in gone], user__push_subscriptions__isnull=False
+        )
+        reachable.update(on_call_until=timezone.now() + ON_CALL_FOR)
+        if lobby.members.exclude(user=None).filter(away=False).exists():
+            call_back(lobby, list(lobby.members.filter(away=True, on_call_until__gt=timezone.now())))
+
+
+def call_group(lobby: Lobby, opener: User) -> None:
+    """Of a rematch, or on a night that they have declined, members are told only if they are here."""
+    assert lobby.group
+    path, here = lobby.get_absolute_url(), Q(user__last_seen__gt=here_since())
+    declined = NightAnswer.objects.about_now(lobby.group.pk).filter(is_coming=False).values("member")
+    members = lobby.group.members.filter(here if lobby.is_rematch else here | ~Q(pk__in=declined))
+    called = Notice.objects.filter(kind=Notice.Kind.TABLE_OPENED, path=path).values("user")
+    untold = members.exclude(user__in=called).exclude(user__in=seated_in(lobby.group.pk))
+    told = notices.not_blocking(untold.values_list("user", flat=True), opener)
+    notices.tell_each(
+        told, Notice.Kind.TABLE_OPENED, path, lobby.group.pk, subject=lobby.group.name, by=str(opener)
+    )
+
+
+def seated_in(group_id: int, **more: bool) -> set[int]:
+    """Those who are playing at one of the group's tables, or waiting at one. ``more`` filters the latter."""
+    waiting = Member.objects.filter(lobby__group=group_id, **more).values_list("user", flat=True)
+    playing = Seat.objects.filter(game__lobby__group=group_id, game__status=Game.Status.PLAYING)
+    return set(filter(None, [*waiting, *playing.values_list("user", flat=True)]))
 
 
 def after_return(lobby: Lobby, user_id: int) -> None:
     if lobby.public:
         notices.withdraw(user=user_id, kind=Notice.Kind.PLAYER_CAME, path=lobby.get_absolute_url())
-        call_back(lobby, list(lobby.members.all()))
+        call_back(lobby, list(lobby.members.filter(away=True)))
 
 
 def after_departure(lobby: Lobby, user_id: int) -> None:

@@ -9,7 +9,7 @@ from accounts.models import Notice
 from accounts.presence import here_since
 from games.models import Lobby, Member
 
-from . import membership, waiting
+from . import calls, membership, waiting
 from .editing import editing
 
 
@@ -40,7 +40,10 @@ def _needs_review(lobby: Lobby, members: list[Member], now: datetime) -> bool:
 
 
 def _review(lobby: Lobby, now: datetime) -> None:
-    lobby.members.exclude(user=None).filter(seen_at__lt=here_since(now)).update(away=True)
+    unseen = lobby.members.exclude(user=None).filter(seen_at__lt=here_since(now), away=False)
+    gone = list(unseen)
+    unseen.update(away=True)
+    calls.after_going_away(lobby, gone)
     for member in waiting.overstayed(lobby, list(lobby.members.all()), now):
         assert member.user_id
         membership.unseat(lobby, member.user_id, Notice.Kind.SEAT_FREED)

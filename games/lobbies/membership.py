@@ -17,7 +17,7 @@ from games.access.door import require_welcome
 from games.bots import LEVELS
 from games.engine.state import MAX_PLAYERS
 from games.errors import Conflict, Malformed, TooFast, lazy_format
-from games.models import Lobby, Member, Seat
+from games.models import GameNight, Lobby, Member, Seat
 from games.models.lobby import CODE_ALPHABET, CODE_LENGTH, new_slug
 from games.people import notices
 
@@ -101,6 +101,8 @@ def share_device(lobby_id: int, user: User, other: User) -> None:
         ).exclude(pk__in=pair):
             raise Conflict("device_full", _("A device can hold two players."))
         pair.update(shared_device=new_slug())
+        if lobby.host_id == other.pk:  # it is this user's page that shows the buttons
+            lobby.host_id = user.pk
 
 
 # The steps below are for a lobby that is being edited.
@@ -128,9 +130,12 @@ def seat_person(lobby: Lobby, user: User) -> None:
             bots[-1].delete()
         else:
             lobby.size = min(lobby.size + 1, MAX_PLAYERS)
-    lobby.host_id = lobby.host_id or user.pk
     calls.call_back(lobby, members)
     _add_member(lobby, user=user)
+    if not lobby.host_id:
+        lobby.host_id = user.pk
+        if lobby.group_id:  # it opened by itself, and only now has someone to play with
+            calls.call_group(lobby, user)
     notices.withdraw(user=user.pk, path=lobby.get_absolute_url())
     news.publish(news.UserChanged(user.pk))
     _note_rematch_answer(lobby, user.pk, declined=False)
@@ -154,7 +159,10 @@ def unseat(lobby: Lobby, user_id: int, notice: Notice.Kind | None = None) -> Non
         notices.tell(user_id, notice, path=lobby.get_absolute_url())
     news.publish(news.UserChanged(user_id))
     if not (successor := lobby.members.exclude(user=None).order_by("away", "pk").first()):
-        close(lobby)
+        if not lobby.is_rematch and GameNight.objects.under_way().filter(group=lobby.group_id or 0).exists():
+            lobby.host_id = None  # others have been called to it
+        else:
+            close(lobby)
     elif lobby.host_id == user_id:
         make_host(lobby, successor)
 

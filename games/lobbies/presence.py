@@ -121,7 +121,9 @@ def note_absences(game: Game) -> None:
         assert seat.user_id
         commit.change(game.pk, partial(_go_away, seat.user_id, seat.seen_at.timestamp()))
         if seat.entry and not seat.entry.withdrawn:
-            notices.tell(seat.user_id, Notice.Kind.GAME_STARTED, game.get_absolute_url())
+            notices.tell(
+                seat.user_id, Notice.Kind.GAME_STARTED, game.get_absolute_url(), group_id=game.lobby.group_id
+            )
     if game.lobby.seen_at < here_since():
         commit.change(game.pk, clocks.go_idle)
 
@@ -135,9 +137,7 @@ def call_to_table(game: Game, last_seen: dict[int, datetime]) -> None:
     for user_id, seen_at in last_seen.items():
         if seen_at < here_since():  # so that the table need not wait to learn that they are away
             game.seats.filter(user=user_id).update(seen_at=seen_at)
-    notices.tell_each(
-        last_seen, Notice.Kind.GAME_STARTED, game.get_absolute_url(), game.lobby.calling_group_id
-    )
+    notices.tell_each(last_seen, Notice.Kind.GAME_STARTED, game.get_absolute_url(), game.lobby.group_id)
 
 
 def _go_away(user_id: int, since: float, table: Table, _now: float) -> Table:

@@ -1,6 +1,7 @@
 """From a lobby to its game."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from math import ceil
 from random import SystemRandom
 
@@ -65,7 +66,7 @@ def _deal(lobby: Lobby) -> Game:
         raise Conflict("too_few", _("A game needs at least three players. Add a bot, or wait for someone."))
     lobby.members.all().delete()
     own, *others = sorted(
-        _split(members), key=lambda table: all(one.user_id != lobby.host_id for one in table)
+        split(members), key=lambda table: all(one.user_id != lobby.host_id for one in table)
     )
     options = {name: getattr(lobby, name) for name in (*Lobby.OPTIONS, "group_id")}
     for table in others:
@@ -73,20 +74,14 @@ def _deal(lobby: Lobby) -> Game:
     return _deal_to(own, lobby)
 
 
-def table_sizes(people: int) -> list[int]:
-    """As few tables as will do, as even as can be."""
-    tables = ceil(people / MAX_PLAYERS)
-    return [len(range(first, people, tables)) for first in range(tables)]
-
-
-def _split(members: list[Member]) -> list[list[Member]]:
-    """At random, except that two who share a device stay together."""
+def split(members: Sequence[Member]) -> list[list[Member]]:
+    """Into as few tables as will do, as even as can be. Two who share a device stay together."""
     if len(members) <= MAX_PLAYERS:
-        return [members]
+        return [list(members)]
     parties = defaultdict(list)
     for member in SystemRandom().sample(members, len(members)):
         parties[member.shared_device or member.pk].append(member)
-    tables: list[list[Member]] = [[] for _size in table_sizes(len(members))]
+    tables: list[list[Member]] = [[] for _table in range(ceil(len(members) / MAX_PLAYERS))]
     for party in sorted(parties.values(), key=len, reverse=True):
         min(tables, key=len).extend(party)
     return tables

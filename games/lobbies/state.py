@@ -6,12 +6,14 @@ from typing import Literal, NamedTuple
 
 from accounts.models import Block, User
 from games.access.tournaments import entrants_of
-from games.models import ChatMessage, Game, Lobby, Member, NightAnswer, Seat
+from games.models import ChatMessage, Lobby, Member, NightAnswer, Seat
 from games.models.game import names_of, people_at
 from games.places import removals_from
 from games.play import storage
 from games.play.table import Table
 from games.results import points, ratings
+
+from . import calls
 
 CHAT_SHOWN = 40
 
@@ -100,17 +102,10 @@ def _state_at(slug: str) -> LobbyState:
 
 def _expected_in(group_id: int) -> tuple[str, ...]:
     """Nobody is missed who sits at another of the group's tables."""
-    waiting = Member.objects.filter(lobby__group=group_id).exclude(user=None)
-    playing = Seat.objects.filter(game__lobby__group=group_id, game__status=Game.Status.PLAYING).exclude(
-        user=None
-    )
-    coming = NightAnswer.objects.about_now(group_id).filter(is_coming=True).values("member__user")
-    missing = User.objects.filter(pk__in=coming).exclude(pk__in=waiting.values("user"))
-    return tuple(
-        missing.exclude(pk__in=playing.values("user"))
-        .order_by("display_key")
-        .values_list("display_name", flat=True)
-    )
+    coming = NightAnswer.objects.about_now(group_id).filter(is_coming=True)
+    if not (names := dict(coming.values_list("member__user", "member__user__display_name"))):
+        return ()
+    return tuple(sorted(names[user_id] for user_id in names.keys() - calls.seated_in(group_id)))
 
 
 def _answers_to(rematch: Lobby) -> tuple[RematchAnswer, ...]:

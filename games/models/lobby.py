@@ -137,11 +137,6 @@ class Lobby(models.Model):
         return reverse("table", args=[self.slug])
 
     @property
-    def calling_group_id(self) -> int | None:
-        """The group that pushes about it come from. None in an event, whose players need not be members."""
-        return None if self.tournament_id else self.group_id
-
-    @property
     def run_id(self) -> int:
         """The same for a lobby and all the rematches that follow from it."""
         return self.first_of_run_id or self.pk

@@ -13,6 +13,12 @@ from .scheduled import NoticeKinds, Scheduled
 NIGHT_LASTS = timedelta(hours=2)
 
 
+class GameNightQuerySet(models.QuerySet["GameNight"]):
+    def under_way(self) -> Self:
+        now = timezone.now()
+        return self.filter(is_cancelled=False, starts_at__range=(now - NIGHT_LASTS, now))
+
+
 class GameNight(Scheduled):
     """An evening at which a group means to play. It has ended once its table opens, or it is cancelled."""
 
@@ -22,6 +28,9 @@ class GameNight(Scheduled):
     series = models.CharField(max_length=SLUG_LENGTH, default=new_slug)  # the same from week to week
     proposed_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     is_cancelled = models.BooleanField(default=False)
+    is_announced = models.BooleanField(default=True)  # the members have been asked whether they are coming
+
+    objects = GameNightQuerySet.as_manager()
 
     class Meta:
         default_permissions = ()
@@ -36,7 +45,7 @@ class GameNight(Scheduled):
     def people_coming(self) -> set[int]:
         return set(self.answers.filter(is_coming=True).values_list("member__user", flat=True))
 
-    def notice_fields(self) -> dict[str, str | int]:
+    def notice_fields(self) -> dict[str, str | int | None]:
         return {"subject": self.group.name, "group_id": self.group_id}
 
 

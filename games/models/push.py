@@ -8,8 +8,10 @@ from .group import PlayerGroup
 class Push(models.Model):
     """One notice on its way to one device. Once sent it stays for an hour, to count how often that rang."""
 
-    subscription = models.ForeignKey(PushSubscription, models.CASCADE, related_name="pushes")
-    # A notice that is withdrawn meanwhile is gone, and so is not sent.
+    # Neither has a constraint. One that is deleted meanwhile stops the push, and fails nobody's move.
+    subscription = models.ForeignKey(
+        PushSubscription, models.CASCADE, db_constraint=False, related_name="pushes"
+    )
     notice = models.ForeignKey(
         Notice, models.DO_NOTHING, db_constraint=False, db_index=False, related_name="+"
     )

@@ -36,7 +36,7 @@ class Scheduled(models.Model):
     def people_coming(self) -> set[int]:
         raise NotImplementedError
 
-    def notice_fields(self) -> dict[str, str | int]:
+    def notice_fields(self) -> dict[str, str | int | None]:
         """What a notice calls it, and the group that such a notice comes from, if any."""
         raise NotImplementedError
 

@@ -73,8 +73,8 @@ class Tournament(Scheduled):
         entrants = self.entries.filter(removed=False, withdrawn=False).values_list("user", flat=True)
         return set(filter(None, [self.organiser_id, *entrants]))
 
-    def notice_fields(self) -> dict[str, str | int]:
-        return {"subject": self.name}
+    def notice_fields(self) -> dict[str, str | int | None]:
+        return {"subject": self.name, "group_id": self.group_id}
 
     @classmethod
     def upcoming_public(cls) -> "models.QuerySet[Tournament]":

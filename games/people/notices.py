@@ -17,17 +17,24 @@ def tell(user_id: int, kind: Notice.Kind, path: str = "", **details: Any) -> Non
 
 
 def tell_each(
-    user_ids: Iterable[int], kind: Notice.Kind, path: str = "", group_id: int | None = None, **details: Any
+    user_ids: Iterable[int],
+    kind: Notice.Kind,
+    path: str = "",
+    group_id: int | None = None,
+    sender: User | None = None,
+    **details: Any,
 ) -> None:
     """``details`` are fields of ``Notice``. One that is already waiting is not repeated.
 
     ``group_id`` is the group that it comes from, whose pushes are limited and can be turned off.
+    Nobody is pushed to on behalf of a ``sender`` whom they have blocked.
     """
     fields, untold = {"kind": kind, "path": path, **details}, set(user_ids)
     untold -= set(Notice.objects.filter(user__in=untold, **fields).values_list("user", flat=True))
     told = Notice.objects.bulk_create(Notice(user_id=user_id, **fields) for user_id in untold)
     if told and kind in Notice.PUSHED_FOR:
-        _queue_pushes({notice.user_id: notice for notice in told}, group_id)
+        pushed_to = not_blocking(untold, sender) if sender else untold
+        _queue_pushes({one.user_id: one for one in told if one.user_id in pushed_to}, group_id)
     for user_id in untold:
         news.publish(news.UserChanged(user_id))
 

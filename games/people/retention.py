@@ -33,7 +33,7 @@ def delete_expired() -> None:
     Session.objects.filter(expire_date__lt=timezone.now()).delete()
     an_hour_ago = timezone.now() - timedelta(hours=1)
     Notice.objects.filter(kind__in=Notice.PASSING, created_at__lt=an_hour_ago).delete()
-    Push.objects.filter(due_at=None, tried_at__lt=an_hour_ago).delete()
+    Push.objects.filter(Q(due_at=None, tried_at__lt=an_hour_ago) | Q(expires_at__lt=an_hour_ago)).delete()
     PushSubscription.objects.exclude(session_key__in=Session.objects.values("pk")).delete()
     GameNight.objects.filter(ended_at__isnull=False, starts_at__lt=_cutoff("past_nights")).delete()
     notices.delete_requests(Claim.objects.exclude(pk__in=Claim.objects.waiting() | Claim.objects.undoable()))

@@ -55,7 +55,11 @@ def call_vouchers(claim: Claim) -> list[Person]:
     vouchers = access.vouchers_for(claim)
     asked = vouchers if claim.first_voucher_id else places.who_answers(vouchers, claim.created_at)
     notices.tell_each(
-        [one.user.pk for one in asked], Notice.Kind.NEW_DEVICE, claim.path, subject=_name(claim)
+        [one.user.pk for one in asked],
+        Notice.Kind.NEW_DEVICE,
+        claim.path,
+        claim.group_id,
+        subject=_name(claim),
     )
     return asked
 

@@ -8,23 +8,27 @@ from .table import Table
 
 
 def call_the_absent(before: Table, after: Table) -> None:
-    awaited, released = _awaited(after), _expected_back(before) - _expected_back(after)
+    awaited, released = _awaited(after), set[int | None]()
+    if not after.has_same_setup(before) and not after.is_over:  # the end takes back every call
+        released = _expected_back(before) - _expected_back(after)
     if not (released or (awaited and awaited != _awaited(before))):
         return
-    lobby = Lobby.objects.only("slug", "group", "tournament").get(pk=after.id)
+    lobby = Lobby.objects.only("slug", "group").get(pk=after.id)
     path = lobby.get_absolute_url()
     if released:
         notices.withdraw(user__in=released, kind=Notice.Kind.YOUR_TURN, path=path)
     if awaited and not Notice.objects.filter(user=awaited, kind__in=Notice.CALLS_TO_A_GAME, path=path):
-        notices.tell(awaited, Notice.Kind.YOUR_TURN, path, group_id=lobby.calling_group_id)
+        notices.tell(awaited, Notice.Kind.YOUR_TURN, path, group_id=lobby.group_id)
 
 
 def _expected_back(table: Table) -> set[int | None]:
-    return {one.user_id for one in table.players if one.away and not one.is_automatic and table.is_playing}
+    return {one.user_id for one in table.players if not one.is_automatic and table.is_playing}
 
 
 def _awaited(table: Table) -> int | None:
     on_turn = table.players[table.state.turn]
-    is_missing = on_turn.away and not on_turn.is_automatic and table.is_playing
-    has_company = is_missing and any(not (one.away or one.is_automatic) for one in table.players)
+    is_missing = (on_turn.away or bool(table.nudged_at)) and not on_turn.is_automatic and table.is_playing
+    has_company = is_missing and any(
+        not (one.away or one.is_automatic or one is on_turn) for one in table.players
+    )
     return on_turn.user_id if has_company else None

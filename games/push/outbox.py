@@ -4,7 +4,7 @@ import html
 import json
 import logging
 from concurrent.futures import ThreadPoolExecutor
-from datetime import timedelta
+from datetime import datetime, timedelta
 from http import HTTPStatus
 from typing import NamedTuple
 
@@ -26,6 +26,7 @@ from . import service
 
 AT_ONCE = 16
 RINGS_AN_HOUR = 4  # on one device, for one group, or else for one kind of notice
+AN_HOUR = timedelta(hours=1)
 CLAIMED_FOR = timedelta(seconds=60)  # after which a push whose process died is tried again
 FIRST_RETRY_AFTER, MOST_TRIES = 5, 8  # seconds, doubling each time
 LINK_SALT = "notification"
@@ -40,7 +41,11 @@ class Claimed(NamedTuple):
 
 def send_due() -> None:
     """No transaction is open during a request. Moving a push's due time on keeps other processes off it."""
-    due = Push.objects.filter(due_at__lte=timezone.now()).order_by("due_at").values_list("pk", flat=True)
+    due = (
+        Push.objects.filter(due_at__lte=timezone.now(), subscription__user__isnull=False)
+        .order_by("due_at")
+        .values_list("pk", flat=True)
+    )
     if not (due_ids := list(due[:AT_ONCE])):
         return
     claimed = [one for pk in due_ids if (one := _claim(pk))]
@@ -63,6 +68,9 @@ def _claim(push_id: int) -> Claimed | None:
     if not (notice and now < push.expires_at and _is_wanted(push, notice)):
         push.delete()
         return None
+    if free_at := _next_ring_allowed(push):
+        row.update(due_at=min(free_at, push.expires_at))
+        return None
     row.update(due_at=now + CLAIMED_FOR, tried_at=now, tries=F("tries") + 1)
     return Claimed(push, _message(notice, push.subscription))
 
@@ -72,12 +80,15 @@ def _is_wanted(push: Push, notice: Notice) -> bool:
     subscription, user = push.subscription, push.subscription.user
     if user.last_seen > notice.created_at or user.is_banned or person_in(subscription.session_key) != user:
         return False
-    rings = subscription.pushes.filter(group=push.group_id, tried_at__gt=timezone.now() - timedelta(hours=1))
-    if not push.group_id:
-        rings = rings.filter(kind=push.kind)
-    elif not user.group_memberships.filter(group=push.group_id, is_pushed_to=True).exists():
-        return False
-    return rings.exclude(pk=push.pk).count() < RINGS_AN_HOUR
+    return not user.group_memberships.filter(group=push.group_id or 0, is_pushed_to=False).exists()
+
+
+def _next_ring_allowed(push: Push) -> datetime | None:
+    """None if it may ring now. Otherwise it waits, so that the latest word on a matter still gets through."""
+    rings = push.subscription.pushes.filter(group=push.group_id, tried_at__gt=timezone.now() - AN_HOUR)
+    rings = rings.exclude(pk=push.pk) if push.group_id else rings.exclude(pk=push.pk).filter(kind=push.kind)
+    times = sorted(filter(None, rings.values_list("tried_at", flat=True)))
+    return times[-RINGS_AN_HOUR] + AN_HOUR if len(times) >= RINGS_AN_HOUR else None
 
 
 def _message(notice: Notice, subscription: PushSubscription) -> str:
@@ -97,7 +108,11 @@ def _message(notice: Notice, subscription: PushSubscription) -> str:
 
 def _send(claimed: Claimed) -> service.Answer:
     seconds_left = (claimed.push.expires_at - timezone.now()).total_seconds()
-    return service.send(claimed.push.subscription, claimed.message, max(1, int(seconds_left)))
+    try:
+        return service.send(claimed.push.subscription, claimed.message, max(1, int(seconds_left)))
+    except Exception:  # the others' answers must still be noted, or they would be sent again
+        logger.exception("A push could not be sent")
+        return service.Answer(0)
 
 
 def _note_answer(push: Push, answer: service.Answer) -> None:

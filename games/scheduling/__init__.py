@@ -25,7 +25,7 @@ def announce_change(scheduled: Scheduled, kind: Notice.Kind | None, by: User | N
     if kind:
         scheduled.reminded = False
         withdraw_notices(scheduled)
-        _tell(coming - {by.pk if by else 0}, kind, scheduled)
+        _tell(coming - {by.pk if by else 0}, kind, scheduled, by)
 
 
 def withdraw_notices(scheduled: Scheduled) -> None:
@@ -47,6 +47,8 @@ def remind(scheduled: Scheduled) -> None:
     _tell(scheduled.people_coming(), scheduled.NOTICES.soon, scheduled)
 
 
-def _tell(user_ids: set[int], kind: Notice.Kind, scheduled: Scheduled) -> None:
+def _tell(user_ids: set[int], kind: Notice.Kind, scheduled: Scheduled, by: User | None = None) -> None:
     fields: dict[str, Any] = scheduled.notice_fields()
-    notices.tell_each(user_ids, kind, scheduled.get_absolute_url(), moment=scheduled.starts_at, **fields)
+    notices.tell_each(
+        user_ids, kind, scheduled.get_absolute_url(), moment=scheduled.starts_at, sender=by, **fields
+    )

@@ -13,7 +13,7 @@ from games.access import Viewer
 from games.engine.proof import digest
 from games.engine.state import MIN_PLAYERS
 from games.lobbies.membership import has_room
-from games.lobbies.start import table_sizes
+from games.lobbies.start import split
 from games.lobbies.state import LobbyState
 from games.models import Lobby
 from games.models.game import names_of
@@ -156,7 +156,7 @@ def _waiting_room(viewer: Viewer, lobby_state: LobbyState) -> Region:
         slug=lobby.slug,
         rows=_rows(by_position, lobby.size),
         expected=lobby_state.expected,
-        tables=tuple(table_sizes(len(members))),
+        tables=tuple(map(len, split(members))),
         is_alone=lobby.public
         and bool(me)
         and not any(one.user_id and one != me and not one.away for one in members),

@@ -6,6 +6,7 @@ from games.engine import read_record, replay
 from tests.browser.person import (
     DESKTOP,
     LANDSCAPE,
+    by_clicking,
     by_keyboard,
     log_in_as_staff,
     play_to_the_end,

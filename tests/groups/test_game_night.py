@@ -109,7 +109,7 @@ def test_any_member_proposes_and_only_they_or_an_organiser_change_it(group, ana,
     with refused("not_organiser"):
         nights.cancel(group.pk, night.pk, cleo)
     nights.change(group.pk, night.pk, ben, tomorrow() + timedelta(hours=1))
-    assert (kinds_told(ben), kinds_told(cleo)) == ([], ["night_moved"])
+    assert (kinds_told(ana), kinds_told(ben), kinds_told(cleo)) == (["night_planned"], [], ["night_moved"])
     nights.cancel(group.pk, night.pk, ana)
     assert (kinds_told(ana), kinds_told(ben), kinds_told(cleo)) == ([], ["night_off"], ["night_off"])
 
@@ -121,7 +121,7 @@ def test_everyone_gathers_in_one_lobby_and_one_button_deals_even_tables(ana, peo
     [lobby] = {tables.go_to_table(group.pk, person) for person in everyone}
     lobbies.share_device(lobby.pk, *everyone[-2:])
     hosting.change_options(lobby.pk, ana, size=6, turn_seconds=60)
-    assert ("Start 2 tables (4 + 4)" in page_of(ana, lobby)) == (people == 8)
+    assert ("Start 2 tables (4+4)" in page_of(ana, lobby)) == (people == 8)
     assert start.start(lobby.pk, ana) == start.start(lobby.pk, ana)
 
     assert sorted(game.seats.count() for game in Game.objects.all()) == sizes
@@ -160,15 +160,50 @@ def test_a_couple_plays_on_one_tablet_and_a_page_holds_one_hand(group, ana, ben)
     assert "Pass the device" not in page_of(ben, lobby)
 
     play_out(game)
-    tablet.post(f"{path}rematch/")
-    assert {member.user for member in Lobby.objects.get(is_rematch=True).members.all()} == {ana, papa}
+    tablet.post("/accounts/switch/", {"person": person_key(papa)})
+    again = tablet.post(f"{path}rematch/").url
+    rematch = Lobby.objects.get(is_rematch=True)
+    assert ({member.user for member in rematch.members.all()}, rematch.host) == ({ana, papa}, papa)
+    tablet.post(f"{again}leave/")
+    assert not rematch.members.exists()
+
+
+def test_a_lost_answer_does_not_strand_the_second_player_of_a_tablet(group, ana):
+    lobby, tablet = tables.go_to_table(group.pk, ana), browser(ana)
+    for _try in range(2):
+        tablet.cookies.pop("other_sessions", None)
+        tablet.post(f"{lobby.get_absolute_url()}together/", {"name": "Papa"})
+    start.start(lobby.pk, ana, fill_to=3)
+    assert "Pass the device to Papa." in text_of(tablet.get(lobby.get_absolute_url()))
+
+
+def test_a_night_that_nobody_answered_calls_everyone_when_one_sits_and_outlasts_their_leaving(
+    group, ana, ben
+):
+    nights.propose(group.pk, ana, timezone.now(), weekly=True).answers.all().delete()
+    run_duties()
+    assert kinds_told(ben) == []
+    lobbies.leave((lobby := tables.go_to_table(group.pk, ana)).pk, ana)
+    assert (kinds_told(ben), tables.go_to_table(group.pk, ben)) == (["table_opened"], lobby)
+    GameNight.objects.filter(ended_at=None).update(starts_at=tomorrow())
+    run_duties(), run_duties()
+    assert kinds_told(ben) == ["night_planned"]
+
+
+def test_tables_that_were_dealt_together_gather_again_for_the_rematch(ana):
+    group = group_of(*(everyone := [ana, *pupils(6)]))
+    [lobby] = {tables.go_to_table(group.pk, person) for person in everyone}
+    start.start(lobby.pk, ana)
+    for game in Game.objects.all():
+        play_out(game)
+    assert len({tables.play_again(person.seats.get().game.lobby, person) for person in everyone}) == 1
 
 
 def test_a_game_with_real_cards_counts_once_says_who_noted_it_and_can_be_undone(group, ana, ben, cleo, guest):
     membership.join(group.pk, guest, group.invite)
     order = {"order": " ".join(map(person_key, (cleo, ana, ben)))}
-    for person in (ben, ben, ana):
-        assert browser(person).post(f"/groups/{group.pk}/real-cards/", order).status_code == 302
+    assert browser(ben).post(f"/groups/{group.pk}/real-cards/", order).status_code == 302
+    assert "Ben has just noted that game" in browser(ana).post(f"/groups/{group.pk}/real-cards/", order).text
     assert totals(group) == {cleo.pk: 60, ana.pk: 30, ben.pk: 0}
     assert points.before(tables.go_to_table(group.pk, ana))[cleo.pk] == 60
     assert "game_noted" in kinds_told(cleo)
@@ -182,6 +217,7 @@ def test_a_game_with_real_cards_counts_once_says_who_noted_it_and_can_be_undone(
         200,
     ]
     assert (totals(group), "game_noted" in kinds_told(cleo)) == ({}, False)
+    assert kinds_told(ana) == ["noted_undone"]
 
 
 def test_a_finishing_order_needs_two_members_each_once(group, ana, ben, stranger):

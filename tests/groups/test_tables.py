@@ -18,13 +18,12 @@ def page_of(group, user):
 
 
 def test_one_button_opens_a_table_with_the_usual_rules_and_then_joins_it(group, ana, ben, guest):
-    User.objects.filter(pk=guest.pk).update(last_seen=timezone.now() - timedelta(minutes=5))
     lobby = tables.go_to_table(group.pk, ana)
     assert (lobby.rules, lobby.public) == (group.rules, False)
-    assert [person.notices.count() for person in (ana, ben, guest)] == [0, 1, 0]
-    assert "A table is open in Chez nous" in text_of(browser(ben).get("/notices/poll/"))
+    assert [person.notices.count() for person in (ana, ben, guest)] == [0, 1, 1]
+    assert "Ana has opened a table in Chez nous" in text_of(browser(ben).get("/notices/poll/"))
     page = page_of(group, ben)
-    assert ("Join the table Ana" in page, "A table is open" in page) == (True, False)
+    assert ("Join the table Ana" in page, "has opened" in page) == (True, False)
     assert tables.go_to_table(group.pk, guest) == lobby
     start.start(lobby.pk, ana, fill_to=3)
     assert not ben.notices.exists()

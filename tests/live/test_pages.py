@@ -5,6 +5,7 @@ import re
 
 from games.live.connection import CloseCode
 from tests.support.crowd import close_code, newcomer, newcomers, party_of
+from tests.support.servers import Site, wait_until
 from tests.support.visitor import Screen, Socket, Visitor, as_fields
 
 
@@ -86,3 +87,24 @@ async def test_my_games_in_progress_follow_my_other_device(site):
     await front.until(lambda: "Resume" in mine())
     await me.post(f"{path}command/", htmx=True, do="end")
     await front.until(lambda: path not in mine())
+
+
+async def test_a_hidden_table_keeps_its_seat_and_does_not_count_as_having_the_site_open():
+    quickly = "import games.live.background as b; b.NOTED_EVERY = 0.05"
+    with Site(prelude=quickly, CRAZY8_RATE_LIMITS="off") as site:
+        party = await party_of(site)
+        await party.sockets[0].connection.send("hidden")
+        await party.sockets[0].refusal_of(do="pause")  # so that it has been read
+
+        def times():
+            query = "SELECT seen_at, last_seen FROM games_seat, accounts_user u WHERE u.id = user_id"
+            return site.sql(f'{query} ORDER BY "index"')
+
+        async def after_next_note(before):
+            return await asyncio.to_thread(
+                wait_until, lambda: (now := times())[0][0] > before[0][0] and now, "presence"
+            )
+
+        before = await after_next_note(await after_next_note(times()))
+        later = await after_next_note(await after_next_note(before))
+        assert (later[0][1] == before[0][1], later[1][1] > before[1][1]) == (True, True)

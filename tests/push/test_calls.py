@@ -7,7 +7,7 @@ from django.utils import timezone
 from games.groups.organising import set_organiser
 from games.lobbies import presence, start
 from games.lobbies.quick_game import quick_game
-from games.models import Game, Lobby, Member, Tournament
+from games.models import Game, Lobby, Member, Push, Tournament
 from games.people import vouching
 from games.push.outbox import send_due
 from games.tournaments import organising
@@ -122,3 +122,47 @@ def test_nobody_is_dealt_into_a_timed_game_while_they_play_bots(ana, ben):
     game = start.start(lobby.pk, ben, fill_to=3)
     assert [seat.user for seat in game.seats.exclude(user=None)] == [ben]
     assert [notice.kind for notice in ana.notices.all()] == ["dealt_without"]
+
+
+def test_someone_on_call_is_called_even_if_the_lobby_saw_them_a_moment_ago(ana, ben):
+    _client, lobby, _game = waiting_with_bots(ana)
+    presence.mark_seen({(lobby.pk, ana.pk)})
+    quick_game(ben)
+    assert [notice.kind for notice in ana.notices.all()] == ["player_came"]
+
+
+def test_someone_who_turned_notifications_on_and_closed_the_lobby_stays_on_call(ana, ben, phone_of):
+    phone, lobby = phone_of(ana), quick_game(ana)
+    long_ago = timezone.now() - timedelta(minutes=10)
+    Lobby.objects.update(seen_at=long_ago, due_at=long_ago)
+    Member.objects.update(seen_at=long_ago)
+    run_duties()
+    assert quick_game(ben) == lobby
+    send_due()
+    assert phone.sentences == ["Someone has come to your public table."]
+
+
+def test_a_group_that_is_turned_off_is_silent_about_its_events_and_its_vouching_too(
+    ana, ben, guest, phone_of
+):
+    phone, group = phone_of(ben), group_of(ben, ana, guest)
+    event = event_of(ana, ben, group_id=group.pk)
+    ben.group_memberships.update(is_pushed_to=False)
+    leave_the_site(ana, ben, guest)
+    organising.change(event.pk, ana, starts_at=timezone.now() + timedelta(days=1))
+    vouching.call_vouchers(vouching.ask(group, guest))
+    send_due()
+    assert (ben.notices.count(), phone.received) == (2, [])
+
+
+def test_the_latest_word_waits_out_the_hourly_limit(ana, ben, phone_of):
+    phone, event = phone_of(ben), event_of(ana, ben)
+    leave_the_site(ben)
+    for days in range(1, 7):
+        organising.change(event.pk, ana, starts_at=timezone.now() + timedelta(days=days))
+        send_due()
+    assert len(phone.received) == 4
+    Push.objects.filter(due_at=None).update(tried_at=timezone.now() - timedelta(minutes=61))
+    Push.objects.exclude(due_at=None).update(due_at=timezone.now())
+    send_due()
+    assert [round(one.ttl / 86400) for one in phone.received] == [1, 2, 3, 4, 6]

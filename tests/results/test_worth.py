@@ -11,7 +11,7 @@ from games.groups import membership, organising, tables
 from games.groups.scoreboard import scoreboard_of
 from games.lobbies import latecomers, presence, start
 from games.lobbies.rematch import rematch
-from games.models import Game, Lobby, PlayerGroup, Seat
+from games.models import Game, PlayerGroup, Seat
 from games.people import removals
 from games.play import clocks, commit
 from games.results import points
@@ -271,8 +271,6 @@ class Evening:
 @pytest.mark.parametrize("seed", range(6))
 def test_random_evenings(ana, ben, cleo, guest, seed, monkeypatch):
     random, people = Random(seed), [ana, ben, cleo, guest]
-    secret = Lobby._meta.get_field("secret")
-    monkeypatch.setattr(secret, "get_default", lambda: f"{random.getrandbits(256):064x}")
     monkeypatch.setattr("secrets.token_hex", lambda size: random.randbytes(size).hex())
     evening = Evening(group := group_of(*people, rules=QUICK | {"first_round": 2}), people, random)
     for _game in range(5):

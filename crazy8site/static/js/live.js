@@ -147,6 +147,7 @@ function hear(frame) {
     return;
   }
   giveUpAt = Date.now() + SILENCE_MS;
+  if (!live && document.hidden) socket?.send("hidden");
   live = true;
   pollFailures = 0;
   pollTag = "";
@@ -212,7 +213,10 @@ function wake() {
 setInterval(check, 250);
 addEventListener("online", wake);
 addEventListener("offline", () => drop());
-document.addEventListener("visibilitychange", () => document.hidden || wake());
+document.addEventListener("visibilitychange", () => {
+  sendOverSocket(document.hidden ? "hidden" : "visible");
+  if (!document.hidden) wake();
+});
 
 onPage("body", () => {
   const { session, notices } = document.body.dataset;

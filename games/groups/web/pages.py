@@ -11,13 +11,15 @@ from accounts.models import BlockedWord
 from accounts.requests import SiteRequest
 from games import access
 from games.access import require_may_name
-from games.access.groups import membership_of, require_link
+from games.access.groups import require_link
 from games.groups import membership, tables
 from games.groups.forms import NewGroupForm
-from games.groups.state import group_with_id
-from games.models import PlayerGroup
+from games.groups.scoreboard import scoreboard_of
+from games.groups.state import GroupState, group_with_id, members_of
+from games.models import GroupMember, PlayerGroup
 from games.narration.duration import estimated_minutes
 from games.people.web.claims import known_names
+from games.places import people_among
 from games.screens.screen import shows
 from games.screens.summaries import GroupSummary
 from games.views.live import rendered
@@ -73,20 +75,23 @@ def by_id(request: SiteRequest, group_id: int) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 def page(request: SiteRequest, group_id: int, invite: str) -> HttpResponse:
     group = group_with_id(group_id)
-    if not (me := membership_of(request.user, group)):
+    members, names = members_of(group)
+    if not (me := next((one for one in members if one.user == request.user), None)):
         access.require_not_removed(request.user, group)
         require_link(group, invite)
-        return _welcome(request, group)
+        return _welcome(request, group, members)
     if request.method == "POST" or invite != group.invite:
         return redirect(group.invitation_path)
     screen = GroupScreen(group_id)
-    shown = screen.load()
-    group, usual = shown.state.group, shown.state.group.usual_table()
+    shown, usual = (
+        screen.page_of(GroupState(group, members, names, scoreboard_of(group))),
+        group.usual_table(),
+    )
     context = {
         "group": GroupSummary.of(group),
         "regions": rendered(request, screen, shown),
         "is_organiser": me.is_organiser,
-        **_names(request, group),
+        **_names(request, group, members),
         "events": shown.events,
         "is_new": len(shown.state.members) < 3,
         "rules": usual.house_rules,
@@ -97,12 +102,12 @@ def page(request: SiteRequest, group_id: int, invite: str) -> HttpResponse:
     return render(request, "groups/page.html", context)
 
 
-def _names(request: SiteRequest, group: PlayerGroup) -> dict[str, object]:
+def _names(request: SiteRequest, group: PlayerGroup, members: list[GroupMember]) -> dict[str, object]:
     claim_url = reverse("claim_in_group", args=[group.pk, group.invite])
-    return {"known": known_names(request, group), "claim_url": claim_url}
+    return {"known": known_names(request, group, people_among(members)), "claim_url": claim_url}
 
 
-def _welcome(request: SiteRequest, group: PlayerGroup) -> HttpResponse:
+def _welcome(request: SiteRequest, group: PlayerGroup, members: list[GroupMember]) -> HttpResponse:
     """Opening the link changes nothing, since messaging apps open links to preview them."""
     form = name_form(request, group)
     if request.method == "POST":
@@ -117,7 +122,7 @@ def _welcome(request: SiteRequest, group: PlayerGroup) -> HttpResponse:
         "name": str(group),
         "made_in": group.language,
         "guest_form": form,
-        **_names(request, group),
+        **_names(request, group, members),
     }
     return render(request, "groups/welcome.html", context)
 

@@ -26,18 +26,11 @@ def note(request: SiteRequest, group_id: int) -> HttpResponse:
     if request.method == "POST":
         limit(request, "plan")
         try:
-            is_new = real_cards.note(
-                group.pk, me.user, [people[key].user.pk if key in people else 0 for key in order]
-            )
+            real_cards.note(group.pk, me.user, [people[key].user.pk if key in people else 0 for key in order])
         except (Conflict, Malformed) as error:
             messages.error(request, str(error.message))
         else:
-            said = (
-                _("It counts. It can be undone from the past games.")
-                if is_new
-                else _("That game has just been noted.")
-            )
-            messages.success(request, said)
+            messages.success(request, _("It counts. It can be undone from the past games."))
             return redirect(group)
     context = {
         "group": GroupSummary.of(group),

@@ -98,10 +98,13 @@ class GroupScreen(Screen[GroupPage]):
     group_id: int
 
     def load(self) -> GroupPage:
-        group = group_with_id(self.group_id)
+        return self.page_of(load_group(group_with_id(self.group_id)))
+
+    def page_of(self, state: GroupState) -> GroupPage:
+        group = state.group
         events = [TournamentSummary.of(one) for one in group.tournaments.filter(ended_at=None)]
         nights = list(group.nights.filter(ended_at=None).prefetch_related("answers"))
-        return GroupPage(load_group(group), tables_of(group), events, nights)
+        return GroupPage(state, tables_of(group), events, nights)
 
     def topics(self, state: GroupPage) -> Iterable[News]:
         return [*topics_of(self.group_id, state.state.names), *(TableChanged(one.id) for one in state.tables)]

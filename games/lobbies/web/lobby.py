@@ -173,7 +173,9 @@ def join(request: SiteRequest, slug: str) -> HttpResponse:
 
 @require_POST
 def leave(request: SiteRequest, slug: str) -> HttpResponse:
-    membership.leave(lobby_at(slug).pk, access.require_login(request.user))
+    user, lobby = access.require_login(request.user), lobby_at(slug)
+    for person in (*shared_device.beside(request, lobby), user):
+        membership.leave(lobby.pk, person)
     return go_to(request, reverse("home"))
 
 
@@ -223,6 +225,7 @@ def play_again(request: SiteRequest, slug: str) -> HttpResponse:
 
 @require_POST
 def decline_rematch(request: SiteRequest, slug: str) -> HttpResponse:
-    lobby = lobby_at(slug)
-    rematch.decline(lobby.pk, access.require_login(request.user))
+    user, lobby = access.require_login(request.user), lobby_at(slug)
+    for person in (*shared_device.beside(request, lobby), user):
+        rematch.decline(lobby.pk, person)
     return done(request, lobby)

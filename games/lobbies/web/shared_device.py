@@ -20,9 +20,13 @@ from games.access.door import require_welcome_device
 from games.errors import Conflict, RequestError
 from games.groups import membership as group_membership
 from games.lobbies import membership
-from games.models import Lobby, Seat
+from games.models import Lobby
+from games.models.game import people_at
 from games.places import people_in
+from games.play.table import Table
 from games.views.shortcuts import limit, lobby_at
+
+SEATED_KEY = "guest seated here"  # in the session
 
 
 @require_POST
@@ -54,6 +58,7 @@ def seat_another(request: SiteRequest, slug: str) -> HttpResponse:
     else:
         if other not in others:
             sessions.also_sign_in(request, other)
+            request.session[SEATED_KEY] = other.username
     return redirect(lobby)
 
 
@@ -62,6 +67,13 @@ def _new_guest(request: SiteRequest, lobby: Lobby) -> User:
     if form.is_valid():
         limit(request, "guest")
         return new_guest(form.cleaned_data["name"])
+    lost = (
+        lobby.members.filter(user__username=request.session.get(SEATED_KEY, ""))
+        .select_related("user")
+        .first()
+    )
+    if lost and lost.user and lost.user.is_guest and lost.user.display_name == form.namesake:
+        return lost.user  # the answer that carried their session never came
     if form.namesake and lobby.group:
         advice = _(
             "%(name)s is already a member. On the group’s page, open “Someone else on this device?” first."
@@ -72,9 +84,18 @@ def _new_guest(request: SiteRequest, lobby: Lobby) -> User:
 
 def seat_again(request: SiteRequest, user: User, old: Lobby, rematch: Lobby) -> None:
     """One tap accepts a rematch for both."""
-    for _seat, other in _companions(request, old.pk):
+    for other in beside(request, old):
         with suppress(RequestError):  # it has started, or is full
             membership.share_device(rematch.pk, user, other)
+
+
+def beside(request: SiteRequest, lobby: Lobby) -> list[User]:
+    """Whoever shares this device in this lobby or its game. Leaving or declining speaks for them too."""
+    if not (others := {one.pk: one for one in sessions.others_on_this_device(request).values()}):
+        return []
+    places = people_at(lobby).exclude(shared_device="")
+    device = places.filter(user=request.user.pk or 0).values("shared_device")
+    return [others[place.user_id or 0] for place in places.filter(shared_device__in=device, user__in=others)]
 
 
 def candidates(request: SiteRequest) -> list[tuple[str, str]]:
@@ -82,15 +103,6 @@ def candidates(request: SiteRequest) -> list[tuple[str, str]]:
     return [(person_key(one), str(one)) for one in sessions.others_on_this_device(request).values()]
 
 
-def companions(request: SiteRequest, game_id: int) -> list[tuple[int, str, str]]:
+def companions(request: SiteRequest, lobby: Lobby, table: Table) -> list[tuple[int | None, str, str]]:
     """The seat, key and name of whoever this device is passed to."""
-    return [(seat, person_key(one), str(one)) for seat, one in _companions(request, game_id)]
-
-
-def _companions(request: SiteRequest, game_id: int) -> list[tuple[int, User]]:
-    if not (others := {one.pk: one for one in sessions.others_on_this_device(request).values()}):
-        return []
-    seats = Seat.objects.filter(game=game_id).exclude(shared_device="")
-    device = seats.filter(user=request.user.pk or 0).values("shared_device")
-    beside = seats.filter(shared_device__in=device, user__in=others).values_list("index", "user")
-    return [(index, others[user_id]) for index, user_id in beside]
+    return [(table.seat_of(one.pk), person_key(one), str(one)) for one in beside(request, lobby)]

@@ -49,6 +49,8 @@ def show(request: SiteRequest, slug: str, guest_form: GuestForm) -> HttpResponse
     lobby_state, table = state = load(screen)
     lobby = lobby_state.lobby
     if lobby.status == Lobby.Status.CLOSED:
+        if lobby.group and viewer.user_id in lobby_state.group_members:  # they may have been called to it
+            return redirect(lobby.group)
         return render(request, "games/lobby_closed.html", status=410)
     is_watchable = table and access.may_watch(viewer, table, lobby_state)
     has_place = access.has_place(viewer.user_id, lobby_state, table)
@@ -113,7 +115,7 @@ def show(request: SiteRequest, slug: str, guest_form: GuestForm) -> HttpResponse
     context |= {
         "seat": seat,
         "kind": table.kind,
-        "companions": shared_device.companions(request, table.id),
+        "companions": shared_device.companions(request, lobby, table),
         "par": _par_of(table),
         "admits_latecomers": access.admits_latecomers(table),
         "offers_a_seat": bool(group) and seat is None and offers_a_seat(lobby_state, table),

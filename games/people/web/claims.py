@@ -44,9 +44,11 @@ class KnownName(NamedTuple):
     key: str  # empty for someone with an account, who logs in instead
 
 
-def known_names(request: SiteRequest, place: Place) -> list[KnownName]:
+def known_names(
+    request: SiteRequest, place: Place, people: list[places.Person] | None = None
+) -> list[KnownName]:
     """For ``parts/is_that_you.html`` and ``parts/tap_your_name.html``."""
-    people = places.people_in(place) if takes_claims(place) else []
+    people = people or (places.people_in(place) if takes_claims(place) else [])
     return [
         KnownName(one.name, look_of(one.user), person_key(one.user) if one.user.is_guest else "")
         for one in sorted(people, key=lambda one: fold(one.name))
