@@ -21,7 +21,7 @@ _BOT_WORDS = {skeleton("bot"), skeleton("robot")}
 _NOT_IN_A_HANDLE = re.compile(r"[/\\@]")  # it must fit in an address, and not pass for an email address
 
 
-def clean_display_name(typed: str, owner: User | None = None) -> str:
+def clean_display_name(typed: str, owner: User | None = None, is_bot: bool = False) -> str:
     """Return the name as it will be shown, or raise ValidationError. Other people may have the same one."""
     name = tidy(unicodedata.normalize("NFKC", typed))
     if not 2 <= len(name) <= NAME_LENGTH:
@@ -34,7 +34,8 @@ def clean_display_name(typed: str, owner: User | None = None) -> str:
     spaced = re.sub(r"(?<=[a-zà-ÿ])(?=[A-ZÀ-Þ])", " ", name)  # "BadWord" is two words to a reader
     unnumbered = re.sub(r"[\d\W_]+$", "", name)
     parts = words(spaced) + spaced.split() + name.split()
-    if _RESERVED & {skeleton(name), skeleton(unnumbered)} or _BOT_WORDS & set(map(skeleton, parts)):
+    is_reserved = _RESERVED & {skeleton(name), skeleton(unnumbered)} or _BOT_WORDS & set(map(skeleton, parts))
+    if is_reserved and not is_bot:
         raise ValidationError(_("That name is kept for the site and its bots."), code="reserved")
     if BlockedWord.objects.found_in(name, spaced):
         raise ValidationError(_("That name holds a word that is not allowed here."), code="blocked_word")

@@ -17,6 +17,7 @@ from .scenarios.event import event
 from .scenarios.growth import long_game, many_tables, spectators
 from .scenarios.moves import compare, cost, moves
 from .scenarios.phone import phone
+from .scenarios.programs import programs
 from .scenarios.restart import restart
 from .scenarios.storage import archive, large_group, stored_bytes
 
@@ -30,6 +31,7 @@ SCENARIOS = {
         long_game,
         spectators,
         disturbances,
+        programs,
         restart,
         event,
         endurance,

@@ -9,7 +9,8 @@ from django.core.asgi import get_asgi_application
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "crazy8site.settings")
 http_application = get_asgi_application()
 
-from games.live import background, consumers  # noqa: E402 - these need Django to be set up
+from games.api import streams  # noqa: E402 - these need Django to be set up
+from games.live import background, consumers  # noqa: E402
 
 from .hosting import health, overload, tuning  # noqa: E402
 from .hosting.backups import automatic, keys, moves  # noqa: E402
@@ -26,7 +27,10 @@ router = ProtocolTypeRouter(
 @cache
 def start_background_work() -> list[asyncio.Task[None]]:
     """Call it on the running loop. Only the first call counts, and the cache keeps its tasks alive."""
-    return background.start([*tuning.take_over(), background.Job(automatic.keep_up, automatic.CHECK_EVERY)])
+    backups = background.Job(automatic.keep_up, automatic.CHECK_EVERY)
+    return background.start(
+        [*tuning.take_over(), backups, background.Job(streams.check_streams, streams.CHECK_EVERY)]
+    )
 
 
 async def application(scope: Any, receive: Any, send: Any) -> None:

@@ -13,7 +13,7 @@ from . import __version__
 
 # Someone may run these before the first `serve` has made the tables.
 NEED_TABLES = {"changepassword", "createsuperuser", "demo", "resetlink"}
-NEED_NO_DATABASE = {"check", "replay", "simulate"}
+NEED_NO_DATABASE = {"check", "play", "replay", "simulate"}
 
 
 class CommandLine(ManagementUtility):
@@ -27,6 +27,7 @@ class CommandLine(ManagementUtility):
             "restore": _("Load a backup into SQLite or PostgreSQL."),
             "replay": _("Check game records and tell what happened in them."),
             "simulate": _("Play games between bots."),
+            "play": _("Play your own bot on a site."),
             "resetlink": _("Print a link with which a player chooses a new password."),
             "createsuperuser": _("Make an admin."),
         }

@@ -150,6 +150,7 @@ MIDDLEWARE = [
     "django_htmx.middleware.HtmxMiddleware",
     "crazy8site.middleware.reload_outdated_pages",
     "django.middleware.locale.LocaleMiddleware",
+    "crazy8site.middleware.serve_the_api",
     "crazy8site.middleware.refuse_unreadable_requests",
     "crazy8site.forms_once.answer_repeats_alike",
     "crazy8site.middleware.leave_form_addresses",
@@ -271,6 +272,9 @@ ACCOUNT_RATE_LIMITS = RATE_LIMITED and {
     "download_data": "5/m/user",
     "subscribe": "20/m/user",
     "plan": "20/h/user",  # a game night, or a game with real cards
+    "api_request": "50/s/key",  # for each program
+    "api_table": "60/h/key",
+    "api_public": "60/m/ip",
 }
 
 # The push services of Apple, Google, Mozilla and Microsoft. The site sends to no other address.

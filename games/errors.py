@@ -63,6 +63,18 @@ class LockedOut(Conflict):
 class TooFast(RequestError):
     status = 429
 
+    def __init__(self, code: str, message: "StrOrPromise", retry_after: int = 60) -> None:
+        super().__init__(code, message)
+        self.retry_after = retry_after  # seconds
+
+
+class BadToken(RequestError):
+    status = 401
+
+    def __init__(self) -> None:
+        message = _("The token is missing, wrong or revoked, or the bot’s owner is banned.")
+        super().__init__("unauthorized", message)
+
 
 def _format(message: "StrOrPromise", **values: object) -> str:
     return str(message) % values

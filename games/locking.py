@@ -6,7 +6,7 @@ Locks are taken in this order, and within each kind by rising id:
 2. events, and with each its entries;
 3. lobbies, and with each its members;
 4. games, and with each its seats;
-5. careers and users.
+5. careers, programs and users.
 
 So work on a person, which touches many tables, begins with ``lock_tables_of``. Bots, timers and the presence
 update skip what is locked. A transaction that still meets a deadlock, or waits too long, is run again.

@@ -3,10 +3,12 @@ from datetime import date
 from django.urls import include, path, re_path, register_converter
 from django.urls.converters import IntConverter
 
+from .api import reference
 from .displays.web import pairing_page
 from .groups.web import pages as group_pages
 from .lobbies.web import chat, lobby, seats, shared_device, table
-from .people.web import account, claims, devices, my_data, players, preferences, removals
+from .lobbies.web import programs as lobby_programs
+from .people.web import account, claims, devices, my_data, players, preferences, programs, removals
 from .push.web import pages as push
 from .review.web import past_games, replay, result
 from .solo.web import daily, practice
@@ -41,6 +43,7 @@ table_urls = [
     path("join/", lobby.join, name="join"),
     path("leave/", lobby.leave, name="leave"),
     path("bots/", lobby.add_bot, name="add_bot"),
+    path("bots/programmed/", lobby_programs.page, name="add_program"),
     path("bots/<id:member>/remove/", lobby.remove_bot, name="remove_bot"),
     path("remove/", removals.remove, name="remove_from_lobby"),
     path("options/", lobby.change_options, name="lobby_options"),
@@ -97,12 +100,15 @@ urlpatterns = [
     path("games/", past_games.my_games, name="my_games"),
     path("games/<int:pk>/log/", past_games.log_for_moderators, name="log_for_moderators"),
     path("leaderboard/", players.leaderboard, name="leaderboard"),
+    path("leaderboard/bots/", players.ladder, name="ladder"),
+    path("api/", reference.page, name="api"),
     path("players/<str:name>/", players.profile, name="profile"),
     path("players/<str:name>/block/", chat.block, name="block"),
     path("players/<str:name>/report/", chat.report, name="report"),
     path("accounts/preferences/", preferences.save, name="preferences"),
     path("accounts/login/", account.LoginView.as_view(), name="account_login"),
     path("accounts/devices/", devices.page, name="devices"),
+    path("accounts/bots/", programs.page, name="programs"),
     path("accounts/switch/", devices.switch, name="switch_person"),
     path("accounts/name/", account.rename, name="rename"),
     path("accounts/data.json", my_data.download, name="download_data"),

@@ -37,7 +37,7 @@ def require(*names):
 
 # These start servers of their own, or wait out real clocks. Longest first.
 SLOW = (
-    *("chaos/", "hosting/test_backup", "hosting/test_serve", "cluster/", "hosting/"),
+    *("chaos/", "hosting/test_backup", "hosting/test_serve", "cluster/", "api/test_real", "hosting/"),
     *(f"live/test_{name}" for name in ("outages", "ticker", "limits", "forms_once", "pages", "overload")),
     *(f"browser/test_{name}" for name in ("every_page", "connection", "shipped_site", "taps", "family", "")),
 )

@@ -54,3 +54,8 @@ def test_every_link_between_pages_leads_somewhere():
                 assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings], (
                     anchor
                 )
+
+
+def test_every_field_of_a_view_is_documented():
+    page = (ROOT / "docs/bots.md").read_text(encoding="utf-8")
+    assert [name for name in engine.SeatView._fields if f"`{name}`" not in page] == []

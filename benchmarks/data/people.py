@@ -5,6 +5,7 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.contrib.sessions.models import Session
 
 from accounts.models import User
+from games.people import programs
 
 
 def new_users(count: int) -> list[User]:
@@ -42,3 +43,8 @@ def signed_in(count: int) -> list[str]:
 
 def with_password(name: str, password: str) -> None:
     User.objects.create_user(name, password=password)
+
+
+def with_programs(count: int) -> list[str]:
+    """A token for each."""
+    return [programs.create(owner, "Deep 8") for owner in new_users(count)]

@@ -14,6 +14,7 @@ from django.template.loader import render_to_string
 from django.utils import translation
 
 from accounts.address_shapes import pattern_for, prefix_of
+from games.api import entry as api
 from games.live import polls
 from games.live.admission import Gate, Overloaded, Patience, is_likely_a_player
 
@@ -36,6 +37,8 @@ WAITING_COOKIE, WAITING_PATIENCE = "waiting", Patience(longest_queue=4000, secon
 
 async def admit(django: Application, scope: Any, receive: Any, send: Any) -> None:
     """Pass a request to Django when its turn comes, unless its client has gone or too many are waiting."""
+    if scope["path"].startswith(api.PREFIX):
+        return await api.admit(django, scope, receive, send)
     if status := await polls.quick_status(scope):
         return await (
             _refuse(scope, send) if status is HTTPStatus.SERVICE_UNAVAILABLE else _answer(send, status)

@@ -125,7 +125,8 @@ def may_watch(viewer: Viewer, table: "Table", lobby_state: "LobbyState") -> bool
 def _may_watch_outside_a_group(viewer: Viewer, table: "Table") -> bool:
     """A daily deal or a practice game holds nothing to moderate, and would show the day's cards."""
     moderates = viewer.moderator and table.kind in Game.WITH_OTHERS
-    return table.public or table.shared or moderates or table.seat_of(viewer.user_id) is not None
+    is_open = table.public or table.shared or table.kind is Game.Kind.BOTS
+    return is_open or moderates or table.seat_of(viewer.user_id) is not None
 
 
 def require_may_watch(viewer: Viewer, table: "Table", lobby_state: "LobbyState") -> None:
@@ -203,6 +204,13 @@ def require_admits_latecomers(table: "Table") -> None:
 
 def require_seat(user_id: int | None, table: "Table") -> int:
     seat = table.seat_of(user_id)
+    if seat is None:
+        raise Forbidden("not_seated", _("You do not have a seat at this table."))
+    return seat
+
+
+def require_program_seat(program_id: int, table: "Table") -> int:
+    seat = table.seat_of_program(program_id)
     if seat is None:
         raise Forbidden("not_seated", _("You do not have a seat at this table."))
     return seat
@@ -297,6 +305,12 @@ def require_may_name(user: User | AnonymousUser) -> None:
     """A group, an event, or one of its players."""
     if not may_give_a_title(user):
         raise Forbidden("muted", _("A moderator has muted you, so you cannot name anything for now."))
+
+
+def require_may_own_programs(user: User) -> None:
+    if user.is_guest:
+        raise Forbidden("guest", _("Sign up to make a bot."))
+    require_may_name(user)
 
 
 def require_may_rename(user: User) -> None:

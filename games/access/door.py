@@ -6,8 +6,8 @@ from django.contrib.auth.models import AnonymousUser
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Block, User
-from games.errors import Forbidden
-from games.models import Lobby, PlayerGroup
+from games.errors import Forbidden, Removed
+from games.models import Lobby, PlayerGroup, Program
 from games.models.place import Place
 from games.places import about, belongs, removals_from
 
@@ -26,6 +26,11 @@ def require_welcome(user: User, place: Place) -> None:
         raise Forbidden(
             "moved", _("Your place here has moved to another device. Tap your name to get it back.")
         )
+    require_not_shunned(user, place)
+
+
+def require_not_shunned(user: User, place: Place) -> None:
+    """All that is asked of a program's owner, when the host adds it."""
     if user.is_banned or Block.objects.filter(blocker__in=_whose_blocks_count(place), blocked=user).exists():
         raise Forbidden("unwelcome", _("You cannot join."))  # it does not say who blocked them
 
@@ -34,6 +39,15 @@ def require_welcome_device(others: Iterable[User], place: Place) -> None:
     """Logging in does not get a removed guest back in. ``others`` are those whom the device has set aside."""
     if (guests := [one for one in others if one.is_guest]) and removals_from(place).filter(user__in=guests):
         raise Forbidden("removed", _("Someone who uses this device was removed, so it cannot join."))
+
+
+def require_program_invited(program: Program, lobby: Lobby) -> None:
+    """A private table's code is an invitation. Strangers can read a public one's, and a group has members."""
+    if lobby.public or lobby.group_id:
+        raise Forbidden("not_invited", _("Only the host can add a bot to a public table or a group’s."))
+    if program.removed_from.filter(pk=lobby.pk).exists():
+        raise Removed
+    require_welcome(program.owner, lobby)
 
 
 def is_welcome(user: User, place: Place) -> bool:

@@ -5,9 +5,9 @@ from django.views.decorators.http import require_safe
 from games.groups.web import admin as groups
 from games.tournaments.web import admin as tournaments
 
-from . import claims, games, people, reports
+from . import claims, games, people, programs, reports
 
-__all__ = ["claims", "games", "groups", "people", "reports", "tournaments"]
+__all__ = ["claims", "games", "groups", "people", "programs", "reports", "tournaments"]
 
 admin.site.site_header = admin.site.site_title = "Crazy 8"
 admin.site.index_title = _("Moderation")

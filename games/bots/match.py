@@ -10,6 +10,13 @@ from games.engine.state import MAX_MOVES
 from . import LEVELS, Bot
 
 
+class BotFault(Exception):
+    """The bot on turn raised, or its ``action`` was refused. The cause is the exception's ``__cause__``."""
+
+    def __init__(self, state: State, action: Action | None) -> None:
+        self.state, self.action = state, action
+
+
 def play_match(
     levels: Sequence[str], seed: str, rules: HouseRules, bots: Mapping[str, Bot] = LEVELS
 ) -> Record:
@@ -26,8 +33,12 @@ def match_steps(bots: Sequence[Bot], seed: str, rules: HouseRules) -> Iterator[t
 def steps_from(state: State, bots: Sequence[Bot], random: Random) -> Iterator[tuple[Action, State]]:
     """The rest of a game, which may never end."""
     while state.winner is None:
-        action = _catch(bots, state) or bots[state.turn].choose(seat_view(state, state.turn), random)
-        state, _ = apply(state, action)
+        action = None
+        try:
+            action = _catch(bots, state) or bots[state.turn].choose(seat_view(state, state.turn), random)
+            state, _ = apply(state, action)
+        except Exception as error:
+            raise BotFault(state, action) from error
         yield action, state
 
 

@@ -1,7 +1,7 @@
 """A series of games between the same bots, and its results."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import sqrt
 from random import Random
 from statistics import median
@@ -30,19 +30,24 @@ class Results(TypedDict):
 
 
 class Series:
-    def __init__(self, levels: Sequence[str], seed: str, rules: HouseRules) -> None:
+    def __init__(
+        self, levels: Sequence[str], seed: str, rules: HouseRules, bots: Mapping[str, Bot] = LEVELS
+    ) -> None:
         self._levels, self._seed, self._rules = tuple(levels), seed, rules
-        self._bots = {level: self._timed(level) for level in levels}
+        self._bots = {level: self._timed(level, bots[level]) for level in levels}
         self._wins = dict.fromkeys(levels, 0)
         self._seconds = dict.fromkeys(levels, 0.0)
         self._decisions: Counter[str] = Counter()
         self._turns: list[int] = []
 
+    @property
+    def next_seating(self) -> tuple[str, ...]:
+        """Every bot moves one seat further on after each game."""
+        shift = -len(self._turns) % len(self._levels)
+        return self._levels[shift:] + self._levels[:shift]
+
     def play_next(self) -> Record:
-        """Play one more game, with every bot one seat further on."""
-        number = len(self._turns)
-        shift = -number % len(self._levels)
-        seated = self._levels[shift:] + self._levels[:shift]
+        number, seated = len(self._turns), self.next_seating
         record = play_match(seated, f"{self._seed}:{number}", self._rules, self._bots)
         if (winner := replay(record).winner) is not None:
             self._wins[seated[winner]] += 1
@@ -65,9 +70,7 @@ class Series:
             "seed": self._seed,
         }
 
-    def _timed(self, level: str) -> Bot:
-        bot = LEVELS[level]
-
+    def _timed(self, level: str, bot: Bot) -> Bot:
         def choose(view: SeatView, random: Random) -> Action:
             start = perf_counter()
             action = bot.choose(view, random)

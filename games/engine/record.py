@@ -35,7 +35,7 @@ class Record:
             data["position"] = self.position._asdict()
         if self.proof:
             data["deal_proof"] = self.proof._asdict()
-        return {**data, "moves": [_move_as_json(move) for move in self.moves]}
+        return {**data, "moves": [move_as_json(move) for move in self.moves]}
 
 
 class Step(NamedTuple):
@@ -69,7 +69,7 @@ def replay(record: Record) -> State:
     return last[0].state if last else record.start()
 
 
-def _move_as_json(move: Action) -> dict[str, Any]:
+def move_as_json(move: Action) -> dict[str, Any]:
     defaults = Action._field_defaults
     return {
         key: value for key, value in move._asdict().items() if key not in defaults or value != defaults[key]

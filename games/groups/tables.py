@@ -12,6 +12,7 @@ from accounts.models import Notice, User
 from games import access
 from games.access.door import is_welcome
 from games.access.groups import require_member
+from games.bots import LEVELS
 from games.errors import Conflict, lazy_format
 from games.lobbies import calls, latecomers, membership, rematch
 from games.lobbies.editing import editing
@@ -57,7 +58,7 @@ def _as_table(lobby: Lobby) -> GroupTable:
     else:
         stage = "playing" if lobby.game.status == Game.Status.PLAYING else "paused"
         places, started_at = list(lobby.game.seats.all()), lobby.game.started_at
-        has_room = any(seat.bot for seat in places)
+        has_room = any(seat.bot in LEVELS for seat in places)
     user_ids = frozenset(place.user_id for place in places if place.user_id)
     return GroupTable(
         lobby.pk, lobby.get_absolute_url(), stage, tuple(names_of(places)), user_ids, has_room, started_at

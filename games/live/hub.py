@@ -10,7 +10,8 @@ from games.screens.screen import Screen, notices_region
 
 from .connection import CloseCode, Connection
 from .identity import still_valid
-from .rooms import Room, TableRoom, changed_users, listeners
+from .listeners import listeners
+from .rooms import Room, TableRoom, changed_users
 from .workers import query_workers
 
 T = TypeVar("T")

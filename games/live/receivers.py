@@ -12,8 +12,9 @@ from games.news import (
 from games.play import clocks, storage
 
 from .hub import hub
+from .listeners import listeners
 from .relay import RedisRelay, relay
-from .rooms import changed_users, listeners
+from .rooms import changed_users
 from .ticker import ticker
 
 

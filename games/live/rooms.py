@@ -3,39 +3,36 @@
 import asyncio
 import logging
 import time
-from collections import defaultdict
 from typing import Any
 
-from games import news
 from games.errors import OUTAGE, LockedOut, RequestError
 from games.play.table import Table
 from games.screens.room import TableScreen, TableState
 from games.screens.screen import Screen, phase
 
 from .connection import Connection
+from .listeners import Listener
 from .pacing import in_slices
-from .relay import relay
 from .revisions import Revisions, revisions
 from .workers import query_workers
 
 logger = logging.getLogger(__name__)
 
-listeners: dict[news.News, set["Room"]] = defaultdict(set)  # the rooms that each topic concerns
 changed_users: asyncio.Queue[int] = asyncio.Queue()  # whose sessions, notices and own regions to read again
 
 
-class Room:
+class Room(Listener):
     """Reads its screen once for all its connections, whenever news says that it has changed."""
 
     seconds_between_reloads = 0.4  # a screen may hear of every move at many tables
 
     def __init__(self, screen: Screen[Any]) -> None:
+        super().__init__()
         self.screen = screen
         self.state: Any = None  # until it is first read
         self.connections: set[Connection] = set()
         self.read_at = time.monotonic()
         self._newcomers: set[Connection] = set()
-        self._topics: set[news.News] = set()
         self._stale = False
         self._reloading: asyncio.Task[None] | None = None
 
@@ -43,9 +40,6 @@ class Room:
         """Bring a connection up to date from a new reading, as the kept one may be older than its page."""
         self._newcomers.add(connection)
         self.reload_soon()
-
-    def close(self) -> None:
-        self._listen_to(set())
 
     def reload_soon(self) -> None:
         """Reload in the background. Calls that come during a reload share one more after it."""
@@ -114,21 +108,7 @@ class Room:
     async def _keep(self, state: Any) -> bool:
         """Returns whether the screen has gained a topic."""
         self.state = self.screen.newest(self.state, state) if self.state else state
-        topics = set(self.screen.topics(self.state)) if self.connections else set()
-        added = topics - self._topics
-        self._listen_to(topics)
-        for group in {news.as_message(topic)[0] for topic in added} if relay else ():
-            await relay.subscribe(group)  # type: ignore[union-attr]
-        return bool(added)
-
-    def _listen_to(self, topics: set[news.News]) -> None:
-        for topic in self._topics - topics:
-            listeners[topic].discard(self)
-            if not listeners[topic]:
-                del listeners[topic]
-        for topic in topics - self._topics:
-            listeners[topic].add(self)
-        self._topics = topics
+        return await self.listen_to(set(self.screen.topics(self.state)) if self.connections else set())
 
 
 class TableRoom(Room):

@@ -16,8 +16,8 @@ from games.play.table import Table
 from games.play.waits import waits
 
 from .duties import DUTIES, Duty
+from .listeners import listeners
 from .outages import ClockReading, outage_watch
-from .rooms import listeners
 from .workers import ticker_workers
 
 LONGEST_SLEEP = 0.5  # duties and other processes' commits do not wake it

@@ -26,7 +26,10 @@ def remove_bot(lobby_id: int, user: User, member_id: int) -> None:
     """``games/people/removals.py`` removes a person."""
     with editing(lobby_id) as lobby:
         access.require_host(user, lobby)
-        lobby.members.filter(pk=member_id, user=None).delete()
+        if bot := lobby.members.filter(pk=member_id, user=None).first():
+            bot.delete()
+            if bot.program:  # it may know the code
+                bot.program.removed_from.add(lobby)
 
 
 def change_options(lobby_id: int, user: User, size: int, **options: Any) -> None:

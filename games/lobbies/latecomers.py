@@ -1,4 +1,4 @@
-"""Someone who comes late to a private game takes over from a bot."""
+"""Someone who comes late to a private game takes over from a built-in bot."""
 
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -26,7 +26,7 @@ def take_bot_seat(lobby: Lobby, user: User) -> None:
             return table
         if table.is_over:
             raise Conflict("game_over", _("The game is over."))
-        seat = next((seat for seat, player in enumerate(table.players) if player.bot), None)
+        seat = next((seat for seat, player in enumerate(table.players) if player.level), None)
         if seat is None:
             raise Conflict("full", _("Sorry, the last seat has just been taken."))
         table = with_current_players(table.with_player(seat, **Player(user.pk, name="")._asdict()))
@@ -46,6 +46,6 @@ def take_bot_seat(lobby: Lobby, user: User) -> None:
 def offers_a_seat(lobby_state: LobbyState, table: Table | None) -> bool:
     """Whether a newcomer could sit down: in the lobby, or in a bot's place once the game has started."""
     if table:
-        has_bot = any(player.bot for player in table.players)
+        has_bot = any(player.level for player in table.players)
         return has_bot and not table.is_over and access.admits_latecomers(table)
     return lobby_state.lobby.status == Lobby.Status.OPEN and has_room(lobby_state.lobby, lobby_state.members)

@@ -48,12 +48,13 @@ class Listing(NamedTuple):
 
 def load_listing() -> Listing:
     oldest = Lobby.objects.listed().order_by("pk").values("pk")[:LOBBIES_SHOWN]
-    members = Member.objects.filter(lobby__in=oldest).select_related("user", "lobby__host")
+    members = Member.objects.filter(lobby__in=oldest).select_related("user", "program", "lobby__host")
     listed = {
-        lobby: [member.user for member in seated]
-        for lobby, seated in groupby(members.order_by("lobby", "pk"), attrgetter("lobby"))
+        lobby: list(seated) for lobby, seated in groupby(members.order_by("lobby", "pk"), attrgetter("lobby"))
     }
-    meetings = ratings.recent_meetings([user.pk for users in listed.values() for user in users if user])
+    meetings = ratings.recent_meetings(
+        [one.user_id for seated in listed.values() for one in seated if one.user_id]
+    )
     lobbies = tuple(
         ListedLobby(
             slug=lobby.slug,
@@ -62,12 +63,14 @@ def load_listing() -> Listing:
             host_is_guest=bool(lobby.host and lobby.host.is_guest),
             rules=lobby.house_rules,
             turn_seconds=lobby.turn_seconds,
-            taken=len(users),
+            taken=len(seated),
             size=lobby.size,
-            minutes=estimated_minutes(lobby.house_rules, lobby.size, bots=users.count(None)),
-            rating_verdict=ratings.prospect_of(lobby, users, meetings).verdict,
+            minutes=estimated_minutes(
+                lobby.house_rules, lobby.size, bots=sum(not one.user_id for one in seated)
+            ),
+            rating_verdict=ratings.prospect_of(lobby, seated, meetings).verdict,
         )
-        for lobby, users in listed.items()
+        for lobby, seated in listed.items()
     )
     live = Game.objects.filter(status=Game.Status.PLAYING, lobby__public=True)
     newest = live.order_by("-pk").values("pk")[:GAMES_SHOWN]

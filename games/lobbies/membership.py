@@ -17,8 +17,9 @@ from games.access.door import require_welcome
 from games.bots import LEVELS
 from games.engine.state import MAX_PLAYERS
 from games.errors import Conflict, Malformed, TooFast, lazy_format
-from games.models import GameNight, Lobby, Member, Seat
+from games.models import GameNight, Lobby, Member, Program, Seat
 from games.models.lobby import CODE_ALPHABET, CODE_LENGTH, new_slug
+from games.models.program import API_LEVEL
 from games.people import notices
 
 from . import calls
@@ -127,7 +128,7 @@ def seat_person(lobby: Lobby, user: User) -> None:
         raise Conflict("full", _("Sorry, the last seat has just been taken."))
     if len(members) >= lobby.size:
         if bots := [member for member in members if member.bot]:
-            bots[-1].delete()
+            min(reversed(bots), key=lambda bot: bot.program_id is not None).delete()  # a built-in one first
         else:
             lobby.size = min(lobby.size + 1, MAX_PLAYERS)
     calls.call_back(lobby, members)
@@ -144,10 +145,20 @@ def seat_person(lobby: Lobby, user: User) -> None:
 def seat_bot(lobby: Lobby, level: str) -> None:
     if level not in LEVELS:
         raise Malformed("level", _("There is no bot of that level."))
-    if lobby.members.count() >= lobby.size:
-        raise Conflict("full", _("Sorry, the last seat has just been taken."))
+    _require_a_free_seat(lobby)
     taken = set(lobby.members.values_list("bot_name", flat=True))
     _add_member(lobby, bot=level, bot_name=next(name for name in BOT_NAMES if name not in taken))
+
+
+def seat_program(lobby: Lobby, program: Program) -> None:
+    _require_a_free_seat(lobby)
+    _add_member(lobby, bot=API_LEVEL, bot_name=str(program), program=program)
+    news.publish(news.UserChanged(program.owner_id))  # which its stream listens for
+
+
+def _require_a_free_seat(lobby: Lobby) -> None:
+    if lobby.members.count() >= lobby.size:
+        raise Conflict("full", _("Sorry, the last seat has just been taken."))
 
 
 def unseat(lobby: Lobby, user_id: int, notice: Notice.Kind | None = None) -> None:

@@ -111,7 +111,9 @@ def _mark_seats_seen(at_tables: Collection[tuple[int, int]], lobby_ids: set[int]
 
 def games_with_absences() -> QuerySet[Game]:
     """Those with a player who has left and is not yet shown as away, and those that nobody has open."""
-    deserted = Game.objects.filter(status=Game.Status.PLAYING, lobby__seen_at__lt=here_since())
+    deserted = Game.objects.filter(status=Game.Status.PLAYING, lobby__seen_at__lt=here_since()).exclude(
+        kind=Game.Kind.BOTS
+    )
     return Game.objects.filter(Q(pk__in=_unseen_seats().values("game")) | Q(pk__in=deserted.values("pk")))
 
 

@@ -4,10 +4,11 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from games import access
+from games.bots import LEVELS
 from games.errors import Conflict
 from games.models import Lobby
 
-from . import bot_games, membership
+from . import bot_games, membership, programs
 from .editing import editing
 
 
@@ -28,7 +29,7 @@ def rematch(lobby_id: int, user: User, contribution: str = "", level: str = "") 
                 membership.join(old.rematch.pk, user)
             return old.rematch
         seats = list(old.game.seats.all())
-        bots = tuple(seat.bot for seat in seats if seat.bot)
+        bots = tuple(seat.bot for seat in seats if seat.bot in LEVELS)
         options = {name: getattr(old, name) for name in (*Lobby.OPTIONS, "group_id")}
         options |= {"is_rematch": True, "first_of_run_id": old.run_id}
         if len(bots) == len(seats) - 1 and not old.group_id:  # a group's other members may want a seat
@@ -39,6 +40,7 @@ def rematch(lobby_id: int, user: User, contribution: str = "", level: str = "") 
             host_played = any(seat.user_id and seat.user_id == old.host_id for seat in seats)
             host = old.host if host_played and access.is_in_group_of(old.host_id, old) else user
             old.rematch = membership.create(user, bots, host=host, size=len(seats), **options)
+            programs.seat_again(old.pk, old.rematch.pk)
             old.game.seats.update(declined_rematch=False)  # those were answers to an earlier offer
         return old.rematch
 

@@ -87,13 +87,19 @@ def split(members: Sequence[Member]) -> list[list[Member]]:
     return tables
 
 
+def entrants_of(members: Sequence[Member]) -> list[Entrant]:
+    return [
+        Entrant(m.user, m.bot, m.bot_name, m.contribution, m.shared_device, program=m.program)
+        for m in members
+    ]
+
+
 def _deal_to(members: list[Member], lobby: Lobby) -> Game:
     people = [member for member in members if member.user_id]
     if lobby.host_id not in [
         member.user_id for member in people
     ]:  # as in a rematch that its host never answered
         membership.make_host(lobby, people[0])
-    entrants = [Entrant(m.user, m.bot, m.bot_name, m.contribution, m.shared_device) for m in members]
-    game = open_game(entrants, lobby)
+    game = open_game(entrants_of(members), lobby)
     presence.call_to_table(game, {one.user_id: one.seen_at for one in people if one.user_id and one.away})
     return game

@@ -69,7 +69,7 @@ def _state_during_play(slug: str, _revision: int) -> LobbyState:
 def _state_at(slug: str) -> LobbyState:
     lobby = Lobby.objects.select_related("host", "title_author").get(slug=slug)
     is_open = lobby.status == Lobby.Status.OPEN
-    members = tuple(Member.objects.filter(lobby=lobby).select_related("user")) if is_open else ()
+    members = tuple(lobby.members.select_related("user", "program__owner")) if is_open else ()
     latest = ChatMessage.objects.filter(lobby=lobby, hidden=False).select_related("author").order_by("-pk")
     chat = tuple(latest[:CHAT_SHOWN])[::-1]
     blocks: frozenset[tuple[int, int]] = frozenset()
@@ -82,7 +82,7 @@ def _state_at(slug: str) -> LobbyState:
     removed = tuple(one.user for one in removals_from(lobby).select_related("user")) if is_open else ()
     rematch = lobby if is_open and lobby.is_rematch else lobby.rematch
     answers = _answers_to(rematch) if rematch else ()
-    prospect = ratings.prospect_of(lobby, [member.user for member in members])
+    prospect = ratings.prospect_of(lobby, members)
     group_members = frozenset(lobby.group.members.values_list("user", flat=True) if lobby.group else ())
     entrants = entrants_of(lobby.tournament) if lobby.tournament else frozenset()
     return LobbyState(

@@ -11,6 +11,7 @@ from .lobby import Lobby, Member
 from .move import Move
 from .night import GameNight, NightAnswer
 from .noted_game import NotedGame, NotedPlace
+from .program import Program
 from .push import Push
 from .removal import Removal
 from .report import Report
@@ -37,6 +38,7 @@ __all__ = [
     "NotedGame",
     "NotedPlace",
     "PlayerGroup",
+    "Program",
     "Push",
     "Removal",
     "Report",

@@ -21,6 +21,7 @@ class AuditEntry(models.Model):
         CLOSE_LOBBY = "close_lobby", _("Close the lobby")
         END_GAME = "end_game", _("End the game")
         VOUCH = "vouch", _("Vouch for them")
+        REVOKE_BOT = "revoke_bot", _("Revoke the bot")
 
     moderator = models.CharField(_("moderator"), max_length=60)
     # Widening this would make SQLite rebuild the table and drop its triggers, so keep each value short.

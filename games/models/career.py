@@ -8,21 +8,13 @@ POINTS_PER_MU = 40
 PROVISIONAL_UNDER = 10  # rated games
 
 
-class Career(models.Model):
-    """A user's running totals and rating, written when a game ends."""
-
-    user = models.OneToOneField(User, models.CASCADE, primary_key=True)
-    games = models.PositiveIntegerField(default=0)
-    wins = models.PositiveIntegerField(default=0)
+class Rated(models.Model):
     rated_games = models.PositiveIntegerField(default=0)
     mu = models.FloatField(default=STARTING_MU)
     sigma = models.FloatField(default=STARTING_SIGMA)
 
     class Meta:
-        indexes = [models.Index(fields=["-mu"], condition=models.Q(rated_games__gt=0), name="leaderboard")]
-
-    def __str__(self) -> str:
-        return f"{self.user}: {self.rating}"
+        abstract = True
 
     @property
     def rating(self) -> int:
@@ -31,3 +23,17 @@ class Career(models.Model):
     @property
     def is_provisional(self) -> bool:
         return self.rated_games < PROVISIONAL_UNDER
+
+
+class Career(Rated):
+    """A user's running totals and rating, written when a game ends."""
+
+    user = models.OneToOneField(User, models.CASCADE, primary_key=True)
+    games = models.PositiveIntegerField(default=0)
+    wins = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        indexes = [models.Index(fields=["-mu"], condition=models.Q(rated_games__gt=0), name="leaderboard")]
+
+    def __str__(self) -> str:
+        return f"{self.user}: {self.rating}"

@@ -13,6 +13,7 @@ from games.engine import HouseRules
 from games.engine.record import FORMAT
 
 from .lobby import Lobby, Member
+from .program import LABEL_LENGTH, Program
 
 
 class Game(models.Model):
@@ -42,11 +43,12 @@ class Game(models.Model):
 
         REGULAR = "regular", _("Game")
         EVENT = "event", _("Event")
+        BOTS = "bots", _("Among bots")  # opened by a program, with no person at the table
         DAILY = "daily", _("Daily deal")
         EXPERT = "expert", _("The expert’s game")  # of a daily deal
         PRACTICE = "practice", _("Practice")
 
-    WITH_OTHERS = (Kind.REGULAR, Kind.EVENT)
+    WITH_OTHERS = (Kind.REGULAR, Kind.EVENT, Kind.BOTS)
     ALONE = (Kind.DAILY, Kind.EXPERT, Kind.PRACTICE)
     RUNNING = (Status.PLAYING, Status.PAUSED, Status.IDLE)
     COUNTED = (Status.WON, Status.AGREED, Status.TIME_UP)  # the endings that count among a player's games
@@ -121,7 +123,8 @@ class Seat(models.Model):
         User, models.SET_NULL, null=True, related_name="seats", db_index=False, verbose_name=_("player")
     )
     bot = models.CharField(_("bot"), max_length=6, blank=True)  # its level
-    bot_name = models.CharField(max_length=20, blank=True)
+    bot_name = models.CharField(max_length=LABEL_LENGTH, blank=True)
+    program = models.ForeignKey(Program, models.SET_NULL, null=True, related_name="seats", db_index=False)
     entry = models.ForeignKey("Entry", models.SET_NULL, null=True, related_name="seats")  # in an event
     alias = models.CharField(max_length=NAME_LENGTH, blank=True)  # that entry's name, in place of the user's
     contribution = models.CharField(max_length=32, blank=True)
@@ -163,6 +166,9 @@ class Seat(models.Model):
                 name="seat_not_away",
             ),
             models.Index(fields=["user", "game"], condition=models.Q(place=None), name="seat_in_play"),
+            models.Index(
+                fields=["program", "place"], condition=models.Q(program__isnull=False), name="seat_of_program"
+            ),
             models.Index(
                 fields=["user", "game"], condition=models.Q(rating__isnull=False), name="seat_rated"
             ),

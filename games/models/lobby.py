@@ -13,6 +13,8 @@ from accounts.presence import awaited_since
 from games.engine import HouseRules
 from games.engine.state import MAX_PLAYERS, MIN_PLAYERS
 
+from .program import LABEL_LENGTH, Program
+
 # No vowels, so that no word appears, and nothing that reads as something else (0 and O, 5 and S).
 CODE_ALPHABET = "CDFHJKLMNPRTVWX234679"
 CODE_LENGTH = 6
@@ -152,7 +154,8 @@ class Member(models.Model):
     lobby = models.ForeignKey(Lobby, models.CASCADE, related_name="members")
     user = models.ForeignKey(User, models.CASCADE, null=True, related_name="memberships")
     bot = models.CharField(max_length=6, blank=True)  # its level
-    bot_name = models.CharField(max_length=20, blank=True)
+    bot_name = models.CharField(max_length=LABEL_LENGTH, blank=True)
+    program = models.ForeignKey(Program, models.CASCADE, null=True, related_name="memberships")
     contribution = models.CharField(max_length=32, blank=True)  # the browser's share of the shuffle
     position = models.PositiveSmallIntegerField(default=0)  # its row, which stays when others leave
     joined_at = models.DateTimeField(default=timezone.now)

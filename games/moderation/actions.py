@@ -22,8 +22,8 @@ from games.groups.editing import editing_group
 from games.lobbies import membership
 from games.lobbies.editing import editing
 from games.locking import lock_tables_of
-from games.models import AuditEntry, ChatMessage, Claim, Game, Lobby, PlayerGroup, Report, Tournament
-from games.people import leaving, names, notices, vouching
+from games.models import AuditEntry, ChatMessage, Claim, Game, Lobby, PlayerGroup, Program, Report, Tournament
+from games.people import leaving, names, notices, programs, vouching
 from games.play import commit
 from games.play.table import Table
 from games.tournaments import entrants, heats
@@ -88,6 +88,15 @@ def reset_name(moderator: User, user: User, reason: str) -> None:
         user.save(update_fields=["username", "display_name"])
         entrants.reset_entry_names(user)
         names.show_new_name(user)
+        for program in user.programs.all():
+            programs.relabel(program, str(program))
+
+
+def revoke_bot(moderator: User, program: Program, reason: str) -> None:
+    """It is deleted with its name and its rating, and its owner is warned."""
+    with _audited(moderator, ModeratorAction.REVOKE_BOT, str(program), reason, program.owner):
+        programs.delete(program)
+        _sanction(program.owner, Sanction.Kind.WARNING, f"{program}: {reason}")
 
 
 def reset_title(moderator: User, lobby: Lobby, reason: str) -> None:

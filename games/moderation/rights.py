@@ -13,6 +13,7 @@ RIGHTS = (
     "view_lobby",
     "view_move",
     "view_playergroup",
+    "view_program",
     "view_report",
     "view_sanction",
     "view_tournament",

@@ -8,7 +8,7 @@ from django.conf import settings
 from games.engine import HouseRules, State
 
 # The median turns of a game between normal bots, from round 1 to round 8, by whether the same rank fits.
-# The number of seats hardly changes them. See docs/bots.md.
+# The number of seats hardly changes them. See docs/analysis.md.
 _TURNS = {False: (2, 40, 130, 200, 320, 430, 530, 700), True: (2, 20, 55, 95, 150, 210, 260, 330)}
 _LONGER_AGAINST_EASY_BOTS = {False: 1.5, True: 1.25}
 # Seconds a turn. Someone alone with bots is quicker, since they are not talking or looking away.

@@ -38,7 +38,7 @@ from games.solo import holdings as solo
 from games.tournaments import entrants
 from games.tournaments import holdings as events
 
-from . import blocks, leaving, names, notices, removals, seats
+from . import blocks, leaving, names, notices, programs, removals, seats
 
 # Moves what the first user has in one place to the second, or with no place, all of it.
 Move: TypeAlias = Callable[[User, User, Place | None], None]
@@ -168,6 +168,13 @@ HOLDINGS = (
                 "name", "withdrawn", "removed", event=F("tournament__name")
             ),
             "events_organised": lambda user: user.tournaments.values("name", "created_at"),
+        },
+    ),
+    Holding(
+        "Program.owner",  # no guest has one
+        release=programs.delete_all_of,
+        export={
+            "bots": lambda user: user.programs.values("name", "created_at", "rated_games", "mu", "sigma")
         },
     ),
     Holding("Lobby.title_author", _rows(Lobby, "title_author", lobby="pk")),

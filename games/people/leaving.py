@@ -8,7 +8,7 @@ from accounts.models import User
 from accounts.presence import awaited_since
 from games.errors import RequestError
 from games.groups.holdings import replace_banned_organiser
-from games.lobbies import membership
+from games.lobbies import membership, programs
 from games.lobbies.editing import editing
 from games.locking import lock_tables_of
 from games.models import Lobby, Seat
@@ -26,7 +26,7 @@ def log_out(user: User) -> None:
 
 
 def withdraw(user: User) -> None:
-    """Take a user out of their lobbies, and give their seats to bots."""
+    """Take a user and their programs out of their lobbies, and give their seats to bots."""
 
     def stand_in(table: Table, _now: float) -> Table:
         seat = table.seat_of(user.pk)
@@ -37,6 +37,8 @@ def withdraw(user: User) -> None:
         with suppress(RequestError):  # the game has just started, and the next line covers it
             membership.leave(lobby_id, user)
     commit.change_games_of(user.pk, stand_in)
+    for program in user.programs.all():
+        programs.leave_all(program)
     user.displays.all().delete()
     replace_banned_organiser(user)
 

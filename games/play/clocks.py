@@ -126,7 +126,7 @@ def _upcoming(table: Table) -> tuple[float, Callable[[Table, float], Table]] | N
                 options.append(
                     (opens + BOT_REACTION, partial(_catch, Action(catcher, "catch", target=target)))
                 )
-    if table.players[table.state.turn].is_automatic:
+    if table.players[table.state.turn].is_played_by_the_site:
         pause = max(settings.BOT_PAUSES[table.pace], _time_to_read(table))
         options.append((max(table.since + pause, earliest_bot_move), turns.play_for_bot))
     elif deadline := table.deadline:
@@ -144,7 +144,7 @@ def _time_to_read(table: Table) -> float:
 
 def _catching_bot(table: Table, target: int) -> int | None:
     for seat, player in enumerate(table.players):
-        if player.bot and LEVELS[player.bot].catches and not why_not_catch(table.state, seat, target):
+        if player.level and LEVELS[player.level].catches and not why_not_catch(table.state, seat, target):
             return seat
     return None
 

@@ -24,7 +24,26 @@ _explain_later = lazy(explain, str)
 
 def apply_command(user_id: int | None, command: Command, table: Table, now: float) -> Table:
     """Returns the same table for a command that came twice or too late. Raises ``RequestError``."""
-    seat = access.require_seat(user_id, table)
+    return _apply_at(access.require_seat(user_id, table), command, table, now)
+
+
+def apply_program_command(program_id: int, command: Command, table: Table, now: float) -> Table:
+    """A program is told when its move came twice or too late.
+
+    Where no person is playing, the built-in bots answer in the same commit.
+    """
+    seat = access.require_program_seat(program_id, table)
+    if command.token not in (None, table.token):
+        raise Conflict("old_position", _("That is not the present position, so nothing was played."))
+    table = _apply_at(seat, command, table, now)
+    while table.kind is Game.Kind.BOTS and clocks.is_bots_turn_next(table):
+        if (answered := clocks.do_what_is_due(table, now)) is table:
+            break
+        table = answered
+    return table
+
+
+def _apply_at(seat: int, command: Command, table: Table, now: float) -> Table:
     if command.do in TURN_VERBS and command.token != table.token:
         return table
     if command.sent is not None and now - command.sent > STALE_AFTER:
@@ -68,6 +87,7 @@ def apply_command(user_id: int | None, command: Command, table: Table, now: floa
 
 def _move(table: Table, action: Action, now: float) -> Table:
     seat = action.seat
+    by = Move.By.BOT if table.players[seat].bot else Move.By.PLAYER
     if table.players[seat].stand_in:
         raise Conflict("stand_in", _("A bot is playing for you. Take your seat back first."))
     table = clocks.wake(table, now)
@@ -75,9 +95,9 @@ def _move(table: Table, action: Action, now: float) -> Table:
         raise Conflict("paused", _("The game is paused."))
     if action.announce and not why_not_announce(table.state, seat):
         # "Last card!" was pressed ahead of a card that is already the last, and must be called first.
-        table = turns.move(table, Action(seat, "announce"), Move.By.PLAYER, now)
+        table = turns.move(table, Action(seat, "announce"), by, now)
     try:
-        after = turns.move_and_pass_if_stuck(table, action, Move.By.PLAYER, now)
+        after = turns.move_and_pass_if_stuck(table, action, by, now)
     except Refusal as refusal:
         raise Conflict(refusal.code, _explain_later(refusal.code, table.state, action)) from None
     if action.target is not None and now < clocks.catchable_at(table, action.target):

@@ -10,7 +10,7 @@ from django.utils import timezone
 from accounts.models import User
 from games import news
 from games.engine.proof import draw_seats
-from games.models import Career, Game, Lobby, Seat
+from games.models import Career, Game, Lobby, Program, Seat
 from games.results import ratings
 
 from . import commit, turns, unfinished
@@ -27,6 +27,7 @@ class Entrant(NamedTuple):
     shared_device: str = ""
     entry_id: int | None = None  # in an event
     alias: str = ""  # their name there
+    program: Program | None = None
 
 
 class KnownDeal(NamedTuple):
@@ -81,7 +82,7 @@ def open_game(
         kind=kind,
         rated=not start
         and kind is Game.Kind.REGULAR
-        and ratings.prospect_of(lobby, [one.user for one in entrants]).verdict == "rated",
+        and ratings.prospect_of(lobby, entrants).verdict == "rated",
     )
     learners = learners_among(people)
     Seat.objects.bulk_create(

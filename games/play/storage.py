@@ -107,6 +107,7 @@ def players_in(seats: list[Seat], host_id: int | None) -> tuple[Player, ...]:
             avatar=seat.user.avatar if seat.user else "",
             colour=seat.user.colour if seat.user else "",
             learning=seat.learning,
+            program_id=seat.program_id,
         )
         for seat, name in zip(seats, names_of(seats), strict=True)
     )

@@ -6,6 +6,7 @@ import msgspec
 
 from games.engine import Action, Event, State, places
 from games.models import Game, Move
+from games.models.program import API_LEVEL, TURN_SECONDS
 from games.results.worth import Worth
 
 FEED_LENGTH = 14
@@ -60,6 +61,7 @@ class Player(NamedTuple):
     avatar: str = ""  # empty unless they have chosen one
     colour: str = ""  # likewise
     learning: bool = False  # it is their first game
+    program_id: int | None = None
 
     @property
     def away(self) -> bool:
@@ -67,7 +69,22 @@ class Player(NamedTuple):
 
     @property
     def is_automatic(self) -> bool:
+        """Whether no person is playing this seat."""
         return self.user_id is None or self.stand_in
+
+    @property
+    def is_remote(self) -> bool:
+        """Whether a program is playing this seat, through the API."""
+        return self.program_id is not None and not self.stand_in
+
+    @property
+    def is_played_by_the_site(self) -> bool:
+        return self.is_automatic and not self.is_remote
+
+    @property
+    def level(self) -> str:
+        """Empty for all but a built-in bot."""
+        return "" if self.bot == API_LEVEL else self.bot
 
 
 class Table(NamedTuple):
@@ -110,7 +127,9 @@ class Table(NamedTuple):
 
     @property
     def deadline(self) -> float | None:
-        """When the person on turn runs out of time."""
+        """When the person or the program on turn runs out of time."""
+        if self.is_playing and self.players[self.state.turn].is_remote:
+            return self.since + (self.turn_seconds or TURN_SECONDS)
         if not self.turn_seconds or not self.is_playing or self.players[self.state.turn].is_automatic:
             return None
         waits = self.against_bots_alone and self.kind is not Game.Kind.EVENT
@@ -144,6 +163,13 @@ class Table(NamedTuple):
                 if player.user_id == user_id:
                     return seat
         return None
+
+    def seat_of_program(self, program_id: int) -> int | None:
+        """None also once it has left, or a bot has replaced it."""
+        held = (
+            seat for seat, one in enumerate(self.players) if one.program_id == program_id and one.is_remote
+        )
+        return next(held, None)
 
     def with_player(self, seat: int, **changes: Any) -> "Table":
         changed = self.players[seat]._replace(**changes)

@@ -45,7 +45,7 @@ def move_and_pass_if_stuck(table: Table, action: Action, by: Move.By, now: float
 
 
 def play_for_bot(table: Table, now: float) -> Table:
-    level = table.players[table.state.turn].bot
+    level = table.players[table.state.turn].level
     action = _choice_of(level or STAND_IN_LEVEL, table)
     return move_and_pass_if_stuck(table, action, Move.By.BOT if level else Move.By.STAND_IN, now)
 
@@ -73,11 +73,13 @@ def time_out(table: Table, now: float) -> Table:
 
 
 def stand_in(table: Table, seat: int) -> Table:
-    if table.players[seat].is_automatic or table.is_over:
+    if table.players[seat].is_played_by_the_site or table.is_over:
         return table
     table = table.with_player(seat, stand_in=True, wants_to_end=False).with_events(
         TableEvent("stood_in", seat)
     )
+    if table.kind is Game.Kind.BOTS and not any(player.is_remote for player in table.players):
+        return table._replace(status=Game.Status.ABANDONED)
     return after_departure(table, seat)
 
 

@@ -9,7 +9,7 @@ from games import news
 from games.models import Career, DailyTry, Game, Seat
 from games.people import notices
 
-from . import highlights, ratings
+from . import highlights, ladder, ratings
 from .worth import Worth, worths_of
 
 if TYPE_CHECKING:
@@ -29,6 +29,8 @@ def finish(table: "Table") -> tuple[Worth, ...]:
 
     careers = _lock_careers(seats)
     game.rated = game.rated and table.status == Game.Status.WON and ratings.rate(game, seats, careers)
+    if table.kind is Game.Kind.BOTS:
+        ladder.rate(game, seats)
     if table.kind is Game.Kind.DAILY and seats[0].won:
         DailyTry.objects.filter(game=game).update(winning_turns=game.moves.turns().filter(seat=0).count())
     if table.in_group:

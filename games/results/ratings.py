@@ -1,19 +1,23 @@
 """Which games are rated, for whom, and by how much."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime, timedelta
-from typing import Literal, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
-from django.db.models import Count, Q
+from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 from openskill.models import PlackettLuce
 
-from accounts.models import User
 from games.engine.state import MAX_PLAYERS
-from games.models import Career, Game, Lobby, Move, Seat
+from games.models import Career, Game, Lobby, Member, Move, Seat
+from games.models.career import Rated
 from games.narration.house_rules import preset_of
 
+if TYPE_CHECKING:
+    from games.play.opening import Entrant
+
+LEADERS = 50
 RATED_LENGTHS = (8, 5)
 PAIR_LIMIT = 3  # rated games between the same two people in 24 hours
 
@@ -34,11 +38,18 @@ def has_rated_options(lobby: Lobby) -> bool:
     return lobby.public and preset_of(rules) is not None and rules.first_round in RATED_LENGTHS
 
 
-def prospect_of(lobby: Lobby, users: Iterable[User | None], meetings: Meetings | None = None) -> Prospect:
-    """The front page, the lobby and the deal all ask this. Passing ``meetings`` saves a query."""
-    if not has_rated_options(lobby):
+def prospect_of(
+    lobby: Lobby, seated: "Sequence[Member | Entrant]", meetings: Meetings | None = None
+) -> Prospect:
+    """The front page, the lobby and the deal all ask this. Passing ``meetings`` saves a query.
+
+    Whoever sits with their own program can see two hands, so that game is not rated.
+    """
+    accounts = {one.user.pk for one in seated if one.user and not one.user.is_guest}
+    if not has_rated_options(lobby) or any(
+        one.program and one.program.owner_id in accounts for one in seated
+    ):
         return Prospect("unrated")
-    accounts = {user.pk for user in users if user and not user.is_guest}
     if len(accounts) < 2:
         return Prospect("needs_players")
     met = recent_meetings(accounts) if meetings is None else meetings
@@ -77,13 +88,22 @@ def rate(game: Game, seats: list[Seat], careers: dict[int, Career]) -> bool:
         rivals = [s for s in ranked if s != seat and meetings[seat.user_id, s.user_id] < PAIR_LIMIT]
         if not (seat.user_id and rivals):
             continue
-        field = [seat, *rivals]
-        teams = [[_model.rating(*before[player])] for player in field]
-        [mine], *_others = _model.rate(teams, ranks=[_rank(player, left, seat) for player in field])
-        old_rating = career.rating
-        career.mu, career.sigma, career.rated_games = mine.mu, mine.sigma, career.rated_games + 1
-        seat.rating, seat.rating_change = career.rating, career.rating - old_rating
+        rate_seat(seat, career, {one: before[one] for one in (seat, *rivals)}, left)
     return any(seat.rating is not None for seat in seats)
+
+
+def rate_seat(seat: Seat, player: Rated, field: dict[Seat, tuple[float, float]], left: list[Seat]) -> None:
+    """``field`` holds the mu and sigma of each seat before the game, this one included."""
+    teams = [[_model.rating(*skill)] for skill in field.values()]
+    [mine] = _model.rate(teams, ranks=[_rank(one, left, seat) for one in field])[list(field).index(seat)]
+    old_rating = player.rating
+    player.mu, player.sigma, player.rated_games = mine.mu, mine.sigma, player.rated_games + 1
+    seat.rating, seat.rating_change = player.rating, player.rating - old_rating
+
+
+def leaders() -> QuerySet[Career]:
+    rated = Career.objects.filter(rated_games__gt=0, user__is_active=True).select_related("user")
+    return rated.exclude(user__banned_until__gt=timezone.now()).order_by("-mu")[:LEADERS]
 
 
 def leavers(game: Game, seats: Iterable[Seat]) -> list[Seat]:

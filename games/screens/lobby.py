@@ -30,7 +30,7 @@ from .summaries import LobbySummary
 
 class MemberRow(NamedTuple):
     id: int
-    key: str  # empty for a bot
+    key: str  # a program has its owner's, and a built-in bot has none
     name: str
     bot: str  # its level
     is_host: bool
@@ -136,7 +136,9 @@ def _waiting_room(viewer: Viewer, lobby_state: LobbyState) -> Region:
     by_position = {
         member.position: MemberRow(
             id=member.pk,
-            key=person_key(member.user) if member.user else "",
+            key=person_key(person)
+            if (person := member.program.owner if member.program else member.user)
+            else "",
             name=name,
             bot=member.bot,
             is_host=access.is_host(member.user_id, lobby),

@@ -80,7 +80,7 @@ def rematch_region(viewer: Viewer, lobby_state: LobbyState, table: Table) -> Reg
     rules, seats = table.state.rules, len(table.players)
     levels = [player.bot for player in table.players if player.bot]
     level = "easy" if levels.count("easy") == seats - 1 else "normal"
-    starts_at_once = table.against_bots_alone and not lobby.group_id
+    starts_at_once = sum(bool(player.level) for player in table.players) == seats - 1 and not lobby.group_id
     return region(
         "rematch",
         slug=lobby.slug,

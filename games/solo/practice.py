@@ -40,7 +40,7 @@ def open_practice(user: User, original: Game, table: Table, moves: int, seat: in
     spare_names = [name for name in BOT_NAMES if name not in [player.name for player in table.players]]
     entrants = [
         Entrant(bot=player.bot, bot_name=player.name)
-        if player.bot
+        if player.level
         else Entrant(bot=LEVEL_FOR_A_PERSON, bot_name=spare_names.pop(0))
         for player in table.players
     ]

@@ -18,6 +18,7 @@ from accounts.shared_links import parent_address
 from games.engine import PRESETS, Event, HouseRules
 from games.engine.cards import Card
 from games.models import ChatMessage, PlayerGroup, Seat, Tournament
+from games.models.program import API_LEVEL
 from games.narration import advice, cards, events, feed, house_rules
 from games.narration.duration import estimated_minutes
 from games.play.table import TableEvent
@@ -60,7 +61,7 @@ def suit_name(suit: str) -> str:
 
 @register.filter
 def level_name(level: str) -> str:
-    return str(LEVEL_NAMES[level])
+    return str(gettext_lazy("Programmed") if level == API_LEVEL else LEVEL_NAMES[level])
 
 
 @register.filter

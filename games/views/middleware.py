@@ -2,11 +2,12 @@ from functools import partial
 
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
+from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
 
 from accounts.requests import SiteRequest
-from games.errors import Conflict, Removed, RequestError
+from games.errors import Conflict, Removed, RequestError, TooFast
 from games.locking import is_lock_failure, retrying
 from games.people.web import removals
 
@@ -31,11 +32,15 @@ class RequestErrorMiddleware(MiddlewareMixin):
         if not isinstance(exception, RequestError):
             return None
         sentence = str(exception.message)
+        headers = {"Retry-After": str(exception.retry_after)} if isinstance(exception, TooFast) else {}
         if request.htmx:
-            return HttpResponse(sentence, status=exception.status, content_type="text/plain; charset=utf-8")
+            return HttpResponse(
+                sentence, status=exception.status, content_type="text/plain; charset=utf-8", headers=headers
+            )
         if request.method == "POST" and exception.status == Conflict.status:
             messages.error(request, sentence)
             return redirect("home")
         if isinstance(exception, Removed) and request.method != "POST":
             return removals.waiting_page(request)
-        return render(request, "403.html", {"exception": sentence}, status=exception.status)
+        page = render_to_string("403.html", {"exception": sentence}, request)
+        return HttpResponse(page, status=exception.status, headers=headers)

@@ -4,7 +4,7 @@ import segno
 from allauth.core import ratelimit
 from django.contrib.auth.models import AnonymousUser
 from django.contrib.auth.views import redirect_to_login
-from django.http import Http404, HttpResponse, QueryDict
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
@@ -116,9 +116,10 @@ def address_to_type(request: SiteRequest, path: str) -> str:
     return absolute_url(request, path).partition("//")[2].rstrip("/")
 
 
-def limit(request: SiteRequest, action: str) -> None:
-    if not ratelimit.consume(request, action=action):
-        raise TooFast(action, _("That was too many requests in a short time. Wait a little and try again."))
+def limit(request: HttpRequest, action: str, key: str | None = None, retry_after: int = 60) -> None:
+    if not ratelimit.consume(request, action=action, key=key):
+        message = _("That was too many requests in a short time. Wait a little and try again.")
+        raise TooFast(action, message, retry_after)
 
 
 def number(data: QueryDict, name: str, default: int, most: int) -> int:

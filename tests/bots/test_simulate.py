@@ -7,6 +7,7 @@ from django.core.management import CommandError, call_command
 
 from games.bots.series import margin
 from games.engine import read_record, replay
+from tests.support.servers import ROOT
 
 
 def simulate(*arguments, bots="expert,normal,normal", games=6):
@@ -58,3 +59,33 @@ def test_a_folder_that_cannot_be_written_is_explained(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(CommandError, match="Cannot save records in"):
         simulate(f"--save={tmp_path}/file/games")
+
+
+def test_the_example_beats_easy_bots():
+    bot = f"{ROOT}/examples/mybot.py:play"
+    assert (
+        json.loads(simulate("--json", "--seed=a", "--first-round=5", bots=f"{bot},easy,easy", games=40))[
+            "wins"
+        ][bot]
+        > 20
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "body", "told"),
+    [
+        ("raising", "view.hand[99]", ["hand = (", "raising.py", "IndexError"]),
+        ("passing", "Action(view.seat, 'pass')", ["in game 1", "hand = (", "Draw a card before you pass."]),
+        ("silent", "None", ["hand = (", "must return a games.engine.Action, not None"]),
+        ("misspelt", "Action(view.seat, 'play', ['1X'])", ["hand = (", "there is no card"]),
+        ("unfinished", "(", ["Cannot load", "SyntaxError"]),
+    ],
+)
+def test_a_faulty_bot_gets_the_position_and_the_cause(tmp_path, monkeypatch, name, body, told):
+    monkeypatch.syspath_prepend(tmp_path)
+    (tmp_path / f"{name}.py").write_text(
+        f"from games.engine import Action\ndef play(view):\n    return {body}"
+    )
+    with pytest.raises(CommandError) as caught:
+        simulate(bots=f"{name}:play,normal,normal")
+    assert [words for words in told if words not in str(caught.value)] == []

@@ -1,4 +1,4 @@
-"""The commands of docs/bots.md that learn weights, on a few games and in a copy of the code."""
+"""The commands of docs/analysis.md that learn weights, on a few games and in a copy of the code."""
 
 import json
 import os

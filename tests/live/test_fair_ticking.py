@@ -11,7 +11,7 @@ from django.db import connection, connections, transaction
 
 from games.errors import LockedOut
 from games.live import commit_queue, outages, ticker, workers
-from games.live.rooms import listeners
+from games.live.listeners import listeners
 from games.locking import lock
 from games.models import Game, Move
 from games.news import TableChanged

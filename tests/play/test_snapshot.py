@@ -51,6 +51,7 @@ def test_every_field_of_a_table_is_stored_somewhere():
     assert set(Table._fields) == columns | set(snapshot.Snapshot._fields) | {"unsaved", "worths"}
     assert set(Player._fields) == {
         "learning",
+        "program_id",
         "user_id",
         "name",
         "bot",

@@ -185,12 +185,15 @@ def play_out(game, moves=20_000, level="normal"):
     table = table_of(game)
     while not table.is_over and table.move_count < moves:
         seat = table.state.turn
-        if table.players[seat].is_automatic:
+        if table.players[seat].is_played_by_the_site:
             table = commit.change(game.pk, lambda t, _now: clocks.do_what_is_due(t, clocks.due_at(t)))
         else:
             action = LEVELS[level].choose(seat_view(table.state, seat), Random(table.move_count))
             command = Command(action.do, table.token, action.cards, action.suit, action.announce)
-            table = submit(game.pk, table.players[seat].user_id, command)
+            if program_id := table.players[seat].program_id:
+                table = commit.change(game.pk, partial(handlers.apply_program_command, program_id, command))
+            else:
+                table = submit(game.pk, table.players[seat].user_id, command)
         table = table or table_of(game)  # a running server's ticker moved first
     game.refresh_from_db()
     return table

@@ -101,6 +101,7 @@ TABLE_ROUTES = {
         "post", {**dict.fromkeys(["open", "running"], "403 403 409 409 403"), "finished": PLAYERS}
     ),
     "add_bot": Route("post", _before_the_start(HOST), {"level": "easy"}),
+    "add_program": Route("post", "403 403 302 403 403", {"program": "1"}),
     "remove_bot": Route("post", _before_the_start(HOST)),
     "start": Route(
         "post",
@@ -170,6 +171,9 @@ SITE_ROUTES = {
     ),
     "manifest": Route("get", EVERYONE, {"language": "fr"}),
     "robots": Route("get", EVERYONE),
+    "api": Route("get", EVERYONE),
+    "ladder": Route("get", EVERYONE),
+    "programs": Route("post", ALL_MOVE_ON, {"name": "Deep 8"}),
     "favicon": Route("get", ALL_MOVE_ON),
     "set_language": Route("post", ALL_MOVE_ON, {"language": "en", "next": "/"}),
     "ways_to_play": Route("get", EVERYONE),

@@ -72,7 +72,7 @@ def test_bots_wait_for_a_newcomer_until_she_is_ready_and_only_in_her_first_game(
 
 @pytest.mark.slow
 def test_nine_in_ten_short_games_end_within_eight_minutes():
-    """With a normal bot as the person, at the pace that docs/bots.md assumes."""
+    """With a normal bot as the person, at the pace that docs/analysis.md assumes."""
     bots = [LEVELS["normal"], *[LEVELS["easy"]] * BOTS]
     games = ([move for move, _state in match_steps(bots, f"s{seed}", SHORT_GAME)] for seed in range(200))
     seconds = sorted(sum(0.7 if m.seat else 3 for m in moves if m.do in ("play", "pass")) for moves in games)

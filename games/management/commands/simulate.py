@@ -1,4 +1,5 @@
 import json
+import random
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,11 +11,14 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.utils.translation import gettext as _
 from tqdm import tqdm
 
-from games.bots import LEVELS
+from games.bots import LEVELS, Bot
+from games.bots.match import BotFault
 from games.bots.series import Results, Series
-from games.engine import PRESETS, HouseRules
+from games.engine import PRESETS, HouseRules, Record, Refusal, seat_view
 from games.engine.house_rules import RANGES
 from games.engine.state import MAX_PLAYERS, MIN_PLAYERS
+from games.management.own_bots import cause_of, failure, load_bot
+from games.narration.refusals import explain
 
 
 class Command(BaseCommand):
@@ -26,7 +30,8 @@ class Command(BaseCommand):
             "--bots",
             required=True,
             metavar="LEVEL,LEVEL,...",
-            help=_("One level for each seat, among: %(levels)s.") % {"levels": ", ".join(LEVELS)},
+            help=_("One for each seat: your own, like mybot:play, or one of %(levels)s.")
+            % {"levels": ", ".join(LEVELS)},
         )
         parser.add_argument(
             "--games", type=int, required=True, metavar="N", help=_("How many games to play.")
@@ -48,7 +53,9 @@ class Command(BaseCommand):
         if games < 1:
             raise CommandError(_("--games must be at least 1."))
         rules = replace(PRESETS[options["preset"]], first_round=options["first_round"])
-        series = Series(levels, _read_seed(options["seed"]), rules)
+        seed = _read_seed(options["seed"])
+        random.seed(seed)  # for bots that use that module
+        series = Series(levels, seed, rules, {name: LEVELS.get(name) or _own_bot(name) for name in levels})
         folder = None if options["save"] is None else Path(options["save"]).expanduser()
         if folder:
             with _saving_in(folder):
@@ -56,7 +63,7 @@ class Command(BaseCommand):
         quiet = not options["verbosity"]
         with tqdm(range(1, games + 1), file=options.get("stderr"), disable=quiet, leave=False) as numbers:
             for number in numbers:
-                record = series.play_next()
+                record = _play_next(series, f"{number} (--seed {seed})")
                 if folder:
                     with _saving_in(folder):
                         file = folder / f"game-{number:0{len(str(games))}}.json"
@@ -66,15 +73,33 @@ class Command(BaseCommand):
 
 
 def _read_levels(text: str) -> list[str]:
-    levels = text.lower().replace(",", " ").split()
+    levels = [name if ":" in name else name.lower() for name in text.replace(",", " ").split()]
     for level in levels:
-        if level not in LEVELS:
-            message = _("There is no bot level “%(level)s”. The levels are: %(levels)s.")
+        if level not in LEVELS and ":" not in level:
+            message = _("There is no bot level “%(level)s”. Use %(levels)s, or your own like mybot:play.")
             raise CommandError(message % {"level": level, "levels": ", ".join(LEVELS)})
     if not MIN_PLAYERS <= len(levels) <= MAX_PLAYERS:
         message = _("--bots needs %(fewest)d to %(most)d levels, separated by commas, not %(given)d.")
         raise CommandError(message % {"fewest": MIN_PLAYERS, "most": MAX_PLAYERS, "given": len(levels)})
     return levels
+
+
+def _own_bot(name: str) -> Bot:
+    choose = load_bot(name)
+    return Bot(lambda view, _random: choose(view), catches=False)  # it may catch on its own turn
+
+
+def _play_next(series: Series, game: str) -> Record:
+    try:
+        return series.play_next()
+    except BotFault as fault:
+        state, action, error = fault.state, fault.action, fault.__cause__ or fault
+        cause = (
+            explain(error.code, state, action) if action and isinstance(error, Refusal) else cause_of(error)
+        )
+        raise failure(
+            series.next_seating[state.turn], game, seat_view(state, state.turn), action, cause
+        ) from None
 
 
 def _read_seed(seed: object) -> str:

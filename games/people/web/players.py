@@ -1,6 +1,5 @@
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from accounts.person_keys import person_with
@@ -8,22 +7,26 @@ from accounts.requests import SiteRequest
 from games import access
 from games.models import Career
 from games.models.career import PROVISIONAL_UNDER, STARTING_RATING
+from games.results.ladder import rungs
+from games.results.ratings import leaders
 from games.review.web.past_games import games_of
 from games.screens import charts
 from games.screens.summaries import PlayedGame
 from games.solo.levels import record_against_bots
 from games.views.shortcuts import player_named
 
-LEADERS, RATINGS_CHARTED, GAMES_SHOWN, GAMES_SEARCHED = 50, 100, 10, 100
+RATINGS_CHARTED, GAMES_SHOWN, GAMES_SEARCHED = 100, 10, 100
 
 
 @require_safe
 def leaderboard(request: SiteRequest) -> HttpResponse:
-    rated = Career.objects.filter(rated_games__gt=0, user__is_active=True).select_related("user")
-    leaders = rated.exclude(user__banned_until__gt=timezone.now()).order_by("-mu")[:LEADERS]
-    return render(
-        request, "games/leaderboard.html", {"leaders": leaders, "provisional_under": PROVISIONAL_UNDER}
-    )
+    context = {"leaders": leaders(), "provisional_under": PROVISIONAL_UNDER}
+    return render(request, "games/leaderboard.html", context)
+
+
+@require_safe
+def ladder(request: SiteRequest) -> HttpResponse:
+    return render(request, "games/ladder.html", {"rungs": rungs()})
 
 
 @require_safe

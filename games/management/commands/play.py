@@ -1,0 +1,144 @@
+import json
+import os
+import time
+from http import HTTPStatus
+from typing import Any
+
+import msgspec
+import requests
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+
+from games.engine import PRESETS, SeatView
+from games.engine.reader import read_move
+from games.engine.record import move_as_json
+from games.management.own_bots import cause_of, failure, load_bot
+
+PATIENCE = 40  # seconds; a busy site can keep a request waiting for 25
+OVERTAKEN = ("old_position", "paused", "game_over", "not_seated", "nothing_to_catch")  # no fault of the bot's
+
+
+class Refused(CommandError):
+    def __init__(self, error: dict[str, str]) -> None:
+        super().__init__(error["message"])
+        self.code = error["code"]
+
+
+class Command(BaseCommand):
+    help = "Play your own bot on a site. With neither --against nor --join, it waits for a host to add it."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        add = parser.add_argument
+        add("bot", metavar="FILE:FUNCTION", help=_("Your bot, like mybot:play."))
+        add("--site", required=True, metavar="URL", help=_("Like https://cards.example.org."))
+        add("--token", default=os.environ.get("BOT_TOKEN", ""), help=_("By default, $BOT_TOKEN."))
+        add(
+            "--against",
+            metavar="LEVEL,...",
+            help=_("Open tables with these bots. “open” leaves a seat free."),
+        )
+        add("--join", metavar="CODE", help=_("Play one game at the private table with this code."))
+        add("--games", type=int, metavar="N", help=_("How many games to play."))
+        add("--preset", choices=PRESETS, default="suit-only", help=_("The rules to play by."))
+        add("--first-round", type=int, default=5, metavar="N", help=_("The round in which everyone starts."))
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        self.options, self.choose = options, load_bot(options["bot"])
+        self.site, token = options["site"].strip().rstrip("/"), options["token"].strip()
+        if not (token and token.isascii()):
+            raise CommandError(_("Give the bot’s token in BOT_TOKEN. The site’s “My bots” page makes one."))
+        self.http = requests.Session()
+        self.http.headers.update({"Authorization": f"Bearer {token}", "Accept-Language": get_language()})
+        self.tables: set[str] = set()
+        self.games_left = options["games"] or (1 if options["join"] else float("inf"))
+        has_connected = False
+        while self.games_left > 0:
+            try:
+                with self.call("GET", "stream", stream=True) as stream:
+                    has_connected = True
+                    self.follow(stream)
+            except requests.RequestException as error:
+                cause = _("Cannot reach the site: %(cause)s") % {"cause": error}
+                if not has_connected:
+                    raise CommandError(cause) from None
+                self.stderr.write(cause)
+            time.sleep(1 if self.games_left > 0 else 0)
+
+    def follow(self, stream: requests.Response) -> None:
+        """Answer each line. A new stream begins with the whole state, so a lost request needs no repair."""
+        for line in map(json.loads, filter(None, stream.iter_lines(chunk_size=None))):
+            if line["type"] == "error":
+                raise Refused(line)
+            if line["type"] == "hello":
+                self.stdout.write(_("%(bot)s is online.") % line)
+                self.games_left -= len(self.tables - set(line["tables"]))  # they ended while it was away
+                self.tables = set(line["tables"])
+            elif line["status"] in ("over", "gone"):
+                self.note_end(line)
+            else:
+                self.tables.add(line["id"])
+                if line["legal"]:
+                    self.answer(line)
+            if self.games_left <= 0:
+                return
+            self.find_a_table()
+
+    def find_a_table(self) -> None:
+        if code := self.options.pop("join", None):
+            table = self.call("POST", "tables/join", json={"code": code}).json()
+        elif self.options["against"] and not self.tables:
+            wanted = {name: self.options[name] for name in ("preset", "first_round")}
+            wanted["against"] = self.options["against"].lower().replace(",", " ").split()
+            table = self.call("POST", "tables", json=wanted).json()
+        else:
+            return
+        self.tables.add(table["id"])
+        self.stdout.write(f"{self.site}{table['url']} {table['code'] or ''}".strip())
+
+    def answer(self, table: dict[str, Any]) -> None:
+        view, action = read_view(table["view"]), None
+        try:
+            action = self.choose(view)
+        except Exception as error:
+            raise failure(self.options["bot"], table["id"], view, None, cause_of(error)) from None
+        try:
+            self.call(
+                "POST",
+                f"tables/{table['id']}/moves",
+                json=move_as_json(action) | {"position": table["position"]},
+            )
+        except Refused as refused:
+            if refused.code == "unauthorized":
+                raise
+            if refused.code not in OVERTAKEN:
+                raise failure(self.options["bot"], table["id"], view, action, str(refused)) from None
+
+    def note_end(self, table: dict[str, Any]) -> None:
+        self.tables.discard(table["id"])
+        self.games_left -= 1
+        if table["status"] == "gone":
+            self.stdout.write(_("It no longer has a seat at %(id)s.") % table)
+        else:
+            result = {"id": table["id"], "place": table["places"][table["view"]["seat"]]}
+            self.stdout.write(_("It finished in place %(place)d at %(id)s.") % result)
+
+    def call(self, method: str, path: str, **details: Any) -> requests.Response:
+        """Waits out a limit. Raises ``Refused``, or ``RequestException`` if the site is in trouble."""
+        url = f"{self.site}/api/v1/{path}"
+        response = self.http.request(method, url, timeout=PATIENCE, **details)
+        while response.status_code == HTTPStatus.TOO_MANY_REQUESTS:
+            if (seconds := int(response.headers.get("Retry-After", 5))) > 1:
+                self.stderr.write(response.json()["message"])
+            time.sleep(seconds)
+            response = self.http.request(method, url, timeout=PATIENCE, **details)
+        if 400 <= response.status_code < 500 and "json" in response.headers.get("Content-Type", ""):
+            raise Refused(response.json())
+        response.raise_for_status()
+        return response
+
+
+def read_view(fields: dict[str, Any]) -> SeatView:
+    recent = [read_move(move, len(fields["rounds"]), "recent") for move in fields["recent"]]
+    return msgspec.convert([(fields | {"recent": recent})[name] for name in SeatView._fields], SeatView)
