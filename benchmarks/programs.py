@@ -17,12 +17,12 @@ async def keep_playing(port: int, token: str) -> None:
 
     async def post(path: str, body: dict[str, Any]) -> bool:
         content = json.dumps(body)
-        reader, writer = await asyncio.open_connection("127.0.0.1", port)
         writer.write(f"POST /api/v1/{path} {head}Content-Length: {len(content)}\r\n\r\n{content}".encode())
-        status = await reader.readline()
-        writer.close()
-        return b" 200 " in status
+        answer = await reader.readuntil(b"\r\n\r\n")
+        await reader.readuntil(b"\r\n0\r\n\r\n")
+        return answer.startswith(b"HTTP/1.1 200")
 
+    reader, writer = await asyncio.open_connection("127.0.0.1", port)
     global moves
     stream, request = await asyncio.open_connection("127.0.0.1", port)
     request.write(f"GET /api/v1/stream {head}\r\n".encode())

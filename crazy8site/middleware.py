@@ -13,7 +13,6 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from accounts.links import browser_origin
 from accounts.requests import SiteRequest
-from games.api import entry as api
 from games.live.handshake import is_outdated
 
 View: TypeAlias = Callable[[HttpRequest], HttpResponse]
@@ -76,18 +75,6 @@ def refuse_unreadable_requests(get_response: View) -> View:
         if "%00" in request.get_full_path():
             text = _("This address holds a character that is not allowed.")
             return HttpResponse(text, status=400, content_type="text/plain; charset=utf-8")
-        return get_response(request)
-
-    return middleware
-
-
-def serve_the_api(get_response: View) -> View:
-    """Its requests skip the middleware after this one, so no cookie is read or set."""
-    call_api = refuse_unreadable_requests(api.call_route)
-
-    def middleware(request: HttpRequest) -> HttpResponse:
-        if request.path_info.startswith(api.PREFIX):
-            return api.as_json_if_an_error(call_api(request))
         return get_response(request)
 
     return middleware

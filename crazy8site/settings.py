@@ -150,7 +150,6 @@ MIDDLEWARE = [
     "django_htmx.middleware.HtmxMiddleware",
     "crazy8site.middleware.reload_outdated_pages",
     "django.middleware.locale.LocaleMiddleware",
-    "crazy8site.middleware.serve_the_api",
     "crazy8site.middleware.refuse_unreadable_requests",
     "crazy8site.forms_once.answer_repeats_alike",
     "crazy8site.middleware.leave_form_addresses",

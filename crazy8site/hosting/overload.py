@@ -3,22 +3,24 @@
 import asyncio
 import random
 import re
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable
+from contextlib import suppress
 from functools import cache
 from http import HTTPStatus
-from typing import Any, TypeAlias
+from typing import Any
 
 from django.conf import settings
+from django.core.handlers.asgi import ASGIHandler
 from django.http import HttpRequest, parse_cookie
 from django.template.loader import render_to_string
 from django.utils import translation
 
 from accounts.address_shapes import pattern_for, prefix_of
-from games.api import entry as api
+from crazy8site import api
+from games.api.application import answer
+from games.api.entry import PREFIX as API_PREFIX
 from games.live import polls
 from games.live.admission import Gate, Overloaded, Patience, is_likely_a_player
-
-Application: TypeAlias = Callable[[Any, Any, Any], Awaitable[None]]
 
 RETRY_AFTER = (2, 8)  # seconds, chosen at random so that those refused do not all come back together
 # Slow work has its own gates, so that it takes no place from a page. With the workers' threads, these keep
@@ -35,10 +37,8 @@ static_files = Gate(
 WAITING_COOKIE, WAITING_PATIENCE = "waiting", Patience(longest_queue=4000, seconds=50)
 
 
-async def admit(django: Application, scope: Any, receive: Any, send: Any) -> None:
+async def admit(django: ASGIHandler, scope: Any, receive: Any, send: Any) -> None:
     """Pass a request to Django when its turn comes, unless its client has gone or too many are waiting."""
-    if scope["path"].startswith(api.PREFIX):
-        return await api.admit(django, scope, receive, send)
     if status := await polls.quick_status(scope):
         return await (
             _refuse(scope, send) if status is HTTPStatus.SERVICE_UNAVAILABLE else _answer(send, status)
@@ -56,6 +56,9 @@ async def admit(django: Application, scope: Any, receive: Any, send: Any) -> Non
 
     gone = asyncio.ensure_future(receive())
     try:
+        if scope["path"].startswith(API_PREFIX):
+            response = await answer(api.respond, scope, b"".join(part.get("body", b"") for part in body))
+            return await _unless_gone(django.send_response(response, send), gone)
         gate = _gate_for(scope)
         is_waiting = gate is pages and _can_wait_long(scope)
         is_player = gate is pages and is_likely_a_player(scope)
@@ -68,6 +71,14 @@ async def admit(django: Application, scope: Any, receive: Any, send: Any) -> Non
     finally:
         gone.cancel()
     return None
+
+
+async def _unless_gone(sending: Awaitable[None], gone: asyncio.Future[Any]) -> None:
+    """A stream ends only when its client does."""
+    task = asyncio.ensure_future(sending)
+    gone.add_done_callback(lambda _gone: task.cancel())
+    with suppress(asyncio.CancelledError):
+        await task
 
 
 def _gate_for(scope: Any) -> Gate:

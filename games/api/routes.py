@@ -9,7 +9,6 @@ from typing import Annotated, Any, NoReturn
 
 import msgspec
 from django.conf import settings
-from django.db import connection
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.urls import path
 from django.utils.encoding import escape_uri_path
@@ -23,6 +22,7 @@ from accounts.requests import SiteRequest
 from games import access
 from games.engine import PRESETS, MalformedRecord
 from games.engine.reader import read_move
+from games.engine.state import MAX_PLAYERS
 from games.errors import BadToken, Conflict, Malformed, NotFound, TooFast, lazy_format
 from games.lobbies import programs
 from games.lobbies.state import load_lobby_and_table
@@ -52,7 +52,12 @@ class ProgramRequest(SiteRequest):
 
 class Token(HttpBearer):
     def authenticate(self, request: HttpRequest, token: str) -> Program | None:
-        if program := Program.objects.allowed().filter(token_digest=token_digest(token.strip())).first():
+        if (
+            program := Program.objects.allowed()
+            .select_related(None)
+            .filter(token_digest=token_digest(token.strip()))
+            .first()
+        ):
             _limit(request, "api_request", key=str(program.pk), retry_after=1)
         return program
 
@@ -97,7 +102,6 @@ def stream(request: ProgramRequest) -> StreamingHttpResponse:
     ):
         message = _("A bot can have %(limit)d streams open.")
         raise TooFast("too_many_streams", lazy_format(message, limit=STREAMS_A_PROGRAM), retry_after=5)
-    connection.close()  # or the stream would keep it from the pool for hours
     # Compressing or buffering it, here or in a proxy, would hold lines back.
     headers = {"Content-Encoding": "identity", "X-Accel-Buffering": "no", "Cache-Control": "no-store"}
     return StreamingHttpResponse(Stream(request.auth).lines(), content_type=JSON_LINES, headers=headers)
@@ -132,15 +136,15 @@ def read_table(request: ProgramRequest, table: str) -> HttpResponse:
 @route("POST", "tables/{table}/moves", schemas.Table)
 def move(request: ProgramRequest, table: str, answer: schemas.Answer) -> HttpResponse:
     """Sent twice, it is played once: the second gets 409, with the code old_position."""
-    lobby = _own_lobby(request, table)
-    if lobby.status != Lobby.Status.STARTED:
+    if not (seat := request.auth.seats.filter(game__lobby__slug=table).values_list("game").first()):
+        _own_lobby(request, table)
         raise Conflict("not_started", _("The game has not started."))
     try:
-        action = read_move(answer.model_dump(exclude_none=True) | {"seat": 0}, lobby.size, "move")
+        action = read_move(answer.model_dump(exclude_none=True) | {"seat": 0}, MAX_PLAYERS, "move")
     except MalformedRecord as error:
         raise Malformed("bad_field", explain_malformed(error)) from None
     command = Command(action.do, answer.position, action.cards, action.suit, action.announce, action.target)
-    after = commit.change(lobby.pk, partial(handlers.apply_program_command, request.auth.pk, command))
+    after = commit.change(seat[0], partial(handlers.apply_program_command, request.auth.pk, command))
     return (
         _json(table_for(request.auth.pk, table, after, after.revision - 1))
         if after

@@ -41,6 +41,7 @@ class Stream(Listener):
         super().__init__()
         self.program, self.refusal = program, {"type": "error", "code": BadToken().code}
         self.refusal["message"] = str(BadToken().message)  # while the request's language is active
+        self.label = str(program)
         self.told: dict[int, Version] = {}  # by lobby
         self._unsent: list[dict[str, Any]] = []
         self._is_stale, self._has_begun = True, False
@@ -80,7 +81,7 @@ class Stream(Listener):
         changed = await query_workers.run(_read_changes, self.program, dict(self.told), self._has_begun)
         if not self._has_begun:
             slugs = [version.slug for version, _state in changed]
-            self._unsent.append({"type": "hello", "bot": str(self.program), "tables": slugs})
+            self._unsent.append({"type": "hello", "bot": self.label, "tables": slugs})
             self._has_begun = True
         for version, state in changed:
             self._tell(version, state)

@@ -9,7 +9,7 @@ from games.engine import read_record
 from games.models import Game, Move, Program
 from games.play import snapshot
 from tests.support.cast import arrange_table, browser, finished_game, start_game, table_of, text_of
-from tests.support.programs import Caller, game_with, refusal
+from tests.support.programs import Caller, api_client, game_with, refusal
 
 
 def arranged(bot, ana, hand, top="5C", others=("9H 9S", "KH KS")):
@@ -47,10 +47,11 @@ def test_an_account_has_five_bots_and_a_guest_none(ana, guest):
 
 def test_a_cookie_opens_no_api_and_a_token_no_page(bot, cleo, ana):
     slug = finished_game(cleo, public=False).lobby.slug
-    assert refusal(browser(cleo).get("/api/v1/stream")) == (401, "unauthorized")
-    assert refusal(browser(cleo).get(f"/api/v1/games/{slug}")) == (403, "private")
-    assert bot.client.get("/accounts/bots/").status_code == 302
-    assert bot.client.get(game_with(bot, ana, public=False).get_absolute_url() + "log/").status_code == 403
+    assert refusal(api_client(cleo).get("/api/v1/stream")) == (401, "unauthorized")
+    assert refusal(api_client(cleo).get(f"/api/v1/games/{slug}")) == (403, "private")
+    with_token = browser(headers={"Authorization": f"Bearer {bot.token}"})
+    assert with_token.get("/accounts/bots/").status_code == 302
+    assert with_token.get(game_with(bot, ana, public=False).get_absolute_url() + "log/").status_code == 403
 
 
 def test_a_move_sent_twice_is_played_once(bot, ana):
@@ -94,7 +95,8 @@ def test_every_error_is_json_with_a_code(bot, ana):
         (404, "not_found"),
         (400, "not_json"),
         (413, "too_large"),
-        *[(400, "bad_field")] * 3,
+        *[(400, "bad_field")] * 2,
+        (400, "no_such_seat"),
         (404, "not_seated"),
     ]
 
@@ -145,20 +147,20 @@ def test_a_players_finished_public_games_come_in_pages(ana, monkeypatch):
     public = [finished_game(ana).lobby.slug for _game in range(3)]
     finished_game(ana, public=False)
     running = start_game(ana).lobby.slug
-    first = browser().get("/api/v1/players/ana/games")
-    second = browser().get(re.fullmatch(r'<(.*)>; rel="next"', first["Link"])[1])
+    first = api_client().get("/api/v1/players/ana/games")
+    second = api_client().get(re.fullmatch(r'<(.*)>; rel="next"', first["Link"])[1])
     lines = [json.loads(line) for line in (first.text + second.text).splitlines()]
     assert ([line["id"] for line in lines], "Link" in second) == (public[::-1], False)
-    record = browser().get(f"/api/v1/games/{public[0]}")
+    record = api_client().get(f"/api/v1/games/{public[0]}")
     assert record.json() == lines[-1]["record"]
     assert "Ana" in read_record(record.content).players
-    assert refusal(browser().get(f"/api/v1/games/{running}")) == (403, "still_running")
+    assert refusal(api_client().get(f"/api/v1/games/{running}")) == (403, "still_running")
 
 
 @pytest.mark.django_db
 def test_the_reference_page_lists_every_address_and_loads_nothing_from_elsewhere():
-    page = browser().get("/api/v1/docs", follow=True)
-    for address in browser().get("/api/v1/openapi.json").json()["paths"]:
+    page = browser().get(api_client().get("/api/v1/docs").url)
+    for address in api_client().get("/api/v1/openapi.json").json()["paths"]:
         assert address in text_of(page)
     assert "hand_sizes : [integer]" in text_of(page)
     assert not re.search(r'(src|href)="(https?:)?//(?!testserver)', page.text)

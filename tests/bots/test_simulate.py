@@ -64,10 +64,10 @@ def test_a_folder_that_cannot_be_written_is_explained(tmp_path):
 def test_the_example_beats_easy_bots():
     bot = f"{ROOT}/examples/mybot.py:play"
     assert (
-        json.loads(simulate("--json", "--seed=a", "--first-round=5", bots=f"{bot},easy,easy", games=40))[
+        json.loads(simulate("--json", "--seed=a", "--first-round=5", bots=f"{bot},easy,easy", games=100))[
             "wins"
         ][bot]
-        > 20
+        > 45
     )
 
 

@@ -1,11 +1,21 @@
 """Programs that use the API from inside pytest's own process."""
 
+from django.test.client import ClientHandler
 from django.utils import timezone
 
+from crazy8site import api
 from games.lobbies import programs as seating
 from games.lobbies import start
 from games.people import programs
 from tests.support.cast import browser, open_lobby
+
+
+def api_client(user=None, **options):
+    """Its requests take the API's own way in."""
+    client = browser(user, **options)
+    client.handler = ClientHandler()
+    client.handler._middleware_chain = api.respond
+    return client
 
 
 class Caller:
@@ -16,7 +26,7 @@ class Caller:
 
     @property
     def client(self):
-        return browser(headers={"Authorization": f"Bearer {self.token}"})
+        return api_client(headers={"Authorization": f"Bearer {self.token}"})
 
     def get(self, path):
         return self.client.get(f"/api/v1/{path}")
