@@ -110,7 +110,7 @@ def stream(request: ProgramRequest) -> StreamingHttpResponse:
 @route("POST", "tables", schemas.Table)
 def open_table(request: ProgramRequest, wanted: schemas.NewTable) -> HttpResponse:
     """The game starts once every seat is taken. If a person comes, they host the table and start it."""
-    _limit(request, "api_table", key=str(request.auth.pk))
+    _limit(request, "api_table", key=str(request.auth.pk), retry_after=300)
     levels = [level for level in wanted.against if level != "open"]
     rules = replace(PRESETS[wanted.preset], first_round=wanted.first_round)
     lobby = programs.open_table(request.auth, levels, len(wanted.against) + 1, rules, wanted.turn_seconds)

@@ -1,6 +1,7 @@
 """A program's stream of JSON lines: the state of each of its tables, and then each change."""
 
 import asyncio
+import time
 from collections import defaultdict
 from collections.abc import AsyncIterator, Collection
 from contextlib import suppress
@@ -16,6 +17,7 @@ from games.lobbies.state import LobbyState, load_lobby_and_table
 from games.locking import update_unlocked
 from games.models import Member, Program, Seat
 from games.news import LobbyChanged, News, TableChanged, UserChanged
+from games.play import clocks
 from games.play.table import Table
 
 from .tables import table_for
@@ -43,6 +45,7 @@ class Stream(Listener):
         self.refusal["message"] = str(BadToken().message)  # while the request's language is active
         self.label = str(program)
         self.told: dict[int, Version] = {}  # by lobby
+        self._heard: list[Table] = []  # they wait for any reload, which may tell of a later revision
         self._unsent: list[dict[str, Any]] = []
         self._is_stale, self._has_begun = True, False
         self._woken = asyncio.Event()
@@ -52,8 +55,8 @@ class Stream(Listener):
         self._woken.set()
 
     async def hear_move(self, table: Table) -> None:
-        if known := self.told.get(table.id):
-            self._tell(Version(True, table.revision, table.id, known.slug), table)
+        self._heard.append(table)
+        self._woken.set()
 
     async def lines(self) -> AsyncIterator[bytes]:
         """It ends when the token is revoked. In an outage it ends too, and the program connects again."""
@@ -63,6 +66,7 @@ class Stream(Listener):
                 while self._is_stale:
                     await self._reload()
                 self._woken.clear()
+                self._tell_of_moves()
                 unsent, self._unsent = self._unsent, []
                 yield _encoder.encode_lines(unsent) or b"\n"
                 with suppress(TimeoutError):
@@ -90,6 +94,17 @@ class Stream(Listener):
             topics |= {TableChanged(lobby_id)} if version.has_started else {LobbyChanged(lobby_id)}
         self._is_stale |= await self.listen_to(topics)
 
+    def _tell_of_moves(self) -> None:
+        heard, self._heard = self._heard, []
+        for table in heard:
+            if known := self.told.get(table.id):
+                self._tell(Version(True, table.revision, table.id, known.slug), table)
+
+    def _tell_again(self, version: Version, table: Table) -> None:
+        if self.told.get(table.id) == version:
+            self._unsent.append(table_for(self.program.pk, version.slug, table, since=table.revision))
+            self._woken.set()
+
     def _tell(self, version: Version, state: LobbyState | Table) -> None:
         known = self.told.get(version.lobby_id)
         if known and known >= version:
@@ -101,8 +116,11 @@ class Stream(Listener):
         if line["status"] in ("over", "gone"):
             del self.told[version.lobby_id]
             self._is_stale = True  # to stop listening to it
+        elif isinstance(state, Table):  # a catch becomes legal with time alone
+            for seat in range(len(state.players)):
+                if (wait := clocks.catchable_at(state, seat) - time.time()) > 0:
+                    asyncio.get_running_loop().call_later(wait + 0.01, self._tell_again, version, state)
         self._unsent.append(line)
-        self._woken.set()
 
 
 async def check_streams() -> None:

@@ -20,11 +20,12 @@ from games.models.lobby import LobbyQuerySet
 from games.play import commit, turns
 from games.play.opening import open_game
 from games.play.table import Table
+from games.results import ladder
 
 from . import membership, start
 from .editing import editing
 
-TABLES_A_PROGRAM = 5
+TABLES_A_PROGRAM, TABLES_WITH_ONE_HOST = 5, 2
 
 
 @transaction.atomic
@@ -51,7 +52,7 @@ def add(lobby_id: int, host: User, program_id: int) -> None:
     with editing(lobby_id) as lobby:
         access.require_host(host, lobby)
         if not (program := Program.objects.online().filter(pk=program_id).first()):
-            raise Conflict("offline", _("That bot is no longer online."))
+            raise Conflict("unavailable", _("That bot is not available."))
         if not lobby.members.filter(program=program).exists():
             _seat(lobby, program)
 
@@ -92,7 +93,14 @@ def _tables_of(program: Program) -> LobbyQuerySet:
 def _seat(lobby: Lobby, program: Program) -> None:
     """A table that its people have left does not count towards the limit, or anyone could use it up."""
     door.require_not_shunned(program.owner, lobby)
-    if _tables_of(program).filter(Q(host=None) | Q(seen_at__gt=awaited_since())).count() >= TABLES_A_PROGRAM:
+    in_use = _tables_of(program).filter(Q(host=None) | Q(seen_at__gt=awaited_since()))
+    hosts: list[int | None] = list(in_use.values_list("host", flat=True))
+    if lobby.host_id not in (None, program.owner_id) and (
+        hosts.count(lobby.host_id) >= TABLES_WITH_ONE_HOST
+        or program.owner.blocks.filter(blocked=lobby.host_id)
+    ):
+        raise Conflict("unavailable", _("That bot is not available."))
+    if len(hosts) >= TABLES_A_PROGRAM:
         message = _("A bot can sit at %(limit)d tables at once.")
         raise TooFast("too_many_tables", lazy_format(message, limit=TABLES_A_PROGRAM))
     membership.seat_program(lobby, program)
@@ -100,6 +108,7 @@ def _seat(lobby: Lobby, program: Program) -> None:
     if _belongs_to_programs(lobby) and len(members) == lobby.size:
         lobby.members.all().delete()
         open_game(start.entrants_of(members), lobby, pace=Game.Pace.INSTANT, kind=Game.Kind.BOTS)
+        Game.objects.filter(pk=lobby.pk).update(rated=ladder.counts(lobby.house_rules, members))
 
 
 def _belongs_to_programs(lobby: Lobby) -> bool:

@@ -58,12 +58,12 @@ class Migration(migrations.Migration):
         migrations.AlterField(
             model_name="member",
             name="bot_name",
-            field=models.CharField(blank=True, max_length=61),
+            field=models.CharField(blank=True, max_length=63),
         ),
         migrations.AlterField(
             model_name="seat",
             name="bot_name",
-            field=models.CharField(blank=True, max_length=61),
+            field=models.CharField(blank=True, max_length=63),
         ),
         migrations.CreateModel(
             name="Program",

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from .lobby import Lobby
 
 API_LEVEL = "api"  # stands for the level on a program's seat, so that scores count it among the bots
-LABEL_LENGTH = 2 * NAME_LENGTH + 1
+LABEL_LENGTH = 2 * NAME_LENGTH + 3
 TURN_SECONDS = 30  # a program's time for a turn, at a table with no timer
 
 
@@ -55,7 +55,7 @@ class Program(Rated):
 
     def __str__(self) -> str:
         """Its label wherever it plays. Seats keep a copy."""
-        return f"{self.owner.username}/{self.name}"
+        return f"{self.owner.username} / {self.name}"
 
     @property
     def is_online(self) -> bool:

@@ -122,6 +122,7 @@ def _editing(place: Place) -> Iterator[Place]:
 def _take_out(removal: Removal, place: Place) -> None:
     user = removal.user
     if isinstance(place, Lobby):
+        place.members.filter(program__owner=user).delete()
         membership.unseat(place, user.pk)
         return
     # A group's events have organisers and removals of their own.

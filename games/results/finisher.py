@@ -28,9 +28,10 @@ def finish(table: "Table") -> tuple[Worth, ...]:
         seat.points, seat.won, seat.unscored = worth
 
     careers = _lock_careers(seats)
-    game.rated = game.rated and table.status == Game.Status.WON and ratings.rate(game, seats, careers)
-    if table.kind is Game.Kind.BOTS:
-        ladder.rate(game, seats)
+    if table.kind is Game.Kind.BOTS:  # which is abandoned when its last program leaves
+        game.rated = game.rated and table.status != Game.Status.STOPPED and ladder.rate(seats)
+    else:
+        game.rated = game.rated and table.status == Game.Status.WON and ratings.rate(game, seats, careers)
     if table.kind is Game.Kind.DAILY and seats[0].won:
         DailyTry.objects.filter(game=game).update(winning_turns=game.moves.turns().filter(seat=0).count())
     if table.in_group:

@@ -25,6 +25,7 @@ class Standing(NamedTuple):
     round: int  # 0 for the winner
     cards: int
     stand_in: bool  # a bot finished the game for them
+    is_program: bool
 
 
 def result_region(table: Table, seat: int | None, slug: str) -> Region:
@@ -32,7 +33,14 @@ def result_region(table: Table, seat: int | None, slug: str) -> Region:
     is_first_game = seat is not None and table.players[seat].learning and table.kind is Game.Kind.REGULAR
     standings = [
         Standing(
-            place, player.name, looks[s], s == seat, state.rounds[s], len(state.hands[s]), player.stand_in
+            place,
+            player.name,
+            looks[s],
+            s == seat,
+            state.rounds[s],
+            len(state.hands[s]),
+            player.stand_in,
+            player.program_id is not None,
         )
         for s, (player, place) in enumerate(zip(table.players, table.places, strict=True))
     ]

@@ -19,7 +19,7 @@ LIMITS = {"ACCOUNT_RATE_LIMITS": False}  # those on streams and tables stay
 
 @pytest.fixture(scope="module")
 def site():
-    with Site(settings={"CATCH_GRACE": 0, **LIMITS}) as site:
+    with Site(settings={"CATCH_GRACE": 0.5, **LIMITS}) as site:
         yield site
         assert site.errors() == []
 
@@ -38,7 +38,7 @@ async def test_the_example_plays_a_whole_game_across_a_restart(site):
     place, slug = re.search(r"finished in place (\d) at (\S+)\.", output).groups()
     record = await Visitor(site.url).get(f"/api/v1/games/{slug}")
     winner = record.json()["players"][replay(read_record(record.content)).winner]
-    assert winner.endswith("/Deep 8") == (place == "1")
+    assert winner.endswith(" / Deep 8") == (place == "1")
     assert not any("by" in move for move in record.json()["moves"])
 
 
@@ -75,6 +75,36 @@ async def test_a_stream_tells_of_the_lobby_and_the_deal_and_ends_with_its_token(
         await owner.post("/accounts/bots/", new_token=program)
         assert (await next_line())["code"] == "unauthorized"
         assert await next_line() is None
+
+
+async def test_a_lobby_in_which_a_host_has_left_it_waiting_holds_nothing_up(site):
+    owner, token = await new_program(site)
+    path = await owner.open_lobby(visibility="private")
+    async with api_client(site, token) as api:
+        [(code,)] = site.sql("SELECT code FROM games_lobby WHERE slug = %s", path.split("/")[2])
+        waiting = (await api.post("tables/join", json={"code": code})).json()
+        with example_playing(
+            site, token, "--against", "normal,normal", "--games", "2", "--first-round", "1"
+        ) as bot:
+            assert bot.communicate(timeout=60)[0].count("finished in place") == 2
+        assert (await api.get(f"tables/{waiting['id']}")).json()["code"] == "not_seated"
+
+
+async def test_a_stream_says_when_a_catch_becomes_legal(site):
+    owner, token = await new_program(site)
+    async with api_client(site, token) as api, stream_of(api) as next_line:
+        path = (await api.post("tables", json={"against": ["easy", "open"]})).json()["url"]
+        await owner.post(f"{path}join/")
+        await owner.post(f"{path}start/")
+        seat = [one["bot"] for one in (await next_line(status="playing"))["players"]].index("")
+        arranged = {"hands": ["6C 9H" if one == seat else "KH KS QS" for one in range(3)], "turn": seat}
+        await owner.http.post(f"{site.url}/arrange/{path.split('/')[2]}/", json=arranged)
+        await (await owner.socket(path)).send(
+            do="play", cards="6C", token=(await api.get(f"tables/{path.split('/')[2]}")).json()["position"]
+        )
+        while (line := await next_line())["view"]["catchable"] != [seat]:
+            pass
+        assert line["view"]["hand_sizes"][seat] == 1
 
 
 async def test_a_fourth_stream_waits_until_one_is_closed(site):

@@ -26,7 +26,7 @@ def test_a_token_is_shown_once_and_only_its_hash_is_kept(ana):
     page = client.post("/accounts/bots/", {"name": "  My  Bot "}, follow=True).text
     [token] = re.findall(r"c8_[\w-]{43}", page)
     assert token not in client.get("/accounts/bots/").text + str(Program.objects.values().get())
-    assert str(Program.objects.get()) == "Ana/My Bot"
+    assert str(Program.objects.get()) == "Ana / My Bot"
     assert "already have a bot" in client.post("/accounts/bots/", {"name": "my bot"}).text
 
 

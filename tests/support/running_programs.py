@@ -46,7 +46,7 @@ async def stream_of(client):
 @contextmanager
 def example_playing(site, token, *options, bot="examples/mybot.py:play"):
     command = site.command("play", bot, "--site", site.url, *options)
-    environment = site.environment | {"BOT_TOKEN": token, "NO_PROXY": "127.0.0.1", "PYTHONUNBUFFERED": "1"}
+    environment = site.environment | {"BOT_TOKEN": token, "NO_PROXY": "127.0.0.1"}
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
     with subprocess.Popen(command, env=environment, cwd=ROOT, **pipes) as process:
         try:

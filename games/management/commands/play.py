@@ -1,7 +1,7 @@
 import json
 import os
 import time
-from http import HTTPStatus
+from contextlib import suppress
 from typing import Any
 
 import msgspec
@@ -16,13 +16,15 @@ from games.engine.record import move_as_json
 from games.management.own_bots import cause_of, failure, load_bot
 
 PATIENCE = 40  # seconds; a busy site can keep a request waiting for 25
-OVERTAKEN = ("old_position", "paused", "game_over", "not_seated", "nothing_to_catch")  # no fault of the bot's
+SHORT_WAIT = 5
+# Refusals that are no fault of the bot's: the table changed while its move was on the way.
+OVERTAKEN = ("old_position", "paused", "game_over", "not_seated")
 
 
 class Refused(CommandError):
-    def __init__(self, error: dict[str, str]) -> None:
+    def __init__(self, error: dict[str, str], retry_after: int = 0) -> None:
         super().__init__(error["message"])
-        self.code = error["code"]
+        self.code, self.retry_after = error["code"], retry_after
 
 
 class Command(BaseCommand):
@@ -51,7 +53,8 @@ class Command(BaseCommand):
             raise CommandError(_("Give the bot’s token in BOT_TOKEN. The site’s “My bots” page makes one."))
         self.http = requests.Session()
         self.http.headers.update({"Authorization": f"Bearer {token}", "Accept-Language": get_language()})
-        self.tables: set[str] = set()
+        self.tables: dict[str, bool | None] = {}  # whether each counts among --games, once that is known
+        self.code, self.opens_after = options["join"], 0.0
         self.games_left = options["games"] or (1 if options["join"] else float("inf"))
         has_connected = False
         while self.games_left > 0:
@@ -65,37 +68,57 @@ class Command(BaseCommand):
                     raise CommandError(cause) from None
                 self.stderr.write(cause)
             time.sleep(1 if self.games_left > 0 else 0)
+        with suppress(Refused, requests.RequestException):
+            for table_id in self.tables:  # or their people would wait for it
+                self.call("POST", f"tables/{table_id}/leave")
 
     def follow(self, stream: requests.Response) -> None:
         """Answer each line. A new stream begins with the whole state, so a lost request needs no repair."""
-        for line in map(json.loads, filter(None, stream.iter_lines(chunk_size=None))):
-            if line["type"] == "error":
-                raise Refused(line)
-            if line["type"] == "hello":
-                self.stdout.write(_("%(bot)s is online.") % line)
-                self.games_left -= len(self.tables - set(line["tables"]))  # they ended while it was away
-                self.tables = set(line["tables"])
-            elif line["status"] in ("over", "gone"):
-                self.note_end(line)
-            else:
-                self.tables.add(line["id"])
-                if line["legal"]:
-                    self.answer(line)
+        for text in stream.iter_lines(chunk_size=None):
+            match json.loads(text or "{}"):
+                case {"type": "error"} as error:
+                    raise Refused(error)
+                case {"type": "hello", "tables": ids} as hello:
+                    self.stdout.write(_("%(bot)s is online.") % hello)
+                    self.games_left -= sum(bool(self.tables[ended]) for ended in self.tables.keys() - ids)
+                    self.tables = {table_id: self.tables.get(table_id) for table_id in ids}
+                case {"type": "table", "status": "over" | "gone"} as table:
+                    self.note_end(table)
+                case {"type": "table"} as table:
+                    is_asked_for = self.options["join"] or self.options["against"]
+                    self.note(table, counts=not is_asked_for or all(one["bot"] for one in table["players"]))
+                    if table["legal"]:
+                        self.answer(table)
             if self.games_left <= 0:
                 return
+            self.stdout.flush()
             self.find_a_table()
 
     def find_a_table(self) -> None:
-        if code := self.options.pop("join", None):
-            table = self.call("POST", "tables/join", json={"code": code}).json()
-        elif self.options["against"] and not self.tables:
+        """A table to which a host has added the bot is played too, and holds nothing up."""
+        is_free = (
+            all(counts is False for counts in self.tables.values()) and time.monotonic() > self.opens_after
+        )
+        if self.code:
+            table = self.call("POST", "tables/join", json={"code": self.code}).json()
+            self.code = None
+            self.note(table, counts=True)
+            self.tables[table["id"]] = True
+        elif self.options["against"] and is_free:
             wanted = {name: self.options[name] for name in ("preset", "first_round")}
             wanted["against"] = self.options["against"].lower().replace(",", " ").split()
-            table = self.call("POST", "tables", json=wanted).json()
-        else:
-            return
-        self.tables.add(table["id"])
-        self.stdout.write(f"{self.site}{table['url']} {table['code'] or ''}".strip())
+            try:
+                self.note(self.call("POST", "tables", json=wanted).json(), counts=True)
+            except Refused as refused:
+                if not refused.retry_after:
+                    raise
+                self.stderr.write(str(refused))
+                self.opens_after = time.monotonic() + refused.retry_after
+
+    def note(self, table: dict[str, Any], counts: bool) -> None:
+        if self.tables.get(table["id"]) is None:
+            self.tables[table["id"]] = counts
+            self.stdout.write(f"{self.site}{table['url']} {table['code'] or ''}".strip())
 
     def answer(self, table: dict[str, Any]) -> None:
         view, action = read_view(table["view"]), None
@@ -112,12 +135,11 @@ class Command(BaseCommand):
         except Refused as refused:
             if refused.code == "unauthorized":
                 raise
-            if refused.code not in OVERTAKEN:
+            if refused.code not in OVERTAKEN and action not in legal_actions(view):
                 raise failure(self.options["bot"], table["id"], view, action, str(refused)) from None
 
     def note_end(self, table: dict[str, Any]) -> None:
-        self.tables.discard(table["id"])
-        self.games_left -= 1
+        self.games_left -= bool(self.tables.pop(table["id"], False))
         if table["status"] == "gone":
             self.stdout.write(_("It no longer has a seat at %(id)s.") % table)
         else:
@@ -125,16 +147,13 @@ class Command(BaseCommand):
             self.stdout.write(_("It finished in place %(place)d at %(id)s.") % result)
 
     def call(self, method: str, path: str, **details: Any) -> requests.Response:
-        """Waits out a limit. Raises ``Refused``, or ``RequestException`` if the site is in trouble."""
-        url = f"{self.site}/api/v1/{path}"
-        response = self.http.request(method, url, timeout=PATIENCE, **details)
-        while response.status_code == HTTPStatus.TOO_MANY_REQUESTS:
-            if (seconds := int(response.headers.get("Retry-After", 5))) > 1:
-                self.stderr.write(response.json()["message"])
-            time.sleep(seconds)
-            response = self.http.request(method, url, timeout=PATIENCE, **details)
+        """Waits out a short limit. Raises ``Refused``, or ``RequestException`` if the site is in trouble."""
+        response = self.http.request(method, f"{self.site}/api/v1/{path}", timeout=PATIENCE, **details)
         if 400 <= response.status_code < 500 and "json" in response.headers.get("Content-Type", ""):
-            raise Refused(response.json())
+            if 0 < (seconds := int(response.headers.get("Retry-After", 0))) <= SHORT_WAIT:
+                time.sleep(seconds)
+                return self.call(method, path, **details)
+            raise Refused(response.json(), seconds)
         response.raise_for_status()
         return response
 
