@@ -10,7 +10,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from games.engine import PRESETS, SeatView
+from games.engine import PRESETS, SeatView, legal_actions
 from games.engine.reader import read_move
 from games.engine.record import move_as_json
 from games.management.own_bots import cause_of, failure, load_bot
