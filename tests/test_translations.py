@@ -34,6 +34,7 @@ def test_no_template_holds_words_outside_a_translation():
             text,
             flags=re.S,
         )
+        text = re.sub(r'<code translate="no">.*?</code>', "", text)
         spoken = re.findall(r'(?:aria-label|placeholder|title|alt)="([^"]*)"', text)
         text = re.sub(r"<[^>]*>|&\w+;|Crazy", " ", " ".join([text, *spoken]))
         assert re.findall(r"[^\W\d]{2,}", text) == [], path

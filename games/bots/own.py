@@ -24,7 +24,8 @@ def load(name: str) -> Callable[[SeatView], Action]:
         action = function(view)
         if not isinstance(action, Action):
             raise TypeError(f"{name} must return a games.engine.Action, not {action!r}")
-        move = move_as_json(action) | {"seat": view.seat, "cards": list(action.cards)}
+        cards = list(action.cards) if isinstance(action.cards, tuple) else action.cards
+        move = move_as_json(action) | {"seat": view.seat, "cards": cards}
         return read_move(move, len(view.rounds), "move")
 
     return choose

@@ -5,7 +5,7 @@ from django.urls import reverse
 from accounts.models import BlockedWord, Invitation, User
 from games.models import Lobby
 from games.moderation import actions, reports
-from games.people import vouching
+from games.people import programs, vouching
 from tests.support.cast import browser, finished_game, start_game, text_of
 from tests.support.events import event_of
 from tests.support.groups import group_of
@@ -24,6 +24,7 @@ def test_every_list_search_and_detail_page_renders(report, owner, ben, guest):
     Invitation.objects.create()
     vouching.ask(group_of(ben, guest), guest)
     event_of(ben)
+    programs.create(owner, "Deep 8")
     ben.emailaddress_set.create(email="ben@example.org")
     client = browser(owner)
     for label, model in MODELS.items():

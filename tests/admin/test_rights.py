@@ -8,7 +8,7 @@ from accounts.models import Invitation, Sanction, User
 from games.models import AuditEntry
 from games.moderation import actions
 from games.moderation.rights import ensure_moderators_group
-from games.people import vouching
+from games.people import programs, vouching
 from tests.admin.test_lists import MODELS, list_of
 from tests.support.cast import browser, finished_game, refused, text_of
 from tests.support.events import event_of
@@ -16,7 +16,7 @@ from tests.support.groups import group_of
 
 READABLE = {"accounts.user", "accounts.sanction"}
 READABLE |= {f"games.{name}" for name in ("auditentry", "chatmessage", "game", "lobby", "move", "report")}
-READABLE |= {"games.playergroup", "games.tournament"}
+READABLE |= {"games.playergroup", "games.program", "games.tournament"}
 
 
 def test_the_group_has_exactly_these_rights_after_every_start(moderator):
@@ -47,6 +47,7 @@ def test_a_moderator_reads_and_changes_no_row(report, game, ben, moderator):
     User.objects.update(email="someone@example.org")
     group_of(ben)
     event_of(ben)
+    programs.create(ben, "Deep 8")
     client = browser(moderator)
     assert {label for label in MODELS if client.get(list_of(label)).status_code == 200} == READABLE
     for label in READABLE:

@@ -22,9 +22,13 @@ _TOUCHING = """([these, those]) => {
 }"""
 
 
+def settle(person):
+    person.page.evaluate(_SETTLE)
+
+
 def covered(person, selector, share=1.0, scrolls=False):
     """Those of the elements that something hides or cuts off. With ``scrolls``, each may be scrolled to."""
-    person.page.evaluate(_SETTLE)
+    settle(person)
     assert person(selector).count(), selector
     return person(selector).evaluate_all(_COVERED, [share, scrolls])
 

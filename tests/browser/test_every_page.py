@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from tests.browser.inspector import WCAG, Inspector
 from tests.browser.person import DESKTOP, arrange, log_in_as_staff, play_to_the_end, seat_together
+from tests.browser.sight import settle
 
 OPEN_PAGES = ["/", "/daily/", "/rules/", "/privacy/", "/leaderboard/", "/join/", "/play/new/", "/nowhere/"]
 OPEN_PAGES += ["/play/"]
@@ -171,5 +172,6 @@ def test_no_control_is_off_a_small_screen_in_french(arrive, site):
         assert me.page.goto(path).ok or path == "/nowhere/", path
         for size in SMALL_SCREENS:
             me.page.set_viewport_size(size)
+            settle(me)  # a hand is laid out again in the next frame
             faults += [(path, size, part) for part in me.page.evaluate(OFF_THE_SCREEN)]
     assert not faults, pformat(faults, width=200)

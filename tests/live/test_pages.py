@@ -100,11 +100,12 @@ async def test_a_hidden_table_keeps_its_seat_and_does_not_count_as_having_the_si
             query = "SELECT seen_at, last_seen FROM games_seat, accounts_user u WHERE u.id = user_id"
             return site.sql(f'{query} ORDER BY "index"')
 
-        async def after_next_note(before):
-            return await asyncio.to_thread(
-                wait_until, lambda: (now := times())[0][0] > before[0][0] and now, "presence"
-            )
+        notes = [times()]
 
-        before = await after_next_note(await after_next_note(times()))
-        later = await after_next_note(await after_next_note(before))
-        assert (later[0][1] == before[0][1], later[1][1] > before[1][1]) == (True, True)
+        def only_the_other_was_noted():
+            """Over three notes of presence. Their arrival is noted too, at some moment."""
+            if (now := times())[0][0] > notes[-1][0][0]:
+                notes.append(now)
+            return len(notes) > 3 and now[0][1] == notes[-4][0][1] and now[1][1] > notes[-4][1][1]
+
+        await asyncio.to_thread(wait_until, only_the_other_was_noted, "presence")

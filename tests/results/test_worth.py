@@ -98,6 +98,7 @@ def test_an_organiser_gains_nothing_by_putting_the_others_out(group, ana, ben, c
 
 
 def test_leaving_is_no_answer_to_a_proposal_to_end(group, ana, ben):
+    organising.change(group.pk, ana, rules=QUICK | {"first_round": 5})
     game = start_in(group, ana, ben)
     play_out(game, moves=20)
     command(game, ana, "end")

@@ -42,7 +42,7 @@ class Command(BaseCommand):
             help=_("Open tables with these bots. “open” leaves a seat free."),
         )
         add("--join", metavar="CODE", help=_("Play one game at the private table with this code."))
-        add("--games", type=int, metavar="N", help=_("How many games to play."))
+        add("--games", type=int, metavar="N", help=_("By default, it plays until it is stopped."))
         add("--preset", choices=PRESETS, default="suit-only", help=_("The rules to play by."))
         add("--first-round", type=int, default=5, metavar="N", help=_("The round in which everyone starts."))
 
@@ -51,6 +51,8 @@ class Command(BaseCommand):
         self.site, token = options["site"].strip().rstrip("/"), options["token"].strip()
         if not (token and token.isascii()):
             raise CommandError(_("Give the bot’s token in BOT_TOKEN. The site’s “My bots” page makes one."))
+        if "://" not in self.site:
+            raise CommandError(_("--site must begin with https:// or http://."))
         self.http = requests.Session()
         self.http.headers.update({"Authorization": f"Bearer {token}", "Accept-Language": get_language()})
         self.tables: dict[str, bool | None] = {}  # whether each counts among --games, once that is known
@@ -85,8 +87,7 @@ class Command(BaseCommand):
                 case {"type": "table", "status": "over" | "gone"} as table:
                     self.note_end(table)
                 case {"type": "table"} as table:
-                    is_asked_for = self.options["join"] or self.options["against"]
-                    self.note(table, counts=not is_asked_for or all(one["bot"] for one in table["players"]))
+                    self.note(table, self.counts(table))
                     if table["legal"]:
                         self.answer(table)
             if self.games_left <= 0:
@@ -115,10 +116,19 @@ class Command(BaseCommand):
                 self.stderr.write(str(refused))
                 self.opens_after = time.monotonic() + refused.retry_after
 
+    def counts(self, table: dict[str, Any]) -> bool:
+        """Whether a table that this run did not ask for is one of its games: one left by the last run can be."""
+        if not (self.options["join"] or self.options["against"]):
+            return True
+        is_wanted = table["status"] != "open" or "open" in (self.options["against"] or "")
+        return is_wanted and all(one["bot"] for one in table["players"])
+
     def note(self, table: dict[str, Any], counts: bool) -> None:
         if self.tables.get(table["id"]) is None:
             self.tables[table["id"]] = counts
-            self.stdout.write(f"{self.site}{table['url']} {table['code'] or ''}".strip())
+            self.stdout.write(self.site + table["url"])
+            if table["code"]:
+                self.stdout.write(_("It is waiting for players. The code is %(code)s.") % table)
 
     def answer(self, table: dict[str, Any]) -> None:
         view, action = read_view(table["view"]), None

@@ -29,7 +29,7 @@ class Command(BaseCommand):
         parser.add_argument(
             "--bots",
             required=True,
-            metavar="LEVEL,LEVEL,...",
+            metavar="BOT,BOT,...",
             help=_("One for each seat: your own, like mybot:play, or one of %(levels)s.")
             % {"levels": ", ".join(LEVELS)},
         )
@@ -60,10 +60,15 @@ class Command(BaseCommand):
         if folder:
             with _saving_in(folder):
                 folder.mkdir(parents=True, exist_ok=True)
-        quiet = not options["verbosity"]
+        quiet = None if options["verbosity"] else True  # None shows progress only on a terminal
         with tqdm(range(1, games + 1), file=options.get("stderr"), disable=quiet, leave=False) as numbers:
             for number in numbers:
-                record = _play_next(series, f"{number} (--seed {seed})")
+                try:
+                    record = _play_next(series, f"{number} (--seed {seed})")
+                except KeyboardInterrupt:
+                    if number > 1:
+                        self.stdout.write("\n".join(_report(series.results(), levels)))
+                    raise
                 if folder:
                     with _saving_in(folder):
                         file = folder / f"game-{number:0{len(str(games))}}.json"
