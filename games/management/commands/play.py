@@ -117,7 +117,7 @@ class Command(BaseCommand):
                 self.opens_after = time.monotonic() + refused.retry_after
 
     def counts(self, table: dict[str, Any]) -> bool:
-        """Whether a table that this run did not ask for is one of its games: one left by the last run can be."""
+        """Whether a table that this run did not ask for is one of its games, as the last run's can be."""
         if not (self.options["join"] or self.options["against"]):
             return True
         is_wanted = table["status"] != "open" or "open" in (self.options["against"] or "")
