@@ -6,6 +6,7 @@ of ours, so any layer may use it.
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from channels.consumer import get_handler_name
@@ -27,9 +28,22 @@ def use_monotonic_timers(reactor: Any) -> None:
     reactor.seconds = time.monotonic
 
 
-def use_http_channel(server: Any, channel: type) -> None:
+def use_protocols(server: Any, http_channel: type, socket: type) -> None:
     """Daphne reads a whole body, however large or slow, and has no option for another kind of connection."""
-    server.http_factory.protocol = channel
+    server.http_factory.protocol, server.ws_factory.protocol = http_channel, socket
+
+
+def write_at_once(transport: Any, data: bytes) -> None:
+    """Twisted first asks the system whether it may write, which takes longer than the writing."""
+    is_clear = transport.connected and not (transport.dataBuffer or transport._tempDataLen)
+    sent = transport.writeSomeData(data) if is_clear else 0
+    if sent != len(data):  # Twisted sends the rest, or meets the same error and closes the connection
+        transport.write(data[sent:] if isinstance(sent, int) else data)
+
+
+def free_without_collection(socket: Any) -> None:
+    """A closed socket's two futures refer back to it, so only a slow, full collection would free it."""
+    socket.is_open = socket.is_closed = None
 
 
 def is_reading_a_body(channel: Any) -> bool:
@@ -42,6 +56,13 @@ def is_reading_a_body(channel: Any) -> bool:
 
 class UnblockedConsumer(AsyncWebsocketConsumer):
     """Channels waits on its one database thread before every frame, so a slow query would delay each move."""
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        """It joins no channel, so it needs no task for each frame, as Channels would make."""
+        self.scope, self.base_send = scope, send
+        with suppress(StopConsumer):
+            while True:
+                await self.dispatch(await receive())
 
     async def dispatch(self, message: Any) -> None:
         await getattr(self, get_handler_name(message))(message)

@@ -127,7 +127,6 @@ INSTALLED_APPS = [
     "crazy8site",
     "accounts",
     "games",
-    "daphne",
     "crazy8site.admin_site.SiteAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",

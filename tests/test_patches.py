@@ -20,7 +20,7 @@ from crazy8site import patches
 
 WITH_DAPHNE = """
 import time
-from daphne.server import Server, reactor
+from crazy8site.hosting.daphne_server import LeanSocket, Server, reactor
 from twisted.web.http import HTTPChannel
 from crazy8site import patches
 
@@ -28,7 +28,7 @@ class Ours(HTTPChannel):
     pass
 
 def look():
-    patches.use_http_channel(server, Ours)
+    patches.use_protocols(server, Ours, LeanSocket)
     made = server.http_factory.buildProtocol(None)
     timer = reactor.callLater(0, server.stop)
     print(isinstance(getattr(made, "_channel", made), Ours), abs(timer.getTime() - time.monotonic()) < 60)

@@ -55,6 +55,8 @@ class BoundedChannel(HTTPChannel):
             self._is_idle = False
             self.setTimeout(None)
             super().allContentReceived()
+            if self.requests and self.requests[-1].transport is None:  # it has become a WebSocket
+                self.requests.clear()  # each refers to the other, which only a full collection would free
 
     def requestDone(self, request: Any) -> None:
         self._await_a_request()

@@ -47,13 +47,18 @@ class Gate:
     """Lets a number of callers through at once. The rest wait in order, players ahead of everyone else."""
 
     def __init__(self, at_once: int, patience: Patience) -> None:
-        self._free, self._patience = at_once, patience
+        self._free = self._at_once = at_once
+        self._patience = patience
         self._players: deque[asyncio.Future[None]] = deque()
         self._others: deque[asyncio.Future[None]] = deque()
 
     @property
     def is_full(self) -> bool:
         return not self._free
+
+    @property
+    def is_empty(self) -> bool:
+        return self._free == self._at_once
 
     @asynccontextmanager
     async def entered(

@@ -54,7 +54,6 @@ class ScreenConsumer(UnblockedConsumer):
     The room does the sending. The socket's address is that of its first screen, followed by ``live/``.
     """
 
-    channel_layer_alias = "none"  # no channel for each socket: the relay has one for the whole process
     connection: Connection
     owner: int | str | None = None  # once it is registered
 

@@ -34,7 +34,7 @@ def hand_on_turn(view: SeatView) -> Region:
     )
 
 
-@lru_cache(maxsize=4096)  # it stays the same while the others play
+@lru_cache(maxsize=2048)  # it stays the same while the others play
 def waiting_hand(hand: Cards, wild: str) -> Region:
     return region("hand", on_turn=False, final=_is_final(hand, wild)).filled(cards=_cards(hand, wild, {}))
 

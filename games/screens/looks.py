@@ -24,7 +24,7 @@ BOT_LOOKS = {
 }
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=16)
 def looks_of(players: tuple[Player, ...]) -> tuple[Look, ...]:
     """By seat. People get what they chose. The others get their usual look, or the next that is free."""
     usual = [_usual_look(player) for player in players]

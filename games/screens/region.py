@@ -5,6 +5,7 @@ from functools import lru_cache
 from html import escape
 from typing import NamedTuple, TypeAlias
 
+import msgspec
 from django.template import Context, Engine
 from django.utils import translation
 from django.utils.safestring import SafeString
@@ -13,8 +14,11 @@ Values: TypeAlias = tuple[tuple[str, Hashable], ...]
 Blank: TypeAlias = "str | int | tuple[Region, ...]"
 
 
-class Region(NamedTuple):
-    """A template in ``templates/regions`` and every value it shows. Equal regions render alike."""
+class Region(msgspec.Struct, frozen=True, cache_hash=True, gc=False):
+    """A template in ``templates/regions`` and every value it shows. Equal regions render alike.
+
+    It keeps its hash, so finding the rendering of one that many pages share costs next to nothing.
+    """
 
     template: str
     values: Values
@@ -53,7 +57,7 @@ def render(part: Region, language: str) -> str:
     if part.blanks:
         return _fill(part, language)
     cached_render = _render_passing if part.template in _PASSING else _render_recurring
-    return cached_render(part.template, part.values, language)
+    return cached_render(part, language)
 
 
 def render_all(regions: Mapping[str, Region]) -> dict[str, SafeString]:
@@ -62,10 +66,10 @@ def render_all(regions: Mapping[str, Region]) -> dict[str, SafeString]:
     return {name: SafeString(render(part, language)) for name, part in regions.items()}
 
 
-def _render(template: str, values: Values, language: str, **more: object) -> str:
-    source = Engine.get_default().get_template(f"regions/{template}.html")
+def _render(part: Region, language: str, **more: object) -> str:
+    source = Engine.get_default().get_template(f"regions/{part.template}.html")
     with translation.override(language):
-        html = source.render(Context(dict(values) | more, use_l10n=False))
+        html = source.render(Context(dict(part.values) | more, use_l10n=False))
     return " ".join(filter(None, map(str.strip, html.split("\n"))))
 
 
@@ -86,7 +90,7 @@ def _fill(part: Region, language: str) -> str:
 def _render_form(template: str, values: Values, blanks: tuple[str, ...], language: str) -> tuple[str, ...]:
     """HTML and the names of blanks, alternately. The template is not given the empty ones."""
     marks = {name: f"{_MARK}{name}{_MARK}" for name in blanks}
-    return tuple(_render(template, values, language, blank=marks).split(_MARK))
+    return tuple(_render(Region(template, values), language, blank=marks).split(_MARK))
 
 
 def _as_html(blank: Blank, language: str) -> str:
@@ -95,4 +99,4 @@ def _as_html(blank: Blank, language: str) -> str:
     return _escape(blank) if isinstance(blank, str) else str(blank)
 
 
-_escape = lru_cache(maxsize=4096)(escape)  # names and times come round for each seat
+_escape = lru_cache(maxsize=256)(escape)  # names and times come round for each seat

@@ -49,11 +49,11 @@ class TableScreen(Screen[TableState]):
         lobby_state, before = state
         if before and before.revision >= table.revision:
             return state, lambda _viewer: {}
-        public = public_regions(table, before)
+        public, has_same_phase = public_regions(table, before), table.has_same_setup(before)
         by_seat: dict[tuple[int | None, str], Regions] = {}  # spectators all share one
 
         def changes_for(viewer: Viewer) -> Regions:
-            regions = {"phase": phase(viewer, lobby_state, table)}
+            regions = {} if has_same_phase else {"phase": phase(viewer, lobby_state, table)}
             if access.may_watch(viewer, table, lobby_state):
                 seat, slug = table.seat_of(viewer.user_id), access.address_shown_to(viewer, lobby_state.lobby)
                 if (seat, slug) not in by_seat:

@@ -168,7 +168,7 @@ def _status(table: Table, view: SeatView) -> Region:
     return region("status", mine=True, fits=bool(view.leads), penalty=view.penalty, may_pass=view.can_pass)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=64)  # the seats of one table share it
 def _waiting_for(name: str, i_am_next: bool) -> Region:
     return region("status", i_am_next=i_am_next).filled(name=name)
 

@@ -8,7 +8,6 @@ from argparse import ArgumentParser
 from typing import Any
 
 from daphne.endpoints import build_endpoint_description_strings
-from daphne.server import Server, reactor, twisted_loop
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from django.utils.translation import gettext as _
@@ -17,6 +16,7 @@ from accounts.addresses import Listener, record_listener
 from crazy8site import patches
 from crazy8site.hosting import open_files, preparation
 from crazy8site.hosting.backups import keys
+from crazy8site.hosting.daphne_server import LeanSocket, Server, reactor, twisted_loop
 from crazy8site.hosting.greeting import greeting
 from crazy8site.hosting.http_limits import BoundedChannel
 from crazy8site.hosting.static_files import collect_if_changed
@@ -65,7 +65,7 @@ class Command(BaseCommand):
         patches.use_monotonic_timers(reactor)
 
         def get_ready() -> None:
-            patches.use_http_channel(server, BoundedChannel)
+            patches.use_protocols(server, BoundedChannel, LeanSocket)
             twisted_loop.call_soon(start)
 
         def start() -> None:
