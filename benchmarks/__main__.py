@@ -14,7 +14,7 @@ from .scenarios.disturbances import disturbances
 from .scenarios.endurance import endurance
 from .scenarios.engine import engine
 from .scenarios.event import event
-from .scenarios.growth import long_game, many_tables, spectators
+from .scenarios.growth import long_game, many_tables, pauses, spectators
 from .scenarios.moves import compare, cost, moves
 from .scenarios.phone import phone
 from .scenarios.programs import programs
@@ -28,6 +28,7 @@ SCENARIOS = {
         compare,
         cost,
         many_tables,
+        pauses,
         long_game,
         spectators,
         disturbances,

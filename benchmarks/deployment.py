@@ -68,10 +68,10 @@ class Deployment:
 
 
 @contextmanager
-def deploy(processes: int = 0, together: bool = False) -> Iterator[Deployment]:
+def deploy(processes: int = 0, together: bool = False, prelude: str = "") -> Iterator[Deployment]:
     """One process on SQLite, or else this many on Redis and PostgreSQL."""
     with ExitStack() as stack:
-        environment, helpers = {"CRAZY8_RATE_LIMITS": "off"}, []
+        environment, helpers = {"CRAZY8_RATE_LIMITS": "off", "prelude": prelude}, []
         if processes:
             redis, postgresql = helpers = [stack.enter_context(Redis()), stack.enter_context(PostgreSQL())]
             environment |= {"REDIS_URL": redis.url, "DATABASE_URL": postgresql.url}

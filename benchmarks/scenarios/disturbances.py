@@ -4,6 +4,7 @@ import asyncio
 from argparse import Namespace
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import aclosing, asynccontextmanager
+from itertools import count
 
 from tests.support.visitor import PASSWORD
 
@@ -73,7 +74,8 @@ async def _reviews_computed(deployment: Deployment) -> AsyncIterator[Figures]:
 async def _lobby_list_watched(deployment: Deployment) -> AsyncIterator[Figures]:
     """The list stays nearly full, and changes several times a second."""
     host = deployment.visitor(deployment.prepare("people.signed_in", count=1)[0])
-    lobbies = [await host.open_lobby() for _lobby in range(25)]
+    titles = map("Table {}".format, count(10))  # asked twice for the same lobby, the site opens one
+    lobbies = [await host.open_lobby(title=next(titles)) for _lobby in range(25)]
     frames = 0
 
     def count_frame(frame: bytes | None) -> None:
@@ -82,7 +84,7 @@ async def _lobby_list_watched(deployment: Deployment) -> AsyncIterator[Figures]:
 
     async def replace_a_lobby() -> None:
         await host.post(f"{lobbies.pop(0)}leave/")
-        lobbies.append(await host.open_lobby())
+        lobbies.append(await host.open_lobby(title=next(titles)))
         await asyncio.sleep(0.25)
 
     port = deployment.ports[0]

@@ -5,6 +5,7 @@ from statistics import median
 
 from ..deployment import deploy
 from ..load import Figures, play, rounded
+from ..pauses import PRELUDE, noted_in
 from ..players import TableClient, leave, seat
 
 MOVES_A_SECOND = 250
@@ -26,6 +27,18 @@ async def many_tables(options: Namespace) -> Figures:
             leave(tables)
     few, many = (run["cpu_ms_per_move"] for run in figures.values())
     return {**figures, "cpu_ratio": rounded(many / few)}
+
+
+async def pauses(options: Namespace) -> Figures:
+    """The longest pauses of the event loop, over three minutes at 500 tables that each move every 2 s."""
+    with deploy(prelude=PRELUDE) as deployment:
+        tables = await seat(deployment, deployment.deal(MANY_TABLES))
+        seated = len(deployment.sites[0].log)
+        run = await play(deployment, tables, 180 * options.scale, MANY_TABLES / MOVES_A_SECOND)
+        noted = noted_in(deployment.sites[0].log[seated:])
+        run["rss_mb"] = rounded(deployment.rss_kb() / 1024)
+        leave(tables)
+    return run | {"longest_pauses_ms": sorted(noted, reverse=True)[:10], "pauses_over_10_ms": len(noted)}
 
 
 async def long_game(options: Namespace) -> Figures:

@@ -35,7 +35,7 @@ class OtherCheckout(Site):
 
     def __init__(self, root: Path, **options: object) -> None:
         super().__init__(**options)
-        self.root = root
+        self.root, self.needs_copies = root, False  # its tables and static files are its own
 
     def command(self, *arguments: object) -> list[str]:
         return [str(self.root / ".venv/bin/python"), str(self.root / "manage.py"), *map(str, arguments)]
@@ -57,8 +57,8 @@ async def phone(options: Namespace) -> Figures:
                     runs[name].append(await _visit(browser, site))
     # The first visit warms the server, and is left out.
     figures = {name: _medians(visits[1:]) for name, visits in runs.items()}
-    if options.beside:
-        figures["table_ms_ratio"] = round(figures["here"]["table_ms"] / figures["beside"]["table_ms"], 2)
+    for name in ("table_ms", "socket_ms") if options.beside else ():
+        figures[f"{name}_ratio"] = round(figures["here"][name] / figures["beside"][name], 2)
     return figures
 
 
@@ -87,10 +87,11 @@ async def _open_a_table(page: Page) -> Figures:
     await page.goto("/")
     await page.wait_for_timeout(LOOKING_MS)
     before_the_tap = len(requests)
-    await page.tap("button[name=length][value='8']")
+    await page.tap("#play-bots")
     table_ms = await _reading(page, "playable")
     return {
         "table_ms": table_ms,
+        "socket_ms": await _reading(page, "connected"),
         "requests": len(requests) - before_the_tap,
         "front_page_requests": before_the_tap,
     }
@@ -99,14 +100,16 @@ async def _open_a_table(page: Page) -> Figures:
 async def _tap_a_card(page: Page, site: Site) -> Figures:
     slug, seat = page.url.split("/")[-2], await page.get_attribute("#table", "data-seat")
     revision = await asyncio.to_thread(site.run, DEAL.format(slug=slug, seat=seat, card=CARD))
-    await page.wait_for_selector(f"#now[data-revision='{revision}']", state="attached")
+    await page.wait_for_selector(f"#now[data-token='{revision}']", state="attached")
     await page.wait_for_timeout(LOOKING_MS)
     card = page.locator(f"#hand .card[data-card='{CARD}']")
     await card.evaluate("(card) => watchCard(card)")
     await card.tap()
-    return {f"{name}_ms": await _reading(page, name) for name in ("card_moves", "card_leaves", "answer")}
+    times = {f"{name}_ms": await _reading(page, name) for name in ("card_moves", "card_leaves", "answer")}
+    return times | {"card_moves_in_frame": await _reading(page, "card_moves_frames")}
 
 
 async def _reading(page: Page, name: str) -> float:
     """Waits, through any reload, for the stopwatch to note a time."""
-    return float(await page.get_attribute(f"html[data-{name}]", f"data-{name}"))
+    noted = await page.wait_for_function("(name) => sessionStorage[name]", arg=name, polling=200)
+    return float(await noted.json_value())

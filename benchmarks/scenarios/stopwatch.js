@@ -3,9 +3,9 @@
 const now = () => performance.timeOrigin + performance.now();
 const sinceTheTap = () => now() - Number(sessionStorage.tappedAt);
 
-// A tap ends when the finger lifts. Storage carries that moment to the next page.
+// A tap is timed from the touch. Storage carries that moment to the next page.
 addEventListener(
-  "pointerup",
+  "pointerdown",
   ({ timeStamp }) => {
     sessionStorage.tappedAt = performance.timeOrigin + timeStamp;
   },
@@ -13,14 +13,19 @@ addEventListener(
 );
 
 /**
- * Notes on the root element the milliseconds from the tap to the first frame in which the condition holds.
+ * Notes the milliseconds from the tap to the first frame in which the condition holds.
  * @param {string} name
  * @param {() => unknown} condition
  */
 async function time(name, condition) {
-  do await new Promise(requestAnimationFrame);
-  while (!condition());
-  document.documentElement.setAttribute(`data-${name}`, String(sinceTheTap()));
+  const startedAt = now();
+  let frames = 0; // since the tap
+  do {
+    await new Promise(requestAnimationFrame);
+    if (sessionStorage.tappedAt > startedAt) frames++;
+  } while (!condition());
+  sessionStorage[`${name}_frames`] = frames;
+  sessionStorage[name] = sinceTheTap();
 }
 
 /** @param {Element} element */
@@ -49,6 +54,6 @@ function watchCard(card) {
 }
 
 Object.assign(window, { watchCard });
-if (location.pathname.startsWith("/table/")) {
-  time("playable", () => document.querySelector("#table[data-connected] #hand .card")?.clientWidth);
-}
+// The script that takes taps also lays the hand out.
+time("playable", () => document.querySelector("#hand-room[style] .card")?.clientWidth);
+time("connected", () => document.querySelector("#table[data-connected] #hand .card")?.clientWidth);

@@ -1,5 +1,5 @@
 """Daphne, on uvloop where that is installed. Importing this module chooses the event loop for good."""
-# ruff: noqa: E402, N802 - the loop must be chosen first, and the method names are Twisted's
+# ruff: noqa: N802 - the loop must be chosen first, and the method names are Twisted's
 
 import asyncio
 from contextlib import suppress

@@ -5,7 +5,7 @@ import random
 import re
 from collections.abc import Awaitable
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from http import HTTPStatus
 from typing import Any
 
@@ -21,6 +21,8 @@ from games.api.application import answer
 from games.api.entry import PREFIX as API_PREFIX
 from games.live import polls
 from games.live.admission import Gate, Overloaded, Patience, is_likely_a_player
+
+from . import redirects
 
 RETRY_AFTER = (2, 8)  # seconds, chosen at random so that those refused do not all come back together
 # Slow work has its own gates, so that it takes no place from a page. With the workers' threads, these keep
@@ -43,27 +45,22 @@ async def admit(django: ASGIHandler, scope: Any, receive: Any, send: Any) -> Non
         return await (
             _refuse(scope, send) if status is HTTPStatus.SERVICE_UNAVAILABLE else _answer(send, status)
         )
-    body = [await receive()]
-    while body[-1].get("more_body"):
-        body.append(await receive())
-    if body[-1]["type"] == "http.disconnect":
+    parts = [await receive()]
+    while parts[-1].get("more_body"):
+        parts.append(await receive())
+    if parts[-1]["type"] == "http.disconnect":
         return None
-
-    async def replay_body() -> Any:
-        """Django is not told of a disconnection. It would abandon the request while its thread ran on: past
-        the gate's count, and perhaps with a guest made but their session unsaved."""
-        return body.pop(0) if body else await asyncio.Future()  # Django cancels this once it has answered
-
+    body = b"".join(part.get("body", b"") for part in parts)
     gone = asyncio.ensure_future(receive())
     try:
         if scope["path"].startswith(API_PREFIX):
-            response = await answer(api.respond, scope, b"".join(part.get("body", b"") for part in body))
+            response = await answer(api.respond, scope, body)
             return await _unless_gone(django.send_response(response, send), gone)
         gate = _gate_for(scope)
         is_waiting = gate is pages and _can_wait_long(scope)
         is_player = gate is pages and is_likely_a_player(scope)
         async with gate.entered(is_player, gone, WAITING_PATIENCE if is_waiting else None):
-            await django(scope, replay_body, send)
+            await redirects.follow(partial(_serve, django), scope, body, send)
     except Overloaded:
         await _refuse(scope, send)
     except ConnectionError:
@@ -71,6 +68,17 @@ async def admit(django: ASGIHandler, scope: Any, receive: Any, send: Any) -> Non
     finally:
         gone.cancel()
     return None
+
+
+async def _serve(django: ASGIHandler, scope: Any, body: bytes, send: Any) -> None:
+    """Django is not told of a disconnection. It would abandon the request while its thread ran on: past the
+    gate's count, and perhaps with a guest made but their session unsaved."""
+    unread = [{"type": "http.request", "body": body}]
+
+    async def receive() -> Any:
+        return unread.pop() if unread else await asyncio.Future()  # Django cancels this once it has answered
+
+    await django(scope, receive, send)
 
 
 async def _unless_gone(sending: Awaitable[None], gone: asyncio.Future[Any]) -> None:

@@ -17,7 +17,7 @@ from .overload import pages
 
 # In seconds. With the default, a thread that renders a page delays a move by 5 ms at each step.
 SWITCH_INTERVAL = 0.0005
-COLLECT_EVERY = 1
+COLLECT_EVERY = 0.5
 SLOW, TOO_SLOW = 0.010, 0.025
 THAW_WHEN_QUIET_AFTER, THAW_AFTER = 3600, 24 * 3600
 QUIET = 20  # people with a page open, at most

@@ -58,11 +58,13 @@ async def note_newly_online() -> None:
 
 
 async def note_presence() -> None:
-    """Store who is online, and who has their table open."""
-    at_tables = {attended for one in hub.all_connections() if (attended := hub.attendance_of(one))}
-    online = {one.identity.viewer.user_id or 0 for one in hub.all_connections() if _shows_presence(one)} - {0}
-    if online or at_tables:
-        await query_workers.run(presence.mark_seen, at_tables, online)
+    """Store who is online, and who has their table open. Each slice holds SQLite's one write lock briefly."""
+    by_room = sorted(hub.all_connections(), key=lambda connection: id(connection.room))
+    async for connections in in_slices(by_room, 100, seconds=2):
+        at_tables = {attended for one in connections if (attended := hub.attendance_of(one))}
+        online = {one.identity.viewer.user_id or 0 for one in connections if _shows_presence(one)} - {0}
+        if online or at_tables:
+            await query_workers.run(presence.mark_seen, at_tables, online)
 
 
 def _shows_presence(connection: Connection) -> bool:

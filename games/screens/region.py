@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Mapping
 from functools import lru_cache
 from html import escape
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 import msgspec
 from django.template import Context, Engine

@@ -45,5 +45,5 @@ onPage("#messages", () => {
     const sent = detail.requestConfig.parameters.text;
     if (detail.successful && box.value.startsWith(sent)) box.value = box.value.slice(sent.length);
   });
-  scrollToNewest();
+  if (seen) scrollToNewest(); // it forces a layout, which a new table would only throw away
 });

@@ -107,12 +107,19 @@ export async function visit(address, cause, form) {
  */
 async function fetchPage(address, form, signal) {
   const method = form ? "POST" : "GET";
-  const response = await fetch(address, { method, body: form, signal, cache: "no-store" });
+  const response = await fetch(address, {
+    method,
+    body: form,
+    signal,
+    cache: "no-store",
+    headers: { "X-Follow": "1" },
+  });
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
   const { version } = page.body.dataset;
   if (response.status > 500 || !version) throw new Error("The answer is not one of our pages.");
   // A refused form leaves the address as it was, since its own answers no GET.
-  const url = form && !response.redirected ? location.href : response.url;
+  const followedTo = response.headers.get("X-Followed-To"); // see hosting/redirects.py
+  const url = form && !response.redirected ? new URL(followedTo ?? "", location.href).href : response.url;
   if (version !== document.body.dataset.version) return { url, page: null }; // the site has been upgraded
   const abort = new Promise((_resolve, reject) => signal.addEventListener("abort", reject));
   const isReady = await Promise.race([addStyleSheets(page).catch(() => false), abort]);

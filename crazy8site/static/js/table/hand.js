@@ -1,5 +1,5 @@
 // My hand: its order, what is raised or new in it, and what a tap on a card does.
-import { forThisPage, on, onPage } from "../lifecycle.js";
+import { after, forThisPage, on, onPage } from "../lifecycle.js";
 import { $, $$, toast } from "../page.js";
 import { onRegions } from "../regions.js";
 import { isMoveOnItsWay, isWaitingFor, onSent, onSettled } from "./commands.js";
@@ -10,6 +10,7 @@ import { onPreferences, prefers } from "./preferences.js";
 import { isUsingKeys, pressIfSeen } from "./taps.js";
 
 const RANKS = "A23456789TJQK";
+const TOUCH_SHOWN_MS = 400;
 const LARGE_HAND = 9;
 const SUITS = "CDSH";
 /** @returns {HTMLElement[]} */
@@ -116,6 +117,11 @@ onPage("#table #hand", () => {
   known = cards().map((card) => card.id);
   [fresh, sent, raised, wasOnTurn] = [[], [], "", false];
   on("click", "#hand .card", tap);
+  // A click comes several frames after the finger, so a card that fits lifts as soon as it is touched.
+  on("pointerdown", "#hand [data-play]", (card) => {
+    card.classList.add("touched");
+    after(TOUCH_SHOWN_MS, () => card.classList.remove("touched"));
+  });
   onSent(({ verb }) => verb === "play" && afterSending());
   onSettled(({ verb }, wasTaken) => {
     if (verb !== "play") return;

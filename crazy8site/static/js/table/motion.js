@@ -64,6 +64,7 @@ export function sendToPile(cards) {
     const frames = { transform: [start, "translate(0, 0) scale(1)"] };
     const { copy, flight } = launch(card.matches(".wild") ? "card wild" : "card", to, frames, {
       duration: 260 + 40 * i,
+      delay: -16, // or its first frame would show it where it was
     });
     flight.onfinish = null;
     copy.textContent = card.textContent;
