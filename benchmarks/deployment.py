@@ -8,6 +8,7 @@ from contextlib import ExitStack, contextmanager
 from typing import Any, NamedTuple
 from zlib import crc32
 
+from tests.chaos.players import PatientVisitor
 from tests.support.servers import ROOT, PostgreSQL, Redis, Site
 from tests.support.visitor import Visitor, start_game
 
@@ -57,7 +58,7 @@ class Deployment:
 
     def visitor(self, session: str = "") -> Visitor:
         cookies = {"sessionid": session, "csrftoken": "c" * 32} if session else None
-        return Visitor(self.sites[0].url, cookies=cookies)
+        return PatientVisitor(self.sites[0].url, cookies=cookies)
 
     async def start_another_game(self, party: Party) -> Party:
         visitors = [self.visitor(session) for session in party.sessions]

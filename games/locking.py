@@ -20,7 +20,6 @@ from django.db import OperationalError, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext_lazy as _
-from psycopg import errors
 
 from accounts.models import User
 
@@ -32,6 +31,7 @@ T = TypeVar("T")
 # In seconds. All the attempts together outlast a frozen holder, which PostgreSQL disconnects.
 LONGEST_WAIT, LONGEST_IDLE_HOLD = 2, 5
 ATTEMPTS = 4
+DEADLOCK, LOCK_NOT_AVAILABLE, IDLE_TOO_LONG = "40P01", "55P03", "25P03"  # PostgreSQL's codes
 
 logger = logging.getLogger(__name__)
 
@@ -66,10 +66,7 @@ def update_unlocked(rows: QuerySet[Any], **values: object) -> None:
 
 
 def is_lock_failure(error: BaseException) -> bool:
-    return isinstance(
-        error.__cause__,
-        errors.DeadlockDetected | errors.LockNotAvailable | errors.IdleInTransactionSessionTimeout,
-    )
+    return getattr(error.__cause__, "sqlstate", None) in (DEADLOCK, LOCK_NOT_AVAILABLE, IDLE_TOO_LONG)
 
 
 def retrying(work: Callable[[], T], first_failure: BaseException | None = None) -> T:

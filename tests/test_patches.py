@@ -3,6 +3,7 @@
 Those for Channels are in live/test_channels_behaviour.py.
 """
 
+import socket
 import subprocess
 import sys
 
@@ -13,7 +14,8 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.db import connection
 from django.db.utils import DatabaseErrorWrapper, OperationalError, ProgrammingError
 from django.http import HttpResponse
-from twisted.internet.testing import StringTransport
+from twisted.internet import tcp
+from twisted.internet.testing import MemoryReactor, StringTransport
 from twisted.web.http import HTTPChannel
 
 from crazy8site import patches
@@ -109,3 +111,18 @@ def test_allauth_mails_only_the_accounts_that_it_is_given(rf, ana, monkeypatch):
     with request_context(request := rf.post("/")):
         patches.mail_reset_links(request, "family@example.org", [ana])
     assert sent == [(ana, "family@example.org", True)]
+
+
+def test_a_frame_that_the_system_takes_only_in_part_is_finished_later_and_in_order():
+    ours, theirs = socket.socketpair()
+    with ours, theirs:
+        transport = tcp.Connection(ours, None, MemoryReactor())
+        transport.connected, frames = True, [bytes([n]) * 300_000 for n in range(3)]
+        for frame in frames:
+            patches.write_at_once(transport, frame)
+        received = theirs.recv(1 << 20)
+        assert 0 < len(received) < len(frames[0])
+        while len(received) < 900_000:
+            transport.doWrite()
+            received += theirs.recv(1 << 20)
+    assert received == b"".join(frames)

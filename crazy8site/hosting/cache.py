@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from django.core.cache.backends.base import DEFAULT_TIMEOUT, BaseCache
 from django.core.cache.backends.locmem import LocMemCache
 from django.core.cache.backends.redis import RedisCache
-from redis import AuthenticationError, BlockingConnectionPool, RedisError
 
 from .logs import warn_seldom
 
@@ -16,7 +15,7 @@ from .logs import warn_seldom
 LEFT_ALONE_SECONDS = 5
 CLOCKS_MAY_DIFFER_BY = 5  # seconds, between machines that share a Redis
 REDIS_OPTIONS = {
-    "pool_class": BlockingConnectionPool,
+    "pool_class": "redis.BlockingConnectionPool",
     "max_connections": 20,
     "timeout": 1,
     "socket_connect_timeout": 1,
@@ -48,6 +47,8 @@ class Store:
 
     def call(self, method: str, *args: Any) -> Any:
         if self._redis and time.monotonic() >= self._left_alone_until:
+            from redis import AuthenticationError, RedisError  # only a site that uses it pays its 7 MB
+
             try:
                 return getattr(self._redis, method)(*args)
             except RedisError as error:

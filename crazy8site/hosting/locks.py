@@ -10,7 +10,6 @@ from functools import partial
 from typing import Any
 from zlib import crc32
 
-import psycopg
 from django.conf import settings
 from django.db import connection
 
@@ -59,13 +58,15 @@ def folder_lock(name: str, *, shared: bool = False, wait: bool = True) -> Iterat
 
 @contextmanager
 def _lasting_postgresql_lock(name: str, shared: bool, on_lost: Callable[[], None]) -> Iterator[None]:
+    import psycopg  # only a site that uses it pays its 8 MB
+
     parameters = connection.get_connection_params() | {"application_name": f"crazy8 {secrets.token_hex(8)}"}
     take = partial(_locking_session, parameters, name, shared=shared, wait=False)
     with connection.wrap_database_errors:
         session = take()
     released = threading.Event()
 
-    def keep(session: psycopg.Connection[Any]) -> None:
+    def keep(session: Any) -> None:
         while not released.wait(CHECK_EVERY):
             try:
                 with suppress(psycopg.Error):  # PostgreSQL is away, and the next round tries again
@@ -87,10 +88,10 @@ def _lasting_postgresql_lock(name: str, shared: bool, on_lost: Callable[[], None
         keeper.join(CHECK_EVERY)  # no longer, since a frozen database would hold it up
 
 
-def _locking_session(
-    parameters: dict[str, Any], name: str, *, shared: bool, wait: bool
-) -> psycopg.Connection[Any]:
+def _locking_session(parameters: dict[str, Any], name: str, *, shared: bool, wait: bool) -> Any:
     """A connection that holds the lock until it is closed."""
+    import psycopg
+
     # Not from the pool, which would keep the lock for its next user and report any failure as a timeout.
     session = psycopg.connect(**parameters, autocommit=True)
     try:

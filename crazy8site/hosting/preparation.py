@@ -9,12 +9,10 @@ import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 
-import redis
 from django.conf import settings
 from django.core.management import CommandError, call_command
 from django.db import DatabaseError, connection
 from django.utils.translation import gettext as _
-from redis.exceptions import MasterDownError
 
 from .backups import moves
 from .locks import LockTaken, database_lock, lasting_lock
@@ -69,6 +67,8 @@ def check_redis() -> None:
     """The site starts while Redis is away, but not with a REDIS_URL that can never work."""
     if not settings.REDIS_URL:
         return
+    import redis  # 7 MB, which a site without it has no use for
+
     try:
         with redis.Redis.from_url(settings.REDIS_URL, socket_connect_timeout=3, socket_timeout=3) as client:
             client.ping()
@@ -76,7 +76,9 @@ def check_redis() -> None:
         raise CommandError(_("Redis refuses the password in REDIS_URL, or wants one.")) from None
     except (redis.ResponseError, TypeError, ValueError) as error:  # the last two are for its options
         # These pass by themselves, as when Redis's disk has room again.
-        if not (str(error).startswith(("MISCONF", "BUSY")) or isinstance(error, MasterDownError)):
+        if not (
+            str(error).startswith(("MISCONF", "BUSY")) or isinstance(error, redis.exceptions.MasterDownError)
+        ):
             raise CommandError(_("Cannot use REDIS_URL: %(cause)s") % {"cause": error}) from None
     except redis.RedisError:
         pass  # the relay logs it

@@ -3,18 +3,18 @@
 import logging
 import secrets
 import sqlite3
+import sys
 from enum import Enum
 from types import TracebackType
 from typing import Any
 
-import psycopg
 from django.contrib.sessions.models import Session
 from django.db.utils import DatabaseErrorWrapper, OperationalError
 from django.utils import timezone
-from psycopg.errors import IdleInTransactionSessionTimeout
 
 from crazy8site.patches import wrap_database_errors
 from games.errors import DatabaseDamaged
+from games.locking import IDLE_TOO_LONG
 
 TRIAL_BYTES = 64 * 1024  # more than a move writes
 
@@ -63,7 +63,9 @@ def is_outage(error: BaseException | None) -> bool:
     if error is None:
         return False
     is_locked = getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
-    return is_locked or isinstance(error, psycopg.OperationalError) or is_outage(error.__cause__)
+    psycopg = sys.modules.get("psycopg")  # which a site on SQLite never loads
+    is_away = psycopg is not None and isinstance(error, psycopg.OperationalError)
+    return is_locked or is_away or is_outage(error.__cause__)
 
 
 def shorten_known_failures(record: logging.LogRecord) -> bool:
@@ -88,7 +90,7 @@ class _WatchingWrapper(DatabaseErrorWrapper):
                 logger.error(_ADVICE[fault], cause)
             # Each database has its own choice of exception for these. The site needs one for each fault.
             raise (DatabaseDamaged if fault is Fault.DAMAGED else OperationalError)(cause) from error
-        if isinstance(error, IdleInTransactionSessionTimeout):  # a lost connection, though not classed as one
+        if error and getattr(error, "sqlstate", "") == IDLE_TOO_LONG:  # a lost connection, not classed as one
             raise OperationalError(*error.args) from error
         super().__exit__(kind, error, traceback)
 

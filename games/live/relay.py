@@ -9,10 +9,12 @@ from typing import Any
 
 from channels.layers import get_channel_layer
 from django.conf import settings
-from redis import RedisError
 
 from games import news
 from games.play import snapshot
+
+if settings.REDIS_URL:  # 7 MB, which a site without it has no use for
+    from redis import RedisError
 
 BACKLOG = 5000  # news waiting to be sent; more is dropped
 PATIENCE = 1.0  # seconds allowed to each call to Redis

@@ -6,7 +6,6 @@ from functools import cache
 from itertools import chain
 from typing import Any
 
-import psycopg
 from django.db import connection
 
 from games.engine import Event, Record, State
@@ -187,6 +186,8 @@ def save(before: Table, after: Table, due_at: float | None, now: float) -> bool:
         for sequence, (m, by) in enumerate(after.unsaved, before.move_count)
     ]
     if saves_in_one_statement(before, after):
+        import psycopg  # only a site that uses it pays its 8 MB
+
         connection.ensure_connection()
         # Django's own cursors send each statement as text, for PostgreSQL to parse and plan every time.
         with connection.wrap_database_errors, psycopg.Cursor(connection.connection) as prepared:

@@ -5,24 +5,18 @@ import json
 from collections import Counter
 from contextlib import suppress
 
-import httpx
-
 from tests.support.visitor import attribute
 
-from .players import LINE_LOST, PatientVisitor
-from .results import has_earned
+from .activity import TROUBLE, Activity
+from .players import PatientVisitor
+from .results import points_earned, turns_of
 
 PLAYERS, HEATS, GAME_SECONDS = 7, 3, 6
 FORM = {"heats": HEATS, "minutes": 3, "preset": "suit-or-rank", "length": 2, "timer": 60}
-TROUBLE = (*LINE_LOST, httpx.HTTPError, TimeoutError)
 
 
-class Events:
+class Events(Activity):
     """It remembers every result that a player was shown."""
-
-    def __init__(self, sites, random):
-        self.sites, self.random = sites, random
-        self.paths, self.ends_seen, self.is_last = [], {}, False
 
     async def sign_up(self):
         names = ["Organiser", *(f"Entrant{chr(97 + n) * 3}" for n in range(PLAYERS))]
@@ -33,32 +27,14 @@ class Events:
     async def keep_running(self):
         while not self.is_last:
             path = await self._insist(
-                self.organiser, "/events/new/", title=f"Event {len(self.paths)}", **FORM
+                self.organiser, "/events/new/", "/events/", title=f"Event {len(self.paths)}", **FORM
             )
             self.paths.append(path)
             for player in self.players:
-                await self._insist(player, path)
+                await self._insist(player, path, path)
             await self._shorten_games(path)
-            await self._insist(self.organiser, f"{path}control/", do="start")
+            await self._insist(self.organiser, f"{path}control/", path, do="start")
             await asyncio.gather(*(self._take_part(player, path) for player in self.players))
-
-    def _anywhere(self, visitor):
-        return visitor.at(self.random.choice(self.sites).url)
-
-    async def _send(self, visitor, path, **form):
-        """Returns the event's path, if the answer leads there."""
-        with suppress(*TROUBLE):
-            location = (await self._anywhere(visitor).post(path, **form)).headers.get("location", "")
-            if location.startswith("/events/"):
-                return location
-        await asyncio.sleep(0.3)
-        return None
-
-    async def _insist(self, visitor, path, **form):
-        """As an impatient person would."""
-        while not (location := await self._send(visitor, path, **form)):
-            pass
-        return location
 
     async def _shorten_games(self, path):
         """To less than the form offers, so that some are won and others run out of time."""
@@ -73,14 +49,7 @@ class Events:
             with suppress(*TROUBLE):
                 if not (table := await self._next_table(player, path)):
                     return
-                socket = await self._anywhere(player).socket(table)
-                try:
-                    while not socket.is_over:
-                        await socket.move()
-                        await asyncio.sleep(self.random.uniform(0, 0.2))
-                    self.ends_seen[table] = socket.now("moves")
-                finally:
-                    socket.connection.transport.abort()
+                await self._play_at(player, table)
             await asyncio.sleep(0.3)
 
     async def _next_table(self, player, path):
@@ -102,9 +71,7 @@ class Events:
         stored = json.loads(self.sites[0].run("from tests.chaos.ledger import print_events; print_events()"))
         for path in self.paths:
             yield from (f"{path}: {problem}" for problem in _wrong_in(stored[path], ledger))
-        for table, moves in self.ends_seen.items():
-            if ledger[table]["move_count"] != moves:
-                yield f"{table}: an event's game was shown to end at move {moves}, and is stored otherwise"
+        yield from self._ends_not_stored(ledger)
 
 
 def _wrong_in(event, ledger):
@@ -122,18 +89,8 @@ def _wrong_in(event, ledger):
             if game["status"] not in ("won", "time_up") or not game["replays"]:
                 yield f"{table} is {game['status']}, or does not replay"
                 continue
-            scores = [
-                (seat["stand_in"], *score) for seat, score in zip(game["seats"], game["scores"], strict=True)
-            ]
-            logged = zip(game["record"]["moves"], game["rows"], strict=True)
-            turns = [
-                (move["seat"], by) for move, (_number, by, _at) in logged if move["do"] in ("play", "pass")
-            ]
-            if game["status"] == "time_up" and len(turns) < 3 * len(entries):
-                continue
-            for index, (entry, mine) in enumerate(zip(entries, scores, strict=True)):
-                beaten = sum(other > mine for other in scores) + (scores.count(mine) - 1) / 2
-                if has_earned(index, game["seats"][index], turns):
-                    earned[str(entry)] += 60 * beaten / (len(scores) - 1)
+            if game["status"] == "won" or len(turns_of(game)) >= 3 * len(entries):
+                for entry, points in zip(entries, points_earned(game), strict=True):
+                    earned[str(entry)] += points
     if Counter(event["points"]) != earned:
         yield "the standings are not those that the replayed games give"

@@ -61,4 +61,9 @@ def _seat(seat):
         "career rated games": career.rated_games,
         "career rating": career.rating,
     }
-    return {"is_person": bool(seat.user_id), "stand_in": seat.stand_in, "results": results}
+    return {
+        "is_person": bool(seat.user_id),
+        "stand_in": seat.stand_in,
+        "points": seat.points,
+        "results": results,
+    }

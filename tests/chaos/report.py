@@ -26,7 +26,9 @@ async def run_and_report(set_up, fault_count, seed, scale=FULL):
         except Stalled as stalled:
             problems.append(f"stalled: {stalled}")
         ledger = read_ledger(rig.sites[0])
-        problems += [*await problems_of(run, ledger), *run.events.problems(ledger)]
+        problems += await problems_of(run, ledger)
+        problems += [problem for activity in run.activities for problem in activity.problems(ledger)]
+    events, groups, programs = run.activities
     games, tabs = ledger.values(), [tab for match in run.matches for tab in match.tabs]
     recoveries = run.recoveries or [0]
     movers = Counter(by for game in games for _sequence, by, _at in game["rows"])
@@ -34,7 +36,10 @@ async def run_and_report(set_up, fault_count, seed, scale=FULL):
         "faults": run.faults.total(),
         **{f"  {name.replace('_', ' ')}": count for name, count in sorted(run.faults.items())},
         "outages of every process": len(run.outages),
-        "events": len(run.events.paths),
+        "events": len(events.paths),
+        "groups": len(groups.paths),
+        "pushes": len(groups.phone.received),
+        "games of a program": len(programs.paths),
         "games started": len(games),
         "games finished": sum(game["status"] in ("won", "time_up") for game in games),
         "games rated": sum(any(seat["results"]["rating"] for seat in game["seats"]) for game in games),

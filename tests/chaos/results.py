@@ -39,6 +39,22 @@ def wrong_results(stored, final_state, log, is_rated):
                 yield f"seat {index} has {name} {seat['results'][name]}, where its game gives {value}"
 
 
+def turns_of(game):
+    logged = zip(game["record"]["moves"], game["rows"], strict=True)
+    return [(move["seat"], by) for move, (_number, by, _at) in logged if move["do"] in ("play", "pass")]
+
+
+def points_earned(game):
+    """By seat, for a game in which nobody was replaced, or an event's, where those come last."""
+    seats, turns = game["seats"], turns_of(game)
+    scores = [(seat["stand_in"], *score) for seat, score in zip(seats, game["scores"], strict=True)]
+    beaten = [sum(other > mine for other in scores) + (scores.count(mine) - 1) / 2 for mine in scores]
+    return [
+        60 * beaten[index] / (len(seats) - 1) * has_earned(index, seat, turns)
+        for index, seat in enumerate(seats)
+    ]
+
+
 def has_earned(index, seat, turns):
     """``turns`` holds the seat and the mover of each turn."""
     movers = [by for other, by in turns if other == index]

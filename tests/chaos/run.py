@@ -6,7 +6,9 @@ from collections import Counter
 from random import Random
 
 from .events import Events
+from .groups import Groups
 from .matches import start_match
+from .programs import Programs
 
 PATIENCE = 45  # under the longest turn timer, which would otherwise hide a stall by playing on
 
@@ -23,7 +25,9 @@ class Run:
         self.matches, self.faults, self.recoveries = [], Counter(), []
         self.outages = []  # the faults during which nobody could move, on any process
         self._tasks = {}  # each plays one match
-        self.events = Events(rig.sites, Random(f"{seed}.events"))
+        self.activities = [
+            kind(rig, Random(f"{seed}.{kind.__name__}")) for kind in (Events, Groups, Programs)
+        ]
 
     def active_players(self):
         return [player for match in self._tasks.values() if not match.is_over for player in match.players]
@@ -39,9 +43,10 @@ class Run:
             await asyncio.sleep(0.02)
 
     async def go(self, kinds, fault_count):
-        self.events.is_last = not self.scale.has_events
-        await self.events.sign_up()
-        events = asyncio.create_task(self.events.keep_running())
+        for activity in self.activities:
+            activity.is_last = not self.scale.has_activities
+            await activity.sign_up()
+        activities = asyncio.gather(*(activity.keep_running() for activity in self.activities))
         try:
             await self.fill_tables()
             for fault in self._plan(kinds, fault_count):
@@ -52,17 +57,20 @@ class Run:
                 ended = time.monotonic()
                 await self._see_every_table_move(f"every table to move on after {fault.__name__}")
                 self.recoveries.append(time.monotonic() - ended)
-            self.events.is_last = True
+            for activity in self.activities:
+                activity.is_last = True
             for player in self.active_players():
                 player.hurry()
             while self.active_players():
                 await self._see_every_table_move("the last games to move on")
-            await self.until(events.done, "the last event to finish", patience=2 * PATIENCE)
-            events.result()
+            await self.until(
+                activities.done, "the last event, group and program to finish", patience=2 * PATIENCE
+            )
+            activities.result()
         finally:
-            for task in (*self._tasks, events):
+            for task in (*self._tasks, activities):
                 task.cancel()
-            await asyncio.gather(*self._tasks, events, return_exceptions=True)
+            await asyncio.gather(*self._tasks, activities, return_exceptions=True)
 
     async def fill_tables(self):
         for task, match in list(self._tasks.items()):

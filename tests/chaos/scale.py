@@ -7,7 +7,7 @@ class Scale(NamedTuple):
     tables: int
     turn_seconds: int  # at the tables where timers run out
     outage_seconds: tuple[float, float]  # a range, above the shortest stall that the site makes up for
-    has_events: bool = True
+    has_activities: bool = True  # events, groups and programs
     prelude: str = ""  # Python for each server to run first
 
 

@@ -10,7 +10,7 @@ NO_FINISHER = "from games.results import finisher; finisher.finish = lambda tabl
 
 async def test_it_fails_when_the_finisher_is_disabled():
     report = await run_and_report(
-        "sqlite", 0, seed=1, scale=QUICK._replace(prelude=NO_FINISHER, has_events=False)
+        "sqlite", 0, seed=1, scale=QUICK._replace(prelude=NO_FINISHER, has_activities=False)
     )
     assert report.figures["games finished"] == QUICK.tables
     for wrong in ("place None", "rating None", "career games 0", "career rated games 0"):

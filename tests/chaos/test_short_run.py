@@ -14,3 +14,4 @@ async def test_each_kind_of_fault_once(set_up):
     report = await run_and_report(set_up, len(KINDS[set_up]), seed=1, scale=QUICK)
     assert report.problems == []
     assert report.figures["faults"] == len(KINDS[set_up])
+    assert [name for name in ("events", "groups", "games of a program") if not report.figures[name]] == []

@@ -10,7 +10,6 @@ from django.apps import apps
 from django.core.management import CommandError
 from django.db import connection
 from django.utils.translation import gettext as _
-from psycopg.conninfo import make_conninfo
 
 from .label import Label
 
@@ -77,6 +76,8 @@ def label_of(file: Path) -> Label | None:
 
 def _database_options() -> list[str]:
     """Without passwords, since every user of the machine can read a command line."""
+    from psycopg.conninfo import make_conninfo  # 8 MB, which a site on SQLite has no use for
+
     left_out = _PASSWORDS | _PSYCOPG_OPTIONS
     address = {
         name: value for name, value in connection.get_connection_params().items() if name not in left_out
