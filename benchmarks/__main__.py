@@ -1,6 +1,7 @@
 """The command line behind scripts/bench."""
 
 import asyncio
+import gc
 import json
 import resource
 import signal
@@ -51,6 +52,7 @@ def main() -> None:
     _soft, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the servers are stopped too
+    gc.set_threshold(100_000, 10, 2**30)  # a full collection here would be timed as the server's delay
     figures = asyncio.run(SCENARIOS[options.scenario](options))
     print(json.dumps(figures) if options.json else "\n".join(_outline(figures)))
 

@@ -15,7 +15,7 @@ from django.utils.translation import gettext_lazy as _
 from games.errors import TooFast
 from games.live.admission import Gate, Overloaded, Patience
 from games.live.hub import hub
-from games.live.workers import query_workers
+from games.live.workers import query_workers, writing_workers
 from games.screens.room import TableScreen
 
 from .entry import PREFIX, refusal
@@ -57,6 +57,8 @@ async def answer(respond: Callable[[HttpRequest], HttpResponse], scope: Any, bod
 
     try:
         async with (gate if b"authorization" in dict(scope["headers"]) else _public_data).entered():
-            return await query_workers.run(in_its_own_language)
+            return await (writing_workers if scope["method"] == "POST" else query_workers).run(
+                in_its_own_language
+            )
     except Overloaded:
         return refusal(TooFast("busy", _("The site is having trouble. Try again in a moment."), 5))

@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from games.errors import DATABASE_TROUBLE, BadToken, LockedOut
 from games.live.listeners import Listener
-from games.live.workers import query_workers
+from games.live.workers import query_workers, writing_workers
 from games.lobbies.state import LobbyState, load_lobby_and_table
 from games.locking import update_unlocked
 from games.models import Member, Program, Seat
@@ -127,7 +127,7 @@ async def check_streams() -> None:
     """Show their programs as online, and make up for lost news. It takes four queries for all of them."""
     if streams := list(open_streams):
         ids = {stream.program.pk for stream in streams}
-        await query_workers.run(_mark_seen, ids)
+        await writing_workers.run(_mark_seen, ids)
         digests, versions = await query_workers.run(_read_all, ids)
         await asyncio.sleep(NEWS_ARRIVES_WITHIN)
         for stream in streams:

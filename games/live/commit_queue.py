@@ -1,4 +1,4 @@
-"""Takes changes from the event loop to ``commit.change_all``, on a worker thread.
+"""Takes changes from the event loop to ``play/commit.py``, on a worker thread.
 
 The changes that arrive during one commit share the next, and a change on its own waits for nothing.
 docs/performance.md gives what that saves.
@@ -18,53 +18,53 @@ from .workers import Workers, move_workers
 # After a commit, the event loop gets this many turns to send the new tables to their sockets before the next
 # commit starts. Otherwise the loop and the worker thread would keep taking the interpreter from each other.
 LOOP_TURNS_TO_DELIVER = 4
+LARGEST_BATCH = 64
 
 
 class _Waiting(NamedTuple):
     change: commit.Change
-    answer: asyncio.Future[Table | None]
+    answer: asyncio.Future[commit.Outcome]
 
 
 class CommitQueue:
-    """Changes in order of arrival. It runs as many commits at a time as its workers have threads."""
+    """Changes in order of arrival."""
 
-    def __init__(self, workers: Workers, largest_batch: int) -> None:
-        self._workers, self._largest_batch = workers, largest_batch
+    def __init__(self, workers: Workers) -> None:
+        self._workers = workers
         self._waiting: list[_Waiting] = []
-        self._committers: set[asyncio.Task[None] | None] = set()
+        self._committer: asyncio.Task[None] | None = None
+        self._has_row_locks = connection.vendor != "sqlite"
 
     async def submit(self, change: commit.Change) -> Table | None:
         """Returns or raises what ``commit.change`` would."""
-        answer: asyncio.Future[Table | None] = asyncio.get_running_loop().create_future()
+        answer: asyncio.Future[commit.Outcome] = asyncio.get_running_loop().create_future()
         self._waiting.append(_Waiting(change, answer))
-        if len(self._committers) < self._workers.threads:
-            self._committers.add(asyncio.create_task(self._commit_until_empty()))
+        if not self._committer or self._committer.done():
+            self._committer = asyncio.create_task(self._commit_until_empty())
         with waits.for_game(change.game_id):
-            return await answer
+            outcome = await answer
+            if outcome is None and self._has_row_locks:
+                [outcome] = await self._workers.run(commit.change_all, [change])
+            if isinstance(outcome, Exception):
+                raise outcome
+            return outcome
 
     async def _commit_until_empty(self) -> None:
-        try:
-            while batch := self._waiting[: self._largest_batch]:
-                del self._waiting[: len(batch)]
-                await self._commit(batch)
-                for _turn in range(LOOP_TURNS_TO_DELIVER):
-                    await asyncio.sleep(0)
-        finally:
-            self._committers.discard(asyncio.current_task())
+        while batch := self._waiting[:LARGEST_BATCH]:
+            del self._waiting[: len(batch)]
+            await self._commit(batch)
+            for _turn in range(LOOP_TURNS_TO_DELIVER):
+                await asyncio.sleep(0)
 
     async def _commit(self, batch: list[_Waiting]) -> None:
+        change = commit.change_without_waiting if self._has_row_locks else commit.change_all
         try:
-            outcomes = await self._workers.run(commit.change_all, [waiting.change for waiting in batch])
+            outcomes = await self._workers.run(change, [waiting.change for waiting in batch])
         except Exception as error:
             outcomes = [error] * len(batch)
         for waiting, outcome in zip(batch, outcomes, strict=True):
-            if waiting.answer.cancelled():  # its socket has gone
-                continue
-            if isinstance(outcome, Exception):
-                waiting.answer.set_exception(outcome)
-            else:
+            if not waiting.answer.cancelled():  # its socket may have gone
                 waiting.answer.set_result(outcome)
 
 
-# PostgreSQL groups commits by itself, and there two batches could each lock a game that the other needs.
-commit_queue = CommitQueue(move_workers, largest_batch=64 if connection.vendor == "sqlite" else 1)
+commit_queue = CommitQueue(move_workers)

@@ -10,7 +10,7 @@ from .hub import hub, take_all
 from .pacing import in_slices
 from .revisions import read_revisions
 from .rooms import TableRoom
-from .workers import query_workers
+from .workers import query_workers, writing_workers
 
 # Between runs, and so about the longest that lost news, or a logout, goes unnoticed.
 CATCH_UP_SECONDS, IDENTITY_SECONDS = 1, 5
@@ -50,11 +50,11 @@ async def check_identities() -> None:
 
 async def note_arrivals() -> None:
     """Store who has just opened their table, all at once, since after a restart everyone has."""
-    await query_workers.run(presence.mark_seen, await take_all(hub.arrivals))
+    await writing_workers.run(presence.mark_seen, await take_all(hub.arrivals))
 
 
 async def note_newly_online() -> None:
-    await query_workers.run(presence.announce_online, await take_all(hub.newly_online))
+    await writing_workers.run(presence.announce_online, await take_all(hub.newly_online))
 
 
 async def note_presence() -> None:
@@ -64,7 +64,7 @@ async def note_presence() -> None:
         at_tables = {attended for one in connections if (attended := hub.attendance_of(one))}
         online = {one.identity.viewer.user_id or 0 for one in connections if _shows_presence(one)} - {0}
         if online or at_tables:
-            await query_workers.run(presence.mark_seen, at_tables, online)
+            await writing_workers.run(presence.mark_seen, at_tables, online)
 
 
 def _shows_presence(connection: Connection) -> bool:

@@ -65,5 +65,7 @@ move_workers = Workers("moves", 1 if connection.vendor == "sqlite" else 4)
 ticker_workers = move_workers if connection.vendor == "sqlite" else Workers("ticker", 1)
 # For everything else, which may be slow, so that no move waits behind it.
 query_workers = Workers("queries", 2)
+# For other frequent writes. A move that met SQLite's lock would sleep and try again, perhaps many times.
+writing_workers = move_workers if connection.vendor == "sqlite" else query_workers
 # For pushes, which wait on other people's servers.
 push_workers = Workers("pushes", 1)

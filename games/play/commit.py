@@ -1,4 +1,4 @@
-"""The one way to change a game. Clicks, bots, timeouts and moderators all come through ``change_all``."""
+"""The one way to change a game. Clicks, bots, timeouts and moderators all come through here."""
 
 import logging
 import time
@@ -55,6 +55,31 @@ def change_all(changes: Sequence[Change]) -> list[Outcome]:
         if len(changes) == 1:
             return [error]
     return [outcome for one in changes for outcome in change_all([one])]
+
+
+def change_without_waiting(changes: Sequence[Change]) -> list[Outcome]:
+    """For PostgreSQL: commit the ordinary moves among these in one transaction, and leave the rest as None.
+
+    The rest must go through ``change_all`` one at a time. They may have to wait for a lock, which would hold
+    up every game in the transaction, and could deadlock with another.
+    """
+    try:
+        with transaction.atomic() if len(changes) > 1 else nullcontext():
+            return [_save_if_ordinary(one) for one in changes]
+    except OUTAGE:
+        raise
+    except Exception:  # it will come again, for the one change that caused it
+        return [None] * len(changes)
+
+
+def _save_if_ordinary(one: Change) -> Table | None:
+    if table := storage.cached(one.game_id):
+        now = time.time()
+        with suppress(RequestError):
+            after = one.transition(clocks.restart_interrupted(table, uptime.back_at, now), now)
+            if storage.saves_in_one_statement(table, after) and not after.is_over:
+                return _save(table, after._replace(revision=table.revision + 1), now, alone=False)
+    return None
 
 
 def change(game_id: int, transition: Transition) -> Table | None:

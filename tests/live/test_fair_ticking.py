@@ -109,7 +109,7 @@ async def test_a_move_that_arrived_in_time_goes_before_the_timeout(game, step, w
     is_free = threading.Event()
     moves.run(is_free.wait, PATIENCE)
     wait(TIMER - 0.125)
-    move = asyncio.ensure_future(commit_queue.CommitQueue(moves, 1).submit(first_play(game)))
+    move = asyncio.ensure_future(commit_queue.CommitQueue(moves).submit(first_play(game)))
     await asyncio.sleep(0)
     wait(0.125)
     await step()
@@ -123,7 +123,7 @@ async def test_a_stuck_move_restarts_the_clock_before_another_process_can_time_i
 ):
     is_free = threading.Event()
     moves.run(is_free.wait, PATIENCE)
-    move = asyncio.ensure_future(commit_queue.CommitQueue(moves, 1).submit(first_play(game)))
+    move = asyncio.ensure_future(commit_queue.CommitQueue(moves).submit(first_play(game)))
     await asyncio.sleep(0)
     wait(TIMER - 0.5)
     await step()
@@ -159,7 +159,7 @@ async def test_a_move_that_lost_to_a_lock_is_given_its_turn_again(game, step, wa
     await moves.run(lambda: connection.cursor().execute("SET lock_timeout = 1"))
     async with locked(game):
         with pytest.raises(LockedOut):
-            await commit_queue.CommitQueue(moves, 1).submit(first_play(game))
+            await commit_queue.CommitQueue(moves).submit(first_play(game))
         await step()
         wait(TIMER - 5)
     await moves.run(lambda: connection.cursor().execute("RESET lock_timeout"))

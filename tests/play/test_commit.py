@@ -12,7 +12,7 @@ from games.locking import update_unlocked
 from games.models import Game
 from games.play import handlers, storage
 from games.play.commands import Command
-from games.play.commit import Change, change_all
+from games.play.commit import Change, change_all, change_without_waiting
 from tests.support.cast import arrange_table, start_game, table_of
 from tests.support.databases import at_once
 
@@ -65,6 +65,16 @@ def test_a_double_click_and_a_refusal_leave_the_others_alone(games, heard):
     assert (played.move_count, repeated, type(refused), last.move_count) == (1, None, Conflict, 1)
     assert [game.moves.count() for game in games] == [1, 0, 1]
     assert heard == [first.pk, third.pk]
+
+
+def test_a_shared_commit_takes_only_moves_that_cannot_wait_for_a_lock(games, heard):
+    first, second, third = games
+    commands = [playing(first), playing(first), playing(second, "KD"), playing(third)]
+    done = [bool(outcome) for outcome in change_without_waiting(commands)]
+    is_shared = connection.vendor == "postgresql"  # SQLite has no use for it
+    assert done == [is_shared, False, False, is_shared]
+    assert [game.moves.count() for game in games] == [is_shared, 0, is_shared]
+    assert heard == [first.pk, third.pk] * is_shared
 
 
 def test_a_broken_game_is_undone_alone(games, heard, monkeypatch):
