@@ -33,6 +33,7 @@ async def pauses(options: Namespace) -> Figures:
     """The longest pauses of the event loop, over three minutes at 500 tables that each move every 2 s."""
     with deploy(prelude=PRELUDE) as deployment:
         tables = await seat(deployment, deployment.deal(MANY_TABLES))
+        await play(deployment, tables, 15, MANY_TABLES / MOVES_A_SECOND)  # first moves fill the caches
         seated = len(deployment.sites[0].log)
         run = await play(deployment, tables, 180 * options.scale, MANY_TABLES / MOVES_A_SECOND)
         noted = noted_in(deployment.sites[0].log[seated:])

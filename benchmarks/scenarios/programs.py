@@ -20,7 +20,7 @@ async def programs(options: Namespace) -> Figures:
     for _run in range(RUNS):
         with deploy(options.processes, options.together) as deployment:
             tables = await seat(deployment, deployment.deal(options.tables))
-            await play(deployment, tables, 1)
+            await play(deployment, tables, 3)
             runs["alone"].append(await play(deployment, tables, SECONDS * options.scale, options.pace))
             leave(tables)
             runs["beside_programs"].append(await _beside_programs(deployment, options))
@@ -51,7 +51,7 @@ async def _beside_programs(deployment: Deployment, options: Namespace) -> Figure
         while await moves_made() < PROGRAMS:  # noqa: ASYNC110 - by then each has its table
             await asyncio.sleep(0.2)
         tables = await seat(deployment, deployment.deal(options.tables))
-        await play(deployment, tables, 1)
+        await play(deployment, tables, 3)
         before, seconds = await moves_made(), SECONDS * options.scale
         run = await play(deployment, tables, seconds, options.pace)
         leave(tables)
