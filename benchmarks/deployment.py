@@ -1,5 +1,6 @@
 """The servers under test: the settings that ship, rate limits aside, on a throwaway database."""
 
+import asyncio
 import json
 import subprocess
 import sys
@@ -8,7 +9,6 @@ from contextlib import ExitStack, contextmanager
 from typing import Any, NamedTuple
 from zlib import crc32
 
-from tests.chaos.players import PatientVisitor
 from tests.support.servers import ROOT, PostgreSQL, Redis, Site
 from tests.support.visitor import Visitor, start_game
 
@@ -29,6 +29,7 @@ class Deployment:
     def __init__(self, sites: list[Site], helpers: list[Redis | PostgreSQL], together: bool) -> None:
         self.sites, self.helpers, self.together = sites, helpers, together
         self.ports: list[int] = [site.port for site in sites]
+        self._starting = asyncio.Semaphore(3)  # or short games would keep the queue for pages full
 
     def ports_for(self, party: Party) -> list[int]:
         """``together`` sends a table's sockets to one process, as the shipped proxy does."""
@@ -58,11 +59,12 @@ class Deployment:
 
     def visitor(self, session: str = "") -> Visitor:
         cookies = {"sessionid": session, "csrftoken": "c" * 32} if session else None
-        return PatientVisitor(self.sites[0].url, cookies=cookies)
+        return Visitor(self.sites[0].url, cookies=cookies)
 
     async def start_another_game(self, party: Party) -> Party:
         visitors = [self.visitor(session) for session in party.sessions]
-        path = await start_game(visitors, length=party.first_round, timer=TURN_SECONDS)
+        async with self._starting:
+            path = await start_game(visitors, length=party.first_round, timer=TURN_SECONDS)
         for visitor in visitors:
             await visitor.http.aclose()
         return party._replace(path=path)

@@ -33,7 +33,7 @@ async def play(
             latencies.append(await table.move())
             pause = pace * (0.5 + random.random())
 
-    async with asyncio.timeout(seconds + PATIENCE):
+    async with asyncio.timeout(seconds + 3 * PATIENCE):
         await asyncio.gather(*map(keep_moving, tables))
     elapsed, moves = max(seconds, time.perf_counter() - start), len(latencies)
     latencies.sort()

@@ -7,6 +7,7 @@ of ours, so any layer may use it.
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from channels.consumer import get_handler_name
@@ -26,6 +27,27 @@ if TYPE_CHECKING:
 def use_monotonic_timers(reactor: Any) -> None:
     """Twisted's timers go by the wall clock, so they would stop if that were set back."""
     reactor.seconds = time.monotonic
+
+
+def notice_reset_connections(reactor: Any) -> None:
+    """When a client's last data and its reset arrive together, uvloop stops polling it and tells nobody.
+
+    The next attempt to poll it raises, which would otherwise reach whoever was writing to it.
+    """
+    from twisted.internet.main import CONNECTION_LOST
+
+    def disconnect(transport: Any) -> None:
+        if transport.connected:
+            reactor._disconnectSelectable(transport, CONNECTION_LOST, False)
+
+    def poll_or_disconnect(poll: Callable[[Any], None], transport: Any) -> None:
+        try:
+            poll(transport)
+        except RuntimeError:
+            reactor.callLater(0, disconnect, transport)
+
+    reactor.addReader = partial(poll_or_disconnect, reactor.addReader)
+    reactor.addWriter = partial(poll_or_disconnect, reactor.addWriter)
 
 
 def use_protocols(server: Any, http_channel: type, socket: type) -> None:

@@ -60,7 +60,9 @@ async def admit(django: ASGIHandler, scope: Any, receive: Any, send: Any) -> Non
         is_waiting = gate is pages and _can_wait_long(scope)
         is_player = gate is pages and is_likely_a_player(scope)
         async with gate.entered(is_player, gone, WAITING_PATIENCE if is_waiting else None):
-            await redirects.follow(partial(_serve, django), scope, body, send)
+            # Mail is sent after a form's answer, whose timing must not show that there was any to send.
+            serve = partial(_serve, django)
+            await (redirects.follow(serve, scope, body, send) if gate is pages else serve(scope, body, send))
     except Overloaded:
         await _refuse(scope, send)
     except ConnectionError:

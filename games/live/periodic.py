@@ -14,7 +14,7 @@ from .workers import query_workers, writing_workers
 
 # Between runs, and so about the longest that lost news, or a logout, goes unnoticed.
 CATCH_UP_SECONDS, IDENTITY_SECONDS = 1, 5
-NEWS_ARRIVES_WITHIN = 1
+NEWS_ARRIVES_WITHIN = PRESENCE_SPREAD_OVER = 1
 
 
 async def ping_connections() -> None:
@@ -60,7 +60,7 @@ async def note_newly_online() -> None:
 async def note_presence() -> None:
     """Store who is online, and who has their table open. Each slice holds SQLite's one write lock briefly."""
     by_room = sorted(hub.all_connections(), key=lambda connection: id(connection.room))
-    async for connections in in_slices(by_room, 100, seconds=2):
+    async for connections in in_slices(by_room, 100, seconds=PRESENCE_SPREAD_OVER):
         at_tables = {attended for one in connections if (attended := hub.attendance_of(one))}
         online = {one.identity.viewer.user_id or 0 for one in connections if _shows_presence(one)} - {0}
         if online or at_tables:

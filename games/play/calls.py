@@ -21,6 +21,11 @@ def call_the_absent(before: Table, after: Table) -> None:
         notices.tell(awaited, Notice.Kind.YOUR_TURN, path, group_id=lobby.group_id)
 
 
+def may_call(before: Table, after: Table) -> bool:
+    """Whether ``call_the_absent`` could write, and so wait for a lock on a user."""
+    return not after.has_same_setup(before) or _awaited(after) not in (None, _awaited(before))
+
+
 def _expected_back(table: Table) -> set[int | None]:
     return {one.user_id for one in table.players if not one.is_automatic and table.is_playing}
 

@@ -77,7 +77,7 @@ def _save_if_ordinary(one: Change) -> Table | None:
         now = time.time()
         with suppress(RequestError):
             after = one.transition(clocks.restart_interrupted(table, uptime.back_at, now), now)
-            if storage.saves_in_one_statement(table, after) and not after.is_over:
+            if storage.saves_in_one_statement(table, after) and not calls.may_call(table, after):
                 return _save(table, after._replace(revision=table.revision + 1), now, alone=False)
     return None
 

@@ -1,3 +1,5 @@
+import struct
+from socket import SO_LINGER, SOL_SOCKET
 from urllib.parse import urlencode
 
 from hypothesis import given
@@ -8,6 +10,7 @@ from games.engine.cards import DECK, SUITS
 from games.errors import Malformed
 from games.play.commands import LONGEST_COMMAND, TABLE_VERBS, Command, parse_command
 from tests.support.crowd import close_code, party_of
+from tests.support.visitor import Visitor
 
 EVERY_VERB = (*VERBS, *TABLE_VERBS)
 BAD_FRAMES = {
@@ -81,3 +84,17 @@ def test_any_text_is_a_sound_command_or_a_refusal(text):
     assert command.do not in TURN_VERBS or type(command.token) is int
     assert command.do not in ("catch", "hand_over") or command.target in range(6)
     assert command.sent is None or float(command.sent) >= 0
+
+
+async def test_a_connection_that_is_reset_just_after_it_spoke_holds_nobody_up(site):
+    party = await party_of(site)
+    onlookers = [await Visitor(site.url).socket(party.path) for _onlooker in range(8)]
+    with site.frozen():  # so that the frame and the reset reach it together
+        for onlooker in onlookers:
+            transport = onlooker.connection.transport
+            await onlooker.connection.send("hidden")
+            transport.get_extra_info("socket").setsockopt(SOL_SOCKET, SO_LINGER, struct.pack("ii", 1, 0))
+            transport.abort()
+            await onlooker.connection.wait_closed()
+    await party.move(3)
+    await party.in_step(*party.sockets)

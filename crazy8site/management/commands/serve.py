@@ -63,6 +63,7 @@ class Command(BaseCommand):
         warning = preparation.encoding_warning()
         open_files.raise_limit_and_watch()
         patches.use_monotonic_timers(reactor)
+        patches.notice_reset_connections(reactor)
 
         def get_ready() -> None:
             patches.use_protocols(server, BoundedChannel, LeanSocket)
