@@ -89,8 +89,21 @@ def _wrong_in(event, ledger):
             if game["status"] not in ("won", "time_up") or not game["replays"]:
                 yield f"{table} is {game['status']}, or does not replay"
                 continue
-            if game["status"] == "won" or len(turns_of(game)) >= 3 * len(entries):
+            if _counts(game, [ledger[one] for one in tables]):
                 for entry, points in zip(entries, points_earned(game), strict=True):
                     earned[str(entry)] += points
     if Counter(event["points"]) != earned:
-        yield "the standings are not those that the replayed games give"
+        yield f"the standings are {event['points']}, where the replayed games give {dict(earned)}"
+
+
+def _counts(game, heat):
+    """As docs/events.md has it: once around is enough if the heat got going, and two people played in it."""
+    got_going = any(one["status"] == "won" or len(turns_of(one)) >= 3 * len(one["seats"]) for one in heat)
+    people = {
+        (index, move["seat"])
+        for index, one in enumerate(heat)
+        for move, (_number, by, _at) in zip(one["record"]["moves"], one["rows"], strict=True)
+        if by == "player"
+    }
+    went_around = game["status"] == "won" or len(turns_of(game)) >= len(game["seats"])
+    return got_going and went_around and len(people) > 1

@@ -36,6 +36,9 @@ class Groups(Activity):
                 await asyncio.sleep(0.1)
             await self._insist(host, f"{table}start/", table, fill_to=3)
             await asyncio.gather(*(self._finish(player, table) for player in self.players))
+            for member in (*self.players, self.absent):  # a person can be in only so many groups
+                with suppress(*TROUBLE):
+                    await self._anywhere(member).post(f"{address}leave/")
 
     async def _finish(self, player, table):
         while True:
