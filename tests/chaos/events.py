@@ -97,7 +97,7 @@ def _wrong_in(event, ledger):
 
 
 def _counts(game, heat):
-    """As docs/events.md has it: once around is enough if the heat got going, and two people played in it."""
+    """Once around is enough if the heat got going, and two people played in it."""
     got_going = any(one["status"] == "won" or len(turns_of(one)) >= 3 * len(one["seats"]) for one in heat)
     people = {
         (index, move["seat"])
