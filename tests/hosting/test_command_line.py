@@ -14,7 +14,7 @@ def test_help_leads_with_our_commands_and_the_doc_has_each(tmp_path):
     commands = re.findall(r"^  (\w+)  ", Site(tmp_path).manage("--help").stdout, re.MULTILINE)
     ours = {file.stem for file in ROOT.glob("[!.]*/management/commands/[!_]*.py")}
     assert commands[0] == "serve"
-    assert set(commands) == ours | {"createsuperuser"}
+    assert set(commands) == (ours - {"runserver"}) | {"createsuperuser"}  # both are Django's
     assert [command for command in commands if f"| `{command}" not in HOSTING_DOC] == []
 
 

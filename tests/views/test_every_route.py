@@ -47,7 +47,8 @@ def test_who_may_do_what_at_a_table(scene):
     walk(scene, TABLE_ROUTES)
 
 
-def test_who_may_do_what_elsewhere(scene):
+def test_who_may_do_what_elsewhere(scene, settings):
+    settings.AWAY_AFTER = settings.AWAY_TOO_LONG_AFTER = 3600  # however long this takes, nobody has gone away
     walk(scene, SITE_ROUTES)
 
 

@@ -1,12 +1,5 @@
-from typing import Any
+"""Daphne's, with sockets. As an installed app, Daphne would choose the event loop before ``serve`` can."""
 
-from django.core.management import BaseCommand, CommandError
-from django.utils.translation import gettext as _
+from daphne.management.commands.runserver import Command
 
-
-class Command(BaseCommand):
-    help = "Django's own server has no sockets and moves no bots, so use serve."
-    requires_system_checks = ()
-
-    def handle(self, *args: Any, **options: Any) -> None:
-        raise CommandError(_("Use “serve” to run the site, with CRAZY8_DEBUG=on while you work on it."))
+__all__ = ["Command"]
